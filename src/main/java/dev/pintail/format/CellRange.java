@@ -13,7 +13,7 @@ public record CellRange(int left, long top, int right, long bottom) {
 
     private static final Pattern FORM = Pattern.compile("([A-Z]{1,3})(\\d{0,7})(?::([A-Z]{1,3})(\\d{0,7}))?");
 
-    /** Of the option 'range'. */
+    /** Parses the value of the option 'range'. */
     public static CellRange parse(String text) {
         return find(text)
                 .orElseThrow(() -> Diagnostic.invalid(Wording.quote(text) + " is no range of cells.")

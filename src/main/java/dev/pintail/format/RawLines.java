@@ -6,7 +6,7 @@ import dev.pintail.format.encoding.Encoding;
 import dev.pintail.format.workbook.SheetFile;
 import java.util.List;
 
-/** The start of a file as it stands, for someone to look at. */
+/** The first lines of a file, unparsed, for display. */
 public final class RawLines {
     private static final int BYTES_JUDGED = 1 << 18;
 
@@ -21,7 +21,7 @@ public final class RawLines {
                 .toList();
     }
 
-    /** Of delimited text or of a sheet, whose cells are parted by bars. */
+    /** The first lines of delimited text, or of a sheet with bars between its cells. */
     public static List<String> first(FileContent content, ReadSettings settings, int count) {
         return content.format() == FileFormat.WORKBOOK
                 ? SheetFile.firstRows(content, settings, count).stream()

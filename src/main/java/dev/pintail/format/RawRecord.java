@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record of delimited text, or one row of a sheet, before it is known what it is.
+ * One record of delimited text, or one row of a sheet, before it is classified.
  *
  * @param lastLine later than {@code line} if a cell holds line breaks
  * @param values the cells with their types; in delimited text the texts themselves, or for an empty line None
@@ -118,7 +118,7 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return CellShape.of(label()) == CellShape.TEXT;
     }
 
-    /** Starts with #, but not as an order number or a hashtag does. */
+    /** Whether the record is a comment: it starts with #, but not as an order number or a hashtag does. */
     public boolean isComment(int width) {
         String first = text(0);
         boolean spaced = first.startsWith("# ") || first.startsWith("##") || first.equals("#");
@@ -128,7 +128,7 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return first.startsWith("#") && size() == 1 && width > 1 && CellShape.of(first.substring(1)) == CellShape.TEXT;
     }
 
-    /** Could be column names: some, and none of them a value. A year may name a column, though not the first. */
+    /** Whether the cells could be column names. None may be a value, though any but the first may be a year. */
     public boolean isNames() {
         for (int column = 0; column < size(); column++) {
             String text = texts.get(column);
@@ -139,7 +139,7 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return filled() > 1;
     }
 
-    /** Cut from a sentence, in which a space follows every comma. */
+    /** Whether the record looks like a sentence that was split at its commas. */
     public boolean isProse() {
         return size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
     }

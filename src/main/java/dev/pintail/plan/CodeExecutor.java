@@ -5,7 +5,7 @@ import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.Map;
 
-/** Has the engine's interpreters take rows. What they give is then fetched with {@link Op#INTERPRET} and a handle. */
+/** Runs interpreted code over rows. The results are then fetched with {@link Op#INTERPRET} and a handle. */
 public interface CodeExecutor {
     /**
      * Makes a table known to programs.

@@ -48,7 +48,7 @@ public record DatabaseLink(
                 .orElse(url.startsWith("jdbc:mariadb:") ? Product.MYSQL : Product.OTHER);
     }
 
-    /** All that contacting it involves, for the user to agree to. */
+    /** Describes what contacting it involves, for the consent prompt. */
     public String describe() {
         return "the database " + Secrets.mask(url)
                 + passwordVariable

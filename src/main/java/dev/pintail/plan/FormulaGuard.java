@@ -79,7 +79,7 @@ public final class FormulaGuard {
         return Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA.pattern()));
     }
 
-    /** If the node is a quick guard with the check that counts its rows: its cells as they came, for a writer that escapes them. */
+    /** Strips a formula guard and its counting check from the node, for a writer that escapes formulas itself. */
     public static Optional<Rel> without(Rel rel) {
         if (rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard) {
             for (Definition each : guard.definitions()) {
@@ -97,7 +97,7 @@ public final class FormulaGuard {
         return Optional.empty();
     }
 
-    /** Changes the node, or if it is a quick guard with its check, their input. */
+    /** Applies a change to the node, or to its input if the node is a formula guard with its check. */
     public static Rel beneath(Rel rel, UnaryOperator<Rel> change) {
         if (without(rel).isEmpty()) {
             return change.apply(rel);

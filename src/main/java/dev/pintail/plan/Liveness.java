@@ -93,7 +93,7 @@ public final class Liveness {
                 .toList();
     }
 
-    /** Of a list that runs beside the union's columns, the entries for those that are used. */
+    /** Filters a list that is parallel to the union's columns, keeping the entries of the live columns. */
     public List<Column> among(Rel.Union union, List<Column> parallel) {
         return IntStream.range(0, parallel.size())
                 .filter(i -> of(union).contains(union.columns().get(i)))

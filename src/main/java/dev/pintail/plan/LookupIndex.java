@@ -8,21 +8,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A table outside the engine, which a run fills and asks through functions. Unlike a join, that lets rows stream in their
- * order and on all threads. A row has texts as its key, and is known by its place, from 0.
+ * A hash table outside the engine, which a run fills and probes through functions. Unlike a join, it lets rows stream in
+ * order on all threads. A row has text keys, and is addressed by its index.
  *
  * @param number tells it from the run's others
  */
 public record LookupIndex(int number, int keys, int columns) {
-    /** The place of a key that has no row. */
+    /** The index given for a key that has no row. */
     public static final long ABSENT = -1;
 
-    /** The most of each of the three numbers. */
+    /** The largest value of each of the three components. */
     public static final int MOST = 0x3ff;
 
     private static final int BITS = 10;
 
-    /** The first operand of each function is one number, since the engine spreads each constant over all rows. */
+    /** Packs the index's numbers into one operand, since the engine expands every constant operand to a vector. */
     private Expr handle(int column) {
         return Exprs.expr((((((((long) number << BITS) | keys) << BITS) | columns) << BITS) | column));
     }
@@ -38,7 +38,7 @@ public record LookupIndex(int number, int keys, int columns) {
         return (int) handle & MOST;
     }
 
-    /** What stands for the place of a row that has just been added, and the other way round. */
+    /** Encodes the index of a newly added row. Applying it again decodes it. */
     public static long fresh(long place) {
         return ABSENT - 1 - place;
     }

@@ -38,8 +38,8 @@ public interface Probe {
     }
 
     /**
-     * The first rows of a {@link #sample} that is all of much data. Testing on all rows what these suggest is much quicker
-     * than asking all rows what they are.
+     * The first rows of a {@link #sample} that is a large whole input. A guess made from them is much cheaper to verify on
+     * all rows than to derive from all rows.
      */
     static Optional<Table> start(Table sample) {
         boolean large = Rels.bytes(sample.rel()) > SMALL_BYTES && !Rels.isCutShort(sample.rel());
@@ -58,7 +58,7 @@ public interface Probe {
             return values.get(columns.indexOf(column));
         }
 
-        /** 0 for None. */
+        /** The column's value as an integer, or 0 for None. */
         public int whole(Column column) {
             return get(column) instanceof Number number ? (int) Math.min(Integer.MAX_VALUE, number.longValue()) : 0;
         }
@@ -79,12 +79,12 @@ public interface Probe {
         contact(database.describe());
     }
 
-    /** A free name in a folder that goes when the engine stops. */
+    /** An unused path in a folder that is deleted when the engine stops. */
     default Path temporaryFile() {
         throw new IllegalStateException("no file can be made here");
     }
 
-    /** For code that SQL cannot express. */
+    /** The executor for code that SQL cannot express. */
     default CodeExecutor scripting() {
         throw new IllegalStateException("no code can run here");
     }

@@ -135,7 +135,7 @@ public sealed interface Rel {
         public enum Action {
             /** The data has failed. */
             STOP,
-            /** The plan rests on a fact about the data that is not so. */
+            /** An assumption that the plan made about the data has proved false. */
             REPLAN,
             COUNT
         }

@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** Walks over plans. */
 public final class Rels {
-    /** Of SELECTs in one statement, after which the rows are stored. A few hundred overflow DuckDB's stack. */
+    /** The most SELECTs chained in one statement before rows are stored. A few hundred overflow DuckDB's stack. */
     public static final int LONGEST_CHAIN = 100;
 
     private Rels() {}

@@ -12,7 +12,7 @@ public record RowOrder(List<SortKey> keys, Flow flow) {
     public enum Flow {
         /** The engine delivers the rows in order anyway, so that the keys need not be computed. */
         STREAMING,
-        /** It did, and since then only lookups have had the rows; see ReplaceJoinWithLookup. */
+        /** The rows streamed in order, and have since passed only through lookups; see ReplaceJoinWithLookup. */
         THROUGH_LOOKUPS,
         LOST
     }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A table's visible columns, in order. Names are exact, unless a {@link Resolver} has a say. */
+/** A table's visible columns, in order. Names match exactly, unless a {@link Resolver} maps them. */
 public final class Schema {
     private final Map<String, Field> fields = new LinkedHashMap<>();
 
@@ -63,12 +63,12 @@ public final class Schema {
         return new Schema(fields(), other);
     }
 
-    /** The column that a project means by a name. */
+    /** Finds a column by the name that a project uses, through the resolver. */
     public Optional<Field> find(String name) {
         return resolver.resolve(this, name);
     }
 
-    /** The column of just this name, for code that has the name from a schema and not from the project. */
+    /** Finds a column by its exact name, for code that took the name from a schema. */
     public Optional<Field> exactly(String name) {
         return Optional.ofNullable(fields.get(name));
     }

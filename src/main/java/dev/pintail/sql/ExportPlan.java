@@ -26,6 +26,6 @@ public record ExportPlan(
         Set<String> fixed,
         Map<String, Expr> paths) {
 
-    /** Makes a script read from the project's folder wherever it runs, write elsewhere, and keep today's run id and time. */
+    /** Settings for a verification run: read from the project's folder, write elsewhere, and keep the run's id and time. */
     public record Trial(Path folder, Function<Output, Path> outputs) {}
 }

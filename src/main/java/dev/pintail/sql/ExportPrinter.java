@@ -61,7 +61,7 @@ public abstract class ExportPrinter extends ScriptPrinter {
         }
     }
 
-    /** What stands before a path that the project gives. */
+    /** The prefix for a path that is relative to the project. */
     public final String folderOf(String shown) {
         if (trial.isPresent() && !StoredPaths.isAbsolute(shown)) {
             return trial.get().folder().toString().replace(File.separatorChar, '/') + "/";

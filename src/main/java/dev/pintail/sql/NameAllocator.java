@@ -34,7 +34,7 @@ public final class NameAllocator {
         return name;
     }
 
-    /** Short, and without what could end a statement for a program that splits a script, or that it would substitute. */
+    /** A short form of the name, without characters that could end a statement or be substituted in a script. */
     static String plain(String hint) {
         StringBuilder plain = new StringBuilder();
         hint.codePoints()

@@ -29,7 +29,7 @@ public record PrintedRelation(
         return new PrintedRelation(view, columns, gate, List.of(), depth);
     }
 
-    /** The next link of a chain, which may read all the inputs. */
+    /** The next common table expression of a chain, which may read all the inputs. */
     public static PrintedRelation after(
             List<PrintedRelation> inputs, Cte link, Map<Column, String> columns, @Nullable Column gate) {
         List<Cte> ctes = inputs.size() == 1

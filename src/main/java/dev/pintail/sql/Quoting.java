@@ -44,7 +44,7 @@ public final class Quoting {
         return ("-- " + Wording.oneLine(text).replace(';', ',').replace("${", "$ {")).stripTrailing();
     }
 
-    /** All lines but the first, further in. No constant and no name holds a line break. */
+    /** Indents all lines but the first. That is safe, since no literal or name holds a line break. */
     public static String indented(String sql) {
         return sql.replace("\n", "\n  ");
     }

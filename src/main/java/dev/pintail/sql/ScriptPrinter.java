@@ -25,7 +25,7 @@ public abstract class ScriptPrinter implements StatementContext {
 
     protected abstract void write(Output output, PrintedRelation relation);
 
-    /** What stands before the query whose rows are kept under a name. */
+    /** The SQL that precedes a query to store its rows under a name. */
     protected String keeping(String table) {
         return "CREATE TEMP TABLE " + table + " AS";
     }

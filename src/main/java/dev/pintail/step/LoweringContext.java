@@ -123,7 +123,7 @@ public final class LoweringContext {
             if (reads.isEmpty()) {
                 throw options.unused("This step", StepType.MAX_FAILED);
             }
-            afterRun(context -> limit.enforce(
+            beforeCommit(context -> limit.enforce(
                     id(),
                     reads.stream().flatMap(read -> read.check().get().stream()).toList()));
         }
@@ -244,7 +244,7 @@ public final class LoweringContext {
         outputs.add(output);
     }
 
-    public void afterRun(PreCommitAction action) {
+    public void beforeCommit(PreCommitAction action) {
         preCommitActions.add(action);
     }
 

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
-/** The answers that were used last, by their question. */
+/** A cache that evicts the least recently used entry. */
 public final class LruCache {
     private final long capacity;
     private final ToIntFunction<Object> weight;

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectDependencies {
     private static final int DEEPEST_CALL = 50;
 
-    /** The outermost first. */
+    /** The project and those that it calls, callers first. */
     public final Map<Path, ProjectDocument> projects = new LinkedHashMap<>();
 
     public final List<Part> parts = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class ProjectDependencies {
             return new File(start).isAbsolute() ? Optional.of(start) : Optional.empty();
         }
 
-        /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */
+        /** The matching files. A wrong path or pattern gives none here, and a run reports it. */
         public List<DataFile> files() {
             try {
                 return Connectors.list(Connectors.resolve(folder, stored));
@@ -112,7 +112,7 @@ public final class ProjectDependencies {
         return !Objects.equals(step.options().get(StepType.DISABLED.name()), true);
     }
 
-    /** Even in a step that is turned off, since the project is copied whole. */
+    /** Refuses a password even in a step that is turned off, since the project is copied whole. */
     private static void refusePassword(Step step) {
         OptionValues.change(step, (type, stored) -> {
             if (type == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(stored)) {

@@ -111,7 +111,7 @@ public final class ProjectPlanner implements PlanningContext {
         return document.project().ids().stream().map(this::plan).toList();
     }
 
-    /** What planning the step took, without the steps above it. Interpreted code runs then. */
+    /** The time that planning the step took, without its inputs. It includes any interpreted code. */
     public double seconds(String id) {
         return nanoseconds.getOrDefault(id, 0L) / 1e9;
     }

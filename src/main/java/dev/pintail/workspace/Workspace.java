@@ -146,7 +146,7 @@ public final class Workspace implements AutoCloseable {
 
     private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
 
-    /** From the first rows, unless that gives errors, which all the rows may settle. */
+    /** Plans from the first rows, or from all rows if the first ones give errors. */
     private static Attempt planned(Function<Sampling, Attempt> attempts) {
         Attempt guess = attempts.apply(Sampling.GUESS);
         return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Sampling.EXACT) : guess;

@@ -9,9 +9,9 @@ import java.util.List;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
 
-/** The fast paths for trimming and case, where ASCII is all that counts. */
+/** The fast paths for trimming and changing case, for ASCII text. */
 public final class AsciiTextFunctions {
-    /** Words are copied, and an entry is made, from a little past a text's end. */
+    /** Padding after a text, since copies move whole 8-byte words and may overrun its end. */
     private static final int SPARE = 16;
 
     private static final long LETTERS = 26;
@@ -88,7 +88,7 @@ public final class AsciiTextFunctions {
         return character >= 0 && character <= ' ' && ((SPACES >>> character) & 1) != 0;
     }
 
-    /** Returns all the text's bits. */
+    /** Copies the text, and returns the bitwise OR of its words, which shows whether all of it is ASCII. */
     private long copy(long text, long to) {
         long from = Vector.bytes(text);
         // The last word overlaps the one before it, so that nothing past the text or its entry is read.

@@ -83,7 +83,7 @@ public final class CsvFunctions {
         private volatile @Nullable IOException writeFailure;
         private volatile long sessionNumber;
 
-        /** Returns the number by which a query names it. Its rows come in any order. */
+        /** Registers a table, and returns the id by which a query names it. Its rows come in any order. */
         public long add(CsvTable table, List<Extra> extras) {
             return register(new Registration(
                     table, extras, this, CsvScan.Settings.current().threads()));

@@ -11,25 +11,22 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lines of delimited text, made from vectors of text and from the cells that no step has changed. The bytes are those that
- * DuckDB's own writer would give.
- */
+/** Encodes CSV lines from text vectors and unchanged source cells, in the bytes that DuckDB's own writer would give. */
 final class CsvLineEncoder {
-    /** A cell is copied in whole words, and so a little past its end. */
+    /** Padding after a line, since copies move whole 8-byte words and may overrun a cell's end. */
     private static final int SPARE = 40;
 
     private final byte delimiter;
     private final boolean escapesFormulas;
     private final LongAdder escapedRows;
     private boolean rowEscaped;
-    /** What follows a row that is written as it stands; null for delimited text. */
+    /** The bytes after each row if rows are written verbatim, or null for delimited text. */
     private final byte @Nullable [] separator;
 
-    /** For each part of a line, its first column in the source; or for a vector, the complement of its number. */
+    /** For each segment of a line, its first source column, or the bitwise complement of its vector's index. */
     private final int[] firsts;
 
-    /** Neighbours in the source are one part, and are copied at once. */
+    /** Each segment's last source column. Adjacent columns form one segment, which is copied at once. */
     private final int[] lasts;
 
     // Fields and not constants, which the compiler would build anew at each use.
@@ -77,7 +74,7 @@ final class CsvLineEncoder {
         }
     }
 
-    /** Gives the lines so far, with no separator after the last. The next ones will overwrite them. */
+    /** Returns the lines so far, with no separator after the last. The buffer is then reused. */
     ByteBuffer drain() {
         int size = (int) Math.max(0, next - start - (separator == null ? 0 : separator.length));
         next = start;
@@ -129,7 +126,7 @@ final class CsvLineEncoder {
         }
     }
 
-    /** Writes a vector's text. This and the next two return where they have ended. */
+    /** Writes a vector's text. This method and the next two return the address after what they wrote. */
     private long put(long text, long to, boolean mayBeFormula) {
         int length = Vector.length(text);
         long at = withRoom(to, length);
@@ -196,7 +193,7 @@ final class CsvLineEncoder {
         return false;
     }
 
-    /** Puts ' before a text where it stands, and returns its end. */
+    /** Inserts ' before the text, in place, and returns its new end. */
     private long escape(long text, int length) {
         for (int i = length; i > 0; i--) {
             Memory.putByte(text + i, Memory.getByte(text + i - 1));
@@ -210,7 +207,7 @@ final class CsvLineEncoder {
         return at + 2L * length + SPARE > end ? grow(at, 2L * length + SPARE) : at;
     }
 
-    /** This and the next return other than zero if the text may need quotes. */
+    /** Copies a short text. This method and the next return a nonzero value if the text may need quotes. */
     private long copyShort(long text, int length, long to) {
         return (~copyWord(text + Integer.BYTES, to) & own[2 * length])
                 | (~copyWord(text + Long.BYTES, to + Integer.BYTES) & own[2 * length + 1]);
@@ -235,7 +232,10 @@ final class CsvLineEncoder {
         return word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveHash));
     }
 
-    /** Quotes a text where it stands if it must be, and returns its end. Some readers take # for a comment. */
+    /**
+     * Quotes the text in place if it needs quotes, and returns its end. # is quoted, since some readers take it for a
+     * comment.
+     */
     private long quote(long text, int length) {
         int quotes = 0;
         boolean needed = length == 0;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * order of a function's rows only by running the whole query on one thread.
  */
 final class CsvSink implements AutoCloseable {
-    /** With so many chunks waiting for an earlier one, a thread pauses. Not for good, since the query may have failed. */
+    /** A thread pauses when this many chunks wait for an earlier one. The pause is limited, as the query may have failed. */
     private static final int MOST_WAITING = 16;
 
     private static final int MOST_PAUSES = 4;
@@ -124,7 +124,7 @@ final class CsvSink implements AutoCloseable {
         return pending.lines;
     }
 
-    /** Returns the lines whose turn it is, unless another thread is writing those. */
+    /** Queues a chunk's lines, and returns those that are next in order unless another thread is already writing. */
     private synchronized @Nullable Finished queue(long number, Finished lines) throws InterruptedIOException {
         waiting.put(number, lines);
         try {

@@ -19,14 +19,14 @@ import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBTableFunctionState;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a scan's cells to a query without copying them. Rows have their index, and keep their order on a single thread. */
+/** A table function that hands a scan's cells to DuckDB without copying. Rows carry their index in the file. */
 final class CsvTableFunction implements DuckDBTableFunctionState {
     /** A column after the file's own, which is worked out from earlier ones. */
     record Derived(VectorFunction kernel, long constant, List<Integer> operands) {}
 
     private final CsvScan scan;
     private final int width;
-    /** The cells, and for several files the two columns that place a row. */
+    /** The number of the table's own columns: its cells and, for several files, the file and row numbers. */
     private final int own;
 
     private final List<Derived> derived;
@@ -71,7 +71,7 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
         return types;
     }
 
-    /** One thread's place in the scan. */
+    /** One thread's position in the scan. */
     static final class Worker {
         /** The memory of the columns that the query has no vector for. */
         private final Map<Integer, ByteBuffer> spare = new HashMap<>();

@@ -12,7 +12,7 @@ public final class DriverFields {
     private final Field data;
     private final Field validity;
 
-    /** Found on first use, which {@link #verify} is. */
+    /** Looks the fields up on first use, which is in {@link #verify}. */
     static final class OfDriver {
         static final DriverFields READABLE = new DriverFields(DuckDBReadableVector.class);
         static final DriverFields WRITABLE = new DriverFields(DuckDBWritableVector.class);
@@ -47,7 +47,7 @@ public final class DriverFields {
         return address(data, vector);
     }
 
-    /** 0 if the vector has none. */
+    /** The address of the vector's validity mask, or 0 if it has none. */
     long validity(Object vector) {
         return address(validity, vector);
     }

@@ -31,7 +31,7 @@ public final class FormulaFunction {
                 }));
     }
 
-    /** The first row from one on that holds a formula, or else the number of rows. */
+    /** The index of the next row that holds a formula, or the number of rows if there is none. */
     static int next(Vector texts, int from, int rows) {
         for (int row = from; row < rows; row++) {
             // Every entry has the text's first bytes. With NULL they mean nothing.
@@ -51,7 +51,7 @@ public final class FormulaFunction {
         return ((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0;
     }
 
-    /** Asks {@link FormulaGuard}, unless the text lacks what every formula has, as a negative number does. */
+    /** Rules out the common cases, such as negative numbers, and asks {@link FormulaGuard} about the rest. */
     static boolean isFormula(long bytes, int length) {
         boolean marked = false;
         for (int at = 0; at < length; at++) {

@@ -17,7 +17,7 @@ public final class PlainNumberParser {
             .limit(Type.INTEGER_DIGITS + 1)
             .toArray();
 
-    /** So many digits, divided by a power of ten, give the nearest float. */
+    /** A number of up to this many digits, divided by a power of ten, gives the correctly rounded float. */
     private static final int FLOAT_DIGITS = 15;
 
     private static final int GROUP = 3;
@@ -59,7 +59,7 @@ public final class PlainNumberParser {
         }
     }
 
-    /** For text of up to eight bytes with no groups. It has no branch, since lengths vary. */
+    /** Parses text of up to eight bytes with no group marks. It is branch-free, since lengths are unpredictable. */
     private boolean readWord(long text, int row) {
         long word = Memory.getLong(text + Integer.BYTES);
         int minus = ((((int) word & 0xff) ^ '-') - 1) >>> 31;

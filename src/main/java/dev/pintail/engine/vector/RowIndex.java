@@ -10,34 +10,34 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** The rows of a {@link LookupIndex}. Any number of threads ask it at once, but only one adds to it. */
+/** The hash table behind a {@link LookupIndex}. Many threads may read it at once, but only one writes. */
 final class RowIndex {
-    /** The first word of a cell that is None. No text is so long. */
+    /** Marks a None cell in its first word. No text has this length. */
     private static final long NONE = -1;
 
     private static final long PLACE = 0xffffffffL;
     private static final int CACHED_WORDS = 1 << 15;
     private static final int PAGE_BYTES = 1 << 18;
 
-    /** What is remembered must stay near the processor, or computing it anew is as quick. */
+    /** A memo table must fit in the CPU cache, or recomputing the value is just as fast. */
     private static final int MOST_REMEMBERED = 1 << 17;
 
     private static final int MOST_REMEMBERED_BYTES = 16 << 20;
 
-    /** After so many rows, an index that has found next to none is asked no more; a full one must find more. */
+    /** The hit rate is judged after this many rows. An index that rarely hits is then bypassed. */
     private static final int TRIAL_ROWS = 16_000;
 
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
-    /** A field and not a constant, which the compiler would build anew at each use. */
+    /** The hash multiplier. As a constant, the JIT would rebuild it at each use. */
     private final long mixer;
 
     private final int keys;
     private final long allStored;
 
-    /** The words of a row: one with a bit for each stored cell, then two for each cell, laid out as a vector has text. */
+    /** The words in a row: a bit mask of the stored cells, then two words for each cell, in DuckDB's string layout. */
     private final int stride;
 
-    /** The longer texts. Vectors refer to them, so they never move. */
+    /** Storage for texts too long to inline. Vectors point into it, so it never moves. */
     private final List<ByteBuffer> pages = new ArrayList<>();
 
     private final AtomicLong asked = new AtomicLong();
@@ -47,12 +47,12 @@ final class RowIndex {
     private long textBytes;
     private long[] rows;
 
-    /** Open addressing. Each holds the upper half of a hash, and its row's place plus one. */
+    /** An open-addressing table. Each slot holds the upper half of a hash, and the row's index plus one. */
     private long[] slots = new long[1 << 12];
 
     private int size;
 
-    /** Keeps the compiler from dropping reads whose only purpose is the cache. */
+    /** Consumes the prefetch reads, so that the JIT does not remove them. */
     @SuppressWarnings("UnusedVariable")
     private long touched;
 
@@ -64,7 +64,7 @@ final class RowIndex {
         this.rows = new long[stride];
     }
 
-    /** Gives each key's place, or {@link LookupIndex#ABSENT}. */
+    /** Writes each key's row index, or {@link LookupIndex#ABSENT}. */
     void find(Vector[] key, Vector places, int count) {
         lock.readLock().lock();
         try {
@@ -74,7 +74,7 @@ final class RowIndex {
         }
     }
 
-    /** Gives each key a fresh row, or {@link LookupIndex#ABSENT} if it has one. */
+    /** Adds a row for each new key and writes its index. Writes {@link LookupIndex#ABSENT} for a key that is present. */
     void enter(Vector[] key, Vector places, int count) {
         lock.writeLock().lock();
         try {
@@ -86,7 +86,7 @@ final class RowIndex {
         }
     }
 
-    /** Gives the place of each key whose cells are all stored; else a fresh row, while there is room and it has none. */
+    /** Writes the row index of each key whose cells are all stored. Other keys get a new row while there is room. */
     void recall(Vector[] key, Vector places, int count) {
         if (givenUp) {
             Memory.setMemory(places.data(), (long) count * Long.BYTES, (byte) LookupIndex.ABSENT);
@@ -150,7 +150,7 @@ final class RowIndex {
         }
     }
 
-    /** A loop with no branch has many reads under way at once, and leaves their memory in the cache. */
+    /** Prefetches the slots. A branch-free loop keeps many memory reads in flight. */
     private long touchSlots(Vector hashes, int count) {
         long sum = 0;
         for (int row = 0; row < count; row++) {
@@ -197,7 +197,7 @@ final class RowIndex {
         return Math.multiplyHigh(mixed, mixer) ^ (mixed * mixer);
     }
 
-    /** Replaces each hash by the place of the first row that has its upper half. */
+    /** Replaces each hash by the index of the first row whose hash has the same upper half. */
     private void firstCandidates(Vector hashes, int count) {
         long[] table = slots;
         int mask = table.length - 1;
@@ -350,7 +350,7 @@ final class RowIndex {
         }
     }
 
-    /** Gives None for a place that is absent. */
+    /** Copies a column's stored cells to the vector. An absent row gives None. */
     void fetch(int column, Vector places, Vector values, int width, int count) {
         if (givenUp && noneIsFound(places, count)) {
             values.setAllNull(count);

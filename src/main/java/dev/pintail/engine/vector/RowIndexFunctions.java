@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBScalarFunction;
 
-/** The functions by which a query fills indexes and asks them. An index lasts as long as its session. */
+/** The SQL functions that fill and probe a {@link RowIndex}. An index lasts as long as its session. */
 public final class RowIndexFunctions {
     private final Map<Long, Map<Integer, RowIndex>> bySession = new ConcurrentHashMap<>();
 

@@ -22,7 +22,7 @@ public record Vector(long data, long validity) {
 
     private static final int KINDS = 16;
 
-    /** For each length, what an entry takes of a text's first bytes, of its next, and of its address. The rest is zero. */
+    /** For each length, the masks of a string entry's prefix, inlined rest and pointer. */
     private static final long[] MASKS = new long[3 * KINDS];
 
     static {
@@ -38,7 +38,7 @@ public record Vector(long data, long validity) {
         return new Vector(OfDriver.READABLE.data(vector), OfDriver.READABLE.validity(vector));
     }
 
-    /** The chunk's vectors from one on. */
+    /** The chunk's vectors, starting at {@code first}. */
     static Vector[] all(DuckDBDataChunkReader rows, int first) {
         Vector[] vectors = new Vector[(int) rows.columnCount() - first];
         for (int i = 0; i < vectors.length; i++) {
@@ -57,7 +57,7 @@ public record Vector(long data, long validity) {
         };
     }
 
-    /** With no row NULL; the driver starts with all. */
+    /** Wraps a result vector and marks all rows valid, since the driver starts with all NULL. */
     public static Vector of(DuckDBWritableVector vector) {
         return new Vector(OfDriver.WRITABLE.data(vector), OfDriver.WRITABLE.validity(vector))
                 .withNoNull(vector.rowCount());
@@ -68,7 +68,7 @@ public record Vector(long data, long validity) {
         return Memory.allocate(rows * (TEXT + 1) + Long.BYTES);
     }
 
-    /** One that DuckDB does not see, with no row NULL. */
+    /** A scratch vector in our own memory, with all rows valid. */
     static Vector in(ByteBuffer memory, int rows) {
         long start = Memory.address(memory);
         return new Vector(start, start + (long) rows * TEXT).withNoNull(rows);
@@ -104,7 +104,7 @@ public record Vector(long data, long validity) {
         Memory.putLong(data + (long) row * Long.BYTES, value);
     }
 
-    /** An entry of up to a word. */
+    /** Reads an entry of up to eight bytes. */
     long get(int row, int width) {
         long entry = data + (long) row * width;
         if (width == Long.BYTES) {
@@ -140,7 +140,7 @@ public record Vector(long data, long validity) {
     }
 
     /**
-     * Makes an entry for bytes that it does not copy, if they are long. So they must outlast the vector's use.
+     * Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
      *
      * @param bytes of which twelve can be read, whatever the length
      */
@@ -153,7 +153,7 @@ public record Vector(long data, long validity) {
         Memory.putLong(text + Long.BYTES, (tail & MASKS[KINDS + kind]) | (bytes & MASKS[2 * KINDS + kind]));
     }
 
-    /** Makes each NULL an empty text, which it may be in place of whatever its entry holds. */
+    /** Turns each NULL into an empty text, since a NULL's entry may hold garbage. */
     void emptyTheNulls(int rows) {
         for (int first = 0; validity != 0 && first < rows; first += Long.SIZE) {
             long nulls = ~Memory.getLong(validity + first / Byte.SIZE);

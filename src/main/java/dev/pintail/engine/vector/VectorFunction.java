@@ -2,7 +2,7 @@ package dev.pintail.engine.vector;
 
 import org.duckdb.DuckDBScalarFunction;
 
-/** One of our functions, as a query and a {@link CsvTableFunction} both call it. The result starts with no row NULL. */
+/** A vectorised function that a query or a {@link CsvTableFunction} may call. The result starts with all rows valid. */
 interface VectorFunction {
     /** @param constant the one operand that is the same for all rows */
     void apply(long constant, Vector[] operands, Vector result, int rows);

@@ -12,16 +12,16 @@ import org.apache.commons.io.input.ReaderInputStream;
 
 /** Fills chunks with a text's lines, as UTF-8. A chunk may end at a line break within a quoted cell. */
 final class ChunkReader implements Closeable {
-    /** So many of a file's last lines are in its last chunk, so that totals and footers are known before it is used. */
+    /** The last chunk holds at least this many lines, so that totals and footers are known before it is used. */
     static final int TAIL_LINES = 32;
 
-    /** Past this a line has too many characters, however many bytes each takes. */
+    /** A line of more bytes than this exceeds the character limit in any encoding. */
     private static final int LONGEST_LINE = 4 * LenientParser.LONGEST_RECORD + 8;
 
     private static final int BYTE_ORDER_MARK = 0xbfbbef;
 
     private final ReadableByteChannel source;
-    /** What has been read, and is in no chunk yet. */
+    /** Bytes that have been read but are not yet in a chunk. */
     private byte[] rest = {};
 
     private boolean begun;
@@ -93,7 +93,7 @@ final class ChunkReader implements Closeable {
         return code == '\n' || code == '\r';
     }
 
-    /** Where a line starts that leaves a tail's worth of lines; 0 if more must be read. */
+    /** The start of the line that has {@link #TAIL_LINES} lines after it, or 0 if more must be read. */
     private static int beforeTail(ByteBuffer bytes, int end) {
         int found = 0;
         int earliest = 0;

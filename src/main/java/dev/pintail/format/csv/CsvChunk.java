@@ -15,19 +15,19 @@ import java.util.function.LongPredicate;
  * chunk again and again.
  */
 public final class CsvChunk {
-    /** In place of a span, for a cell that its record lacks. Its length is 0. */
+    /** The span of a cell that its record lacks. Its length is 0. */
     public static final long MISSING = 1L << 31;
 
-    /** Bytes past the text that can be read, since it is read in words and blocks. */
+    /** Readable padding after the text, which is read in whole words and blocks. */
     private static final int SLACK = 2 * DelimiterScanner.BLOCK;
 
     private static final int BY_MARKS = -1;
 
     ByteBuffer bytes = Memory.allocate(SLACK);
-    /** Of the lines. Past them lie the texts of cells that differ from their bytes in the file. */
+    /** The length of the lines. After them come the texts of cells that differ from their bytes in the file. */
     int length;
 
-    /** Its place in the scan, from 0. */
+    /** The chunk's index in the scan. */
     long number;
 
     boolean endsFile;
@@ -44,7 +44,7 @@ public final class CsvChunk {
     private long address = Memory.address(bytes);
     private int used;
     private byte quote;
-    /** The places of the cells' ends, and of whatever else {@link DelimiterScanner} has found. */
+    /** The offsets of the cells' ends and of the other bytes that {@link DelimiterScanner} has found. */
     int[] marks = {};
 
     private int rows;
@@ -55,7 +55,10 @@ public final class CsvChunk {
     /** For each record, the lines above it in the chunk. */
     private int[] lines = new int[1];
 
-    /** The records that have quotes, control characters or an unusual number of cells. The next three are about these. */
+    /**
+     * The records that are not bare: they have quotes, control characters or an unusual length. The next three describe
+     * them.
+     */
     private BitSet marked = new BitSet();
 
     private int[] sizes = new int[1];
@@ -64,7 +67,7 @@ public final class CsvChunk {
     private long[] spans = new long[16];
     private int spanCount;
 
-    /** A cell's text: its place, with its length in the upper half. */
+    /** Packs a cell's offset and length into a span, with the length in the upper half. */
     static long span(int from, int to) {
         return from | ((long) (to - from) << Integer.SIZE);
     }
@@ -99,12 +102,12 @@ public final class CsvChunk {
         return rows;
     }
 
-    /** Of the first byte. Some bytes past the last cell can be read too. */
+    /** The address of the first byte. Some padding after the last cell is readable too. */
     public long address() {
         return address;
     }
 
-    /** Makes room for so many bytes, and keeps the first that it has. */
+    /** Grows the buffer to this capacity, keeping its first {@code kept} bytes. */
     void reserve(int capacity, int kept) {
         if (bytes.capacity() < capacity + SLACK) {
             bytes = Memory.allocate(capacity + capacity / 8 + SLACK).put(0, bytes, 0, kept);
@@ -142,7 +145,7 @@ public final class CsvChunk {
         }
     }
 
-    /** Adds the records that have been put into {@link #firstMarks}. They are bare, and each is on the line below the last. */
+    /** Adds the records already written to {@link #firstMarks}. They are bare, and on consecutive lines. */
     void addBareRecords(int count, int line) {
         int[] numbers = lines;
         for (int row = rows, next = line; row < rows + count; row++) {
@@ -159,7 +162,7 @@ public final class CsvChunk {
         lineBreaks = Arrays.copyOf(lineBreaks, capacity);
     }
 
-    /** A record whose cells end at the marks from this one on, and may be quoted. */
+    /** Adds a record whose cells may be quoted. They end at the marks from {@code firstMark} on. */
     void addMarkedRecord(int firstMark, int size, int line, int breaks) {
         reserveRecords(1);
         firstMarks[rows] = firstMark;
@@ -175,7 +178,7 @@ public final class CsvChunk {
         spans[spanCount++] = span;
     }
 
-    /** Keeps a text that is not in the file as it stands, and returns its span. */
+    /** Stores a text that differs from its bytes in the file, and returns its span. */
     long store(byte[] text) {
         reserve(used + text.length, used);
         bytes.put(used, text);
@@ -183,13 +186,13 @@ public final class CsvChunk {
         return span(used - text.length, used);
     }
 
-    /** A record whose cells are the latest spans. */
+    /** Adds a record whose cells are the most recent spans. */
     void addRecordOfSpans(int size, int line, int breaks) {
         addMarkedRecord(1, size, line, breaks);
         firstSpans[rows - 1] = spanCount - size;
     }
 
-    /** Keeps the records that start below one line, and not below another. */
+    /** Keeps the records that start after line {@code above}, up to line {@code last}. */
     public void trim(long above, long last) {
         while (rows > 0 && line(rows - 1) > last) {
             marked.clear(--rows);
@@ -247,7 +250,7 @@ public final class CsvChunk {
         return !marked.get(row);
     }
 
-    /** The number of a bare row's cell among all of the chunk. Those of one row are consecutive. */
+    /** The index of a bare row's cell among all the chunk's cells. A row's cells are consecutive. */
     public int cell(int row, int column) {
         return firstMarks[row] + column;
     }
@@ -275,7 +278,7 @@ public final class CsvChunk {
         return Memory.getByte(address + from) == quote ? span(from + 1, to - 1) : span(from, to);
     }
 
-    /** The marks from one row to the next, if some rows are all bare and end in a single byte; else 0. */
+    /** The number of marks in each row, if all rows in the range are bare and end in one byte; otherwise 0. */
     private int stride(int from, int to) {
         return nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
     }

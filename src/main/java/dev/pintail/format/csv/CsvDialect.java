@@ -78,12 +78,12 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
         return text.chars().takeWhile(c -> c != '\n').filter(c -> c == wanted).count();
     }
 
-    /** One in which a line is one cell. */
+    /** A dialect in which each line is one cell. */
     static CsvDialect uncut(Encoding encoding) {
         return new CsvDialect(encoding, NO_DELIMITER, '"', false, false, 1);
     }
 
-    /** The first lines that are not cut into cells: those that the user skips, and Excel's "sep=" line. */
+    /** The number of leading lines that are not split into cells: those that the user skips, and Excel's "sep=" line. */
     long uncut(ReadSettings settings) {
         return Math.max(settings.skip().orElse(0L), declared ? 1 : 0);
     }
@@ -151,7 +151,10 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
         return records;
     }
 
-    /** The lines of records of several cells count, twice if they have the usual number, and less if they are sentences or hold halves of quoted cells. */
+    /**
+     * Scores a delimiter. Records of several cells count, twice if of the usual length, and less if they look like sentences
+     * or halves of quoted cells.
+     */
     private static int fit(List<RawRecord> records) {
         int usual = HeaderDetector.usualSize(records);
         boolean splitsAll = records.stream().allMatch(record -> record.size() > 1 || record.isBlank());

@@ -123,8 +123,8 @@ public record CsvFile(
     }
 
     /**
-     * The files of one read. One whose bytes down to the header's end are those of the latest that was looked at has its
-     * dialect and its kinds of columns too, which spares each file of a folder the search.
+     * Detects the files of one read. A file that starts with the same bytes as the last detected one, down to the header's
+     * end, reuses its dialect and column statistics.
      *
      * @param startOnly whether their first records are enough
      */
@@ -149,7 +149,7 @@ public record CsvFile(
         return files;
     }
 
-    /** Another file that starts like this one, and of which no more has been read. */
+    /** Assumes this file's layout for another that starts with the same bytes and has not been read further. */
     private CsvFile assumedFor(FileContent other) {
         return new CsvFile(other, readSettings, dialect, table.partial(), regular, start, Optional.empty());
     }
@@ -160,12 +160,12 @@ public record CsvFile(
                 || Encoding.of(other, readSettings.encoding(), FIRST_BYTES).equals(dialect.encoding());
     }
 
-    /** As they stand, as far down as a header may be. */
+    /** The file's raw lines, as far down as a header may be. */
     public static List<String> firstLines(FileContent content) {
         return lines(content, Encoding.of(content, Optional.empty(), Long.MAX_VALUE), HeaderDetector.MOST_TITLES);
     }
 
-    /** The first lines, as they stand. */
+    /** The first raw lines. */
     public static List<String> lines(FileContent content, Encoding encoding, long count) {
         try (RawRecord.Cursor lines = CsvInput.lines(content, encoding)) {
             return Stream.<@Nullable RawRecord>generate(lines::next)
@@ -214,7 +214,7 @@ public record CsvFile(
         }
     }
 
-    /** The lines above the header that are not empty, as they stand. */
+    /** The raw lines above the header that are not empty. */
     public List<String> linesAbove() {
         return lines(content, dialect.encoding(), table.above()).stream()
                 .filter(line -> !line.isEmpty())

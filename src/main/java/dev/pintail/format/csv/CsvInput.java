@@ -12,8 +12,8 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over a file's chunks. Each is {@link #read} in order, then {@link #guess}ed at on any thread, and then
- * {@link #settle}d in order.
+ * One pass over a file's chunks. Each is {@link #read} in order, tokenized speculatively on any thread ({@link #guess}), and
+ * then confirmed in order ({@link #settle}).
  */
 final class CsvInput implements AutoCloseable {
     private final FileContent content;
@@ -28,12 +28,12 @@ final class CsvInput implements AutoCloseable {
     private int lineEnds;
     private boolean strict = true;
 
-    /** A chunk with what one thread needs to cut it. */
+    /** A chunk and the tokenizer of the thread that holds it. */
     static final class Buffer {
         final CsvChunk chunk = new CsvChunk();
         private @Nullable CsvTokenizer tokenizer;
         private @Nullable IOException unread;
-        /** The lines that the latest guess has left uncut; -1 if it has failed. */
+        /** How many lines the latest speculative pass left unsplit, or -1 if it failed. */
         private long guessedUncut;
 
         private CsvTokenizer tokenizer(CsvDialect dialect) {
@@ -55,7 +55,7 @@ final class CsvInput implements AutoCloseable {
         this.uncut = uncut;
     }
 
-    /** For a part of the content. */
+    /** An input over a sample of the content's text. */
     static CsvInput of(FileContent content, CsvDialect dialect, String text) {
         CsvInput input = new CsvInput(content, dialect, 1, 0);
         input.reader =
@@ -68,7 +68,7 @@ final class CsvInput implements AutoCloseable {
         return new CsvInput(content, CsvDialect.uncut(encoding), 1, Long.MAX_VALUE).records(CsvFile.SMALL_CHUNK);
     }
 
-    /** A failure is kept for the chunk's turn, so that the first in the file is the one that is told. */
+    /** Reads the next chunk. A failure is deferred to the chunk's turn, so that the earliest one is reported. */
     void read(Buffer buffer, int wanted) {
         buffer.unread = null;
         buffer.guessedUncut = chunks++ == 0 ? uncut : 0;
@@ -82,7 +82,7 @@ final class CsvInput implements AutoCloseable {
         }
     }
 
-    /** Cuts the chunk as if it started with a record, which nearly every chunk does. */
+    /** Tokenizes the chunk on the assumption that it starts with a record, as nearly every chunk does. */
     void guess(Buffer buffer) {
         try {
             if (buffer.unread == null) {
@@ -93,7 +93,7 @@ final class CsvInput implements AutoCloseable {
         }
     }
 
-    /** Cuts the chunk again if the guess was wrong, and numbers its lines. */
+    /** Tokenizes the chunk again if that assumption was wrong, and numbers its lines. */
     void settle(Buffer buffer) throws IOException {
         if (buffer.unread != null) {
             throw buffer.unread;
@@ -121,7 +121,7 @@ final class CsvInput implements AutoCloseable {
         return strict && Integer.bitCount(lineEnds) <= 1;
     }
 
-    /** Of a strict file. */
+    /** The line end of a strict file. */
     String lineEnd() {
         return switch (lineEnds) {
             case CsvTokenizer.CRLF -> "\r\n";

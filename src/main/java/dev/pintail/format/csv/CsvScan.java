@@ -11,8 +11,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over some files of delimited text, which threads share chunk by chunk. They cut their chunks into cells side by
- * side, and take turns for all that rests on the lines above.
+ * One pass over some CSV files, shared among threads chunk by chunk. They tokenize in parallel, and take turns for whatever
+ * depends on earlier lines.
  */
 public final class CsvScan implements AutoCloseable {
     /** The settings by which tests cut small files into many chunks, and read them on many threads. */
@@ -36,7 +36,7 @@ public final class CsvScan implements AutoCloseable {
     }
 
     private static final int ROWS_A_BATCH = 2048;
-    /** A batch costs the engine as much for each column if it has few rows, so a wide file needs larger chunks. */
+    /** A batch has a fixed cost for each column, so a wide file needs larger chunks to fill its batches. */
     private static final int CELLS_A_CHUNK = 256;
 
     private static final int MOST_GROWTH = 32;
@@ -90,7 +90,7 @@ public final class CsvScan implements AutoCloseable {
     private int chunksInUse;
     private long received;
 
-    /** So many bytes as should nearly fill the engine's last batch of rows, since a batch costs much whatever it holds. */
+    /** The next chunk's size in bytes, chosen so that its last batch of rows is nearly full. */
     private volatile int wanted;
 
     private volatile double progress;
@@ -234,7 +234,7 @@ public final class CsvScan implements AutoCloseable {
         notifyAll();
     }
 
-    /** Goes through all the chunks for what their passes learn, on as many threads as the size is worth. */
+    /** Runs all chunks through their passes and discards the rows. Larger inputs use more threads. */
     void drain() {
         Runnable work = () -> {
             Cursor cursor = new Cursor();
@@ -262,7 +262,7 @@ public final class CsvScan implements AutoCloseable {
         }
     }
 
-    /** Threads that ask for more then find the end. */
+    /** Ends the scan. Threads that ask for more get no further chunks. */
     @Override
     public void close() {
         synchronized (reading) {

@@ -36,7 +36,7 @@ public final class CsvTable {
                 .toArray(CsvFile[]::new));
     }
 
-    /** As they were known when the table was made. */
+    /** The files, with the layouts known when the table was created. */
     public List<CsvFile> files() {
         return files;
     }
@@ -45,7 +45,7 @@ public final class CsvTable {
         return files.get(0).table().names().size();
     }
 
-    /** Of all the files, in bytes. */
+    /** The total size of the files, in bytes. */
     public long size() {
         return size;
     }
@@ -57,7 +57,7 @@ public final class CsvTable {
                         && file.dialect().quote() == '"');
     }
 
-    /** Why the latest scan that failed did. The engine passes on no more than that it has. */
+    /** The cause of the latest failed scan. The engine itself reports only that the scan failed. */
     public Optional<Diagnostic> failure() {
         return Optional.ofNullable(failure);
     }
@@ -103,7 +103,7 @@ public final class CsvTable {
         return whole.dialect().equals(planned.dialect()) && whole.table().startsLike(planned.table());
     }
 
-    /** A file as all its lines show it, which takes a pass unless a scan has been through it. */
+    /** The file's layout as detected from all its lines. This takes a pass unless a scan has already read it. */
     private CsvFile whole(int index) {
         CsvFile known = detected.get(index);
         if (known == null) {
@@ -180,7 +180,7 @@ public final class CsvTable {
         }
     }
 
-    /** A pass that gives each record which is not yet known to be something else than a row. */
+    /** A pass that hands on every record not yet known to be a total or the like, and checks that at the end. */
     private final class SpeculativePass extends LayoutScan {
         private final int index;
         private final CsvFile planned;

@@ -4,8 +4,8 @@ import dev.pintail.format.memory.Memory;
 import java.nio.charset.CharacterCodingException;
 
 /**
- * Cuts a chunk into records and cells. It goes from mark to mark while the records are strictly formed, and has the
- * {@link LenientParser} take each one that is not.
+ * Splits a chunk into records and cells. It jumps from mark to mark through well-formed records, and passes the others to
+ * the {@link LenientParser}.
  */
 final class CsvTokenizer {
     static final int LF = 1;
@@ -43,12 +43,12 @@ final class CsvTokenizer {
         this.quote = (byte) dialect.quote();
     }
 
-    /** Of the whole records. */
+    /** The number of lines in the complete records. */
     int lines() {
         return lines;
     }
 
-    /** A bit for each kind that ends a record. */
+    /** A bit for each kind of line end that has ended a record. */
     int lineEnds() {
         return lineEnds;
     }
@@ -150,7 +150,7 @@ final class CsvTokenizer {
         return others(chunk.address(), marks, first, width - 1) == 0 ? afterLineEnd(first + width - 1) : ODD;
     }
 
-    /** 0 if so many marks are all delimiters. */
+    /** Returns 0 if all of these marks are delimiters. */
     private int others(long text, int[] places, int first, int count) {
         int others = 0;
         for (int mark = first; mark < first + count; mark++) {
@@ -178,7 +178,7 @@ final class CsvTokenizer {
         return mark + 1;
     }
 
-    /** The marks become the cells' ends in place, since no cell has fewer than one. */
+    /** Tokenizes a record that is not bare. Its marks are overwritten with its cells' ends, which are never more. */
     private int takeMarked(int first) {
         int count = scanner.count();
         int start = marks[first - 1] + 1;

@@ -15,10 +15,10 @@ import java.util.Arrays;
  * With double quotes it also finds #, the one other character for which a writer quotes a cell.
  */
 final class DelimiterScanner {
-    /** It reads up to so many bytes past the end. */
+    /** The block size. The scanner may read this many bytes past the end. */
     static final int BLOCK = 64;
 
-    /** So many places are written for every block, needed or not, since a loop of varying length is mispredicted. */
+    /** This many offsets are always written for a block, since a loop of varying length is mispredicted. */
     private static final int USUAL_MARKS = 12;
 
     private static final int BLOCKS_A_CALL = 64;

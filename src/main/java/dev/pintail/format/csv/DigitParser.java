@@ -10,7 +10,7 @@ public final class DigitParser {
     private DigitParser() {}
 
     /**
-     * The bytes before the first decimal mark, or all of them.
+     * The number of bytes before the first decimal mark, or the length if there is none.
      *
      * @param marks the mark in every byte
      */
@@ -19,14 +19,14 @@ public final class DigitParser {
         return Math.min(length, Long.numberOfTrailingZeros((other - Memory.ONES) & ~other & Memory.HIGH_BITS) >>> 3);
     }
 
-    /** The number that the bytes make without the mark at this place; -1 if any is no digit. */
+    /** Parses the digits, skipping the mark at this index. Returns -1 if another byte is no digit. */
     public static long without(long word, int length, int mark) {
         int marked = (mark - length) >>> 31;
         long before = Memory.lowest(mark);
         return of((word & before) | ((word >>> Byte.SIZE) & ~before), length - marked);
     }
 
-    /** The number that the first bytes make; -1 if any is no digit. */
+    /** Parses the first {@code length} bytes. Returns -1 if any is no digit. */
     public static long of(long word, int length) {
         // With the last digit in the top byte.
         long digits = (word ^ ZEROS) << (Byte.SIZE * -length);

@@ -13,7 +13,7 @@ final class KeywordMatcher {
     private static final byte[][] NONE = {};
 
     private final boolean atEnd;
-    /** How many bytes at the cell's edge choose the words to compare; no word is shorter. */
+    /** The number of bytes at the cell's edge that select the candidate words. No word is shorter. */
     private final int edge;
 
     private final byte[][][] words = new byte[1 << 12][][];
@@ -48,12 +48,12 @@ final class KeywordMatcher {
         return (((fourBytes | LOWER_CASE) & (atEnd ? 0xffffff : 0xffff)) * 0x9E3779B1) >>> 20;
     }
 
-    /** A first test, on the bytes that start at the edge. */
+    /** A quick prefilter on the four bytes at the cell's edge. */
     boolean mayShow(int fourBytes) {
         return taken[slot(fourBytes)];
     }
 
-    /** Whether one stands at the edge of the bytes, and is no part of a longer word. */
+    /** Whether a keyword stands at the edge of the bytes as a whole word. */
     boolean show(ByteBuffer bytes, int from, int to) {
         if (to - from < edge) {
             return false;

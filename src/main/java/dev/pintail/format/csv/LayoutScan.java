@@ -56,7 +56,7 @@ class LayoutScan implements CsvScan.FilePass {
         }
     }
 
-    /** Once the last chunk has passed. */
+    /** The detected file, available after the last chunk. */
     final CsvFile file() {
         return Objects.requireNonNull(file);
     }
@@ -66,7 +66,7 @@ class LayoutScan implements CsvScan.FilePass {
         return dialect.encoding().unreadable(content, e);
     }
 
-    /** Gives the detector the records that may be no data one by one, with their texts, and the others in bulk. */
+    /** Passes suspect records to the detector one by one with their texts, and all others in bulk. */
     private void classify(CsvChunk chunk) {
         long uncut = dialect.uncut(settings);
         int rows = chunk.rows();
@@ -86,7 +86,7 @@ class LayoutScan implements CsvScan.FilePass {
         }
     }
 
-    /** Where the file's last row starts that is plainly data. What may be a total or a footer depends on its texts. */
+    /** The index of the file's last row that is plainly data. The rows after it may be totals or footers. */
     private int tail(CsvChunk chunk) {
         int tail = chunk.rows();
         long above = chunk.lastLine(tail - 1) - ChunkReader.TAIL_LINES;

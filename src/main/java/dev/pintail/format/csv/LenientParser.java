@@ -15,7 +15,7 @@ final class LenientParser {
     static final int LONGEST_RECORD = 16_000_000;
     static final int MOST_COLUMNS = 20_000;
     static final int MOST_LINES_IN_CELL = 200_000;
-    /** In bytes. DuckDB, which reads for an exported script, takes no more than 2 MB. */
+    /** The longest record in bytes for an exported script, where DuckDB's reader takes at most 2 MB. */
     static final int LONGEST_STRICT = 1_500_000;
 
     private static final int NOT_WELL_FORMED = -2;
@@ -34,7 +34,7 @@ final class LenientParser {
     private int lineBreaks;
     private int lineEnd;
 
-    /** Its line is known only once the chunks above have been cut. */
+    /** A malformed record. Its line number is known only once the earlier chunks have been tokenized. */
     static final class Malformed extends Exception {
         private final int linesAbove;
         private final String before;
@@ -74,7 +74,7 @@ final class LenientParser {
         return strict;
     }
 
-    /** Within the latest record's cells. */
+    /** The number of line breaks inside the latest record's cells. */
     int lineBreaks() {
         return lineBreaks;
     }

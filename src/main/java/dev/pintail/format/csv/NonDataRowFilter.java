@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Picks, by their bytes, the records of a chunk that may be something else than rows of a table: blank lines, titles,
- * comments, totals, its header again, and those of another length. It may pick more than it must.
+ * A byte-level prefilter for records that may not be data: blank lines, titles, comments, totals, repeated headers and rows
+ * of another length. False positives are harmless.
  */
 public final class NonDataRowFilter {
     private static final KeywordMatcher STARTS = new KeywordMatcher(TotalLabels.WORDS.stream(), false);
@@ -38,7 +38,7 @@ public final class NonDataRowFilter {
 
     private long nameStarts;
 
-    /** By a cell's first two bytes: bit 0 if they are known to be plain in a first cell, and bit 1 in a second. */
+    /** Indexed by a cell's first two bytes: bit 0 if they are known to start plain data in column 1, bit 1 in column 2. */
     private final byte[] plainStarts;
 
     /** The columns that have no name, and so are shown only if some row has something in them. */
@@ -63,7 +63,7 @@ public final class NonDataRowFilter {
         return other == section;
     }
 
-    /** The first such record in a range, or else its end. */
+    /** The index of the first suspect record in the range, or the range's end. */
     int next(CsvChunk chunk, int from, int to) {
         if (unused.length > 0) {
             unused = IntStream.of(unused)
@@ -93,7 +93,7 @@ public final class NonDataRowFilter {
         return row;
     }
 
-    /** The same test as that of every row, for bare ones. Most start as some row above them has. */
+    /** Skips bare rows whose first bytes are cached as plain, which most are. */
     private int afterPlainStarts(CsvChunk chunk, int from, int to) {
         long text = chunk.address();
         int[] marks = chunk.marks;
@@ -115,7 +115,7 @@ public final class NonDataRowFilter {
         return row;
     }
 
-    /** Notes the first two bytes of a row's first cell and of its second, if no cell that starts so needs a closer look. */
+    /** Caches the first two bytes of a row's first and second cells, if no label can start that way. */
     private void learn(int head, int next) {
         plainStarts[head] |= (byte) (((head | ' ') & 0xff) == 'n' ? 0 : 1);
         plainStarts[next] |= (byte) (((nameStarts >>> next) & 1) == 0 ? 2 : 0);
@@ -184,7 +184,7 @@ public final class NonDataRowFilter {
         return false;
     }
 
-    /** True of nearly every row, and so kept short: the edges of its first cell and the start of its second say nothing. */
+    /** The fast test that nearly every row passes: neither of its first two cells can be a label. */
     private static boolean startsPlainly(long text, long first, long second) {
         int end = CsvChunk.start(first) + CsvChunk.length(first);
         if (end < 3 || CsvChunk.length(first) == 0 || CsvChunk.length(second) == 0) {
@@ -228,7 +228,7 @@ public final class NonDataRowFilter {
         return filled > 1 && !repeatsHeaderWithGap(chunk, row);
     }
 
-    /** A header whose second cell is empty cannot be told by it. */
+    /** Whether the row repeats a header whose second cell is empty, which the usual test on that cell misses. */
     private boolean repeatsHeaderWithGap(CsvChunk chunk, int row) {
         return (nameLengths & 1) != 0
                 && CsvChunk.length(chunk.text(row, 1)) == 0
@@ -250,13 +250,13 @@ public final class NonDataRowFilter {
                 || (to - from >= 3 && isWideSpace(chunk, to - 3));
     }
 
-    /** Of the blocks in which Unicode has its further spaces. */
+    /** Whether the character here is in a Unicode block that holds non-ASCII spaces. */
     private static boolean isWideSpace(CsvChunk chunk, int place) {
         int start = chunk.bytes.getShort(place) & 0xffff;
         return start == 0x80e3 || start == 0x80e2 || start == 0x81e2 || start == 0x9ae1;
     }
 
-    /** A letter or a digit, so that it is neither blank nor a ruled line. */
+    /** Whether the bytes hold a letter or digit, and so are neither blank nor a ruled line. */
     private static boolean hasContent(CsvChunk chunk, int from, int to) {
         for (int place = from; place < to; place++) {
             int code = chunk.bytes.get(place) & 0xff;

@@ -51,7 +51,7 @@ public final class RowLengthCheck {
         return delimited && row.size() > width && row.reach() > width;
     }
 
-    /** The fewest cells that a row has which needs no closer look. */
+    /** The fewest cells that a row may have without a closer check. */
     int usualSize() {
         return oftenShort || settings.padsShortRows() ? 2 : named;
     }
@@ -81,7 +81,7 @@ public final class RowLengthCheck {
                 .findFirst();
     }
 
-    /** Whether a cell is unlike its column, and like the one in which it would stand if the row ended in the last. */
+    /** Whether a cell fits its column less well than the one it would be in if the row were aligned to the right. */
     private boolean isShifted(RawRecord row, int column, ColumnStatistics statistics) {
         CellShape shape = row.shape(column);
         CellShape usual = statistics.shape(column);
@@ -143,7 +143,7 @@ public final class RowLengthCheck {
                 .withFix(new Fix("Quotes are text", "quote", "\u001e")));
     }
 
-    /** For a file in which no row has a second cell, though its header has. */
+    /** The problem, if the header has several cells and no row has more than one. */
     public Optional<Diagnostic> uncutRows(long rows, ColumnStatistics statistics) {
         boolean secondCell = IntStream.range(1, width).anyMatch(statistics::isUsed);
         if (rows <= 2 || shortRows.rows != rows || secondCell || settings.padsShortRows()) {
@@ -156,7 +156,7 @@ public final class RowLengthCheck {
                         .withFix(new Fix("The rows only lack their last cells", "short_rows", "pad")));
     }
 
-    /** For a file whose last line is the latest row, and has no line end. */
+    /** The problem, if the file seems truncated in its last row, which has no line end. */
     public Optional<Diagnostic> cutOff(long line) {
         if (latestSize >= smallestAbove || smallestAbove < named || settings.padsShortRows()) {
             return Optional.empty();

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Text in which no delimiter has been found may yet be something else than one column under its name. */
+/** Checks that a file with no known delimiter really is one column with a header. */
 public final class SingleColumnCheck {
     private static final String RARE_DELIMITERS = " ^~¦\u0001";
     private static final String USUAL_DELIMITERS = "\t;|,";
@@ -40,7 +40,7 @@ public final class SingleColumnCheck {
         }
     }
 
-    /** Names, above as many cells in every row, some of them numbers. */
+    /** Whether the rows look like a table: names above rows of the same length that hold some numbers. */
     private static boolean isTable(List<List<String>> rows, int fewestColumns) {
         return rows.size() > 2
                 && rows.get(0).size() >= fewestColumns
@@ -52,7 +52,7 @@ public final class SingleColumnCheck {
                                 .allMatch(row -> CellShape.of(row.get(column)) == CellShape.NUMBER));
     }
 
-    /** Mostly a text and its figure, as in Google Trends' related queries. */
+    /** Whether the lines are mostly a label and a number with no header, as in Google Trends' related queries. */
     private static boolean isHeadless(List<String> lines, List<List<String>> rows) {
         long pairs = IntStream.range(0, rows.size())
                 .filter(i -> !lines.get(i).startsWith("\"") && CellShape.of(lines.get(i)) == CellShape.TEXT)

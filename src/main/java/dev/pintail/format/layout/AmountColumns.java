@@ -46,14 +46,14 @@ final class AmountColumns {
 
     private final List<RawRecord> sample;
     final List<Amount> amounts = new ArrayList<>();
-    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
+    /** The first and last columns that probably hold amounts. A total row may fill only one of them. */
     final int[] outer;
-    /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
+    /** The one or two columns most likely to hold amounts. Any total row must match their sums. */
     final int[] leading;
 
     private final BitSet keys = new BitSet();
 
-    /** Up to two different ones of each such column. */
+    /** Up to two distinct sample values for each key column. */
     private final Map<Integer, List<String>> firstKeys = new ConcurrentHashMap<>();
 
     private final ByteBuffer scratch = Memory.allocate(GROUP * LONGEST_AMOUNT + Long.BYTES);
@@ -115,7 +115,7 @@ final class AmountColumns {
                 && KEY_WORDS.contains(words.get(words.size() - 1).toLowerCase(Locale.ROOT));
     }
 
-    /** Years, and whole numbers that are named or look like ids. */
+    /** Whether the column holds keys: years, or whole numbers that are named or shaped like ids. */
     private static boolean areKeys(int column, List<String> words, List<String> numbers) {
         for (String number : numbers) {
             if (number.length() > 18 || !number.chars().allMatch(c -> c >= '0' && c <= '9')) {
@@ -136,7 +136,7 @@ final class AmountColumns {
                 || (column == 0 && alike && numbers.get(0).length() > GROUP);
     }
 
-    /** From a number that can be read with only one mark. */
+    /** The decimal mark, taken from a number that only one mark can explain. */
     private static char mark(List<String> numbers) {
         for (String number : numbers) {
             boolean point = !Double.isNaN(CellShape.amount(number, '.'));
@@ -183,7 +183,7 @@ final class AmountColumns {
         return keys.stream().anyMatch(column -> isKey(row.text(column)));
     }
 
-    /** Whether it has one that the other rows do not all have too. */
+    /** Whether the row has an id, year or date that is not common to all rows. */
     boolean hasOwnKey(RawRecord row) {
         for (int column = keys.nextSetBit(0); column >= 0; column = keys.nextSetBit(column + 1)) {
             if (isKey(row.text(column)) && hasAnotherKey(column, row.text(column))) {
@@ -211,7 +211,7 @@ final class AmountColumns {
         return text.chars().anyMatch(Character::isDigit) && TotalLabels.total(text.strip()) == TotalLabels.Total.NONE;
     }
 
-    /** 0 for a cell with no digit. */
+    /** The row's amounts. A cell with no digit counts as 0. */
     synchronized double[] of(RawRecord row) {
         double[] values = new double[amounts.size()];
         for (int i = 0; i < values.length; i++) {
@@ -262,7 +262,7 @@ final class AmountColumns {
         return digits < 0 ? parseEach(text, length, mark) : (double) digits / POWERS[Math.max(0, length - whole - 1)];
     }
 
-    /** The last point or comma is the decimal mark, unless three digits follow it and the column has another. */
+    /** Takes the last point or comma as the decimal mark, unless three digits follow it and the column uses the other. */
     private static double parseEach(long text, int length, char mark) {
         double digits = 0;
         int decimals = 0;

@@ -33,7 +33,7 @@ public enum CellShape {
                 : ofOtherThanNumber(text);
     }
 
-    /** As in "EUR 12.50" and "12,50 EUR". */
+    /** Removes the currency code from text such as "EUR 12.50" or "12,50 EUR". */
     private static String withoutCurrencyCode(String text) {
         int last = text.length() - CODE_LENGTH;
         if (last < 2 || (text.indexOf('.') < 0 && text.indexOf(',') < 0)) {

@@ -47,7 +47,7 @@ public final class ColumnNameHeuristics {
                         .allMatch(value -> value.chars().anyMatch(c -> Character.isDigit(c) || c == '@' || c == '/'));
     }
 
-    /** How many cells of a row of text, below a table of text, seem to name the columns of the rows that follow it. */
+    /** Counts the cells of a row that look like column names for the rows after it. */
     static long namesIn(RawRecord row, RawRecord header, List<RawRecord> following) {
         Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         header.texts().forEach(name -> known.add(name.strip()));

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the data rows so far hold in each column. The first of them tell what a column looks like. */
+/** Per-column statistics of the data rows read so far. The first rows serve as a sample. */
 @SuppressWarnings("EnumOrdinal") // Arrays, since this runs for every cell.
 public final class ColumnStatistics {
     static final int SAMPLE_ROWS = 100;
@@ -38,7 +38,7 @@ public final class ColumnStatistics {
         return columns.get(index);
     }
 
-    /** A copy whose sample is this one's. */
+    /** A copy with the same sample and a row count of zero. */
     ColumnStatistics withoutRows() {
         ColumnStatistics copy = new ColumnStatistics();
         copy.sampled = sampled;
@@ -59,7 +59,7 @@ public final class ColumnStatistics {
         update(row, 1);
     }
 
-    /** Rows below the sample that hold only text, and none in a column that is not yet {@link #isUsed}. */
+    /** Counts rows after the sample that hold only text, all of it in columns that are {@link #isUsed}. */
     void addPlain(int count) {
         rows += count;
     }
@@ -95,7 +95,7 @@ public final class ColumnStatistics {
         return column(index).shapes[CellShape.EMPTY.ordinal()] <= 1 + sampled / 10;
     }
 
-    /** Of the sample's cells in a column, those that look so. */
+    /** The number of sampled cells in the column that have this shape. */
     long count(int index, CellShape shape) {
         return column(index).shapes[shape.ordinal()];
     }
@@ -149,7 +149,7 @@ public final class ColumnStatistics {
         return shape(index) == CellShape.NUMBER || shape(index) == CellShape.DATE;
     }
 
-    /** The indexes of those among the first columns that are {@link #isTyped}. */
+    /** The indexes of the columns that are {@link #isTyped}, among the first {@code width}. */
     public List<Integer> typedColumns(int width) {
         return IntStream.range(0, width).filter(this::isTyped).boxed().toList();
     }

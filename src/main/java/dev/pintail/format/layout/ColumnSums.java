@@ -25,21 +25,21 @@ public final class ColumnSums {
     static final int MOST_AMOUNTS_KEPT = 1 << 24;
     private static final int BATCH = 512;
     private static final int MOST_CANDIDATES = 100;
-    /** The most that chance may explain, for a sum of more rows than are searched. */
+    /** The highest probability of a coincidence at which a sum beyond the searched rows counts as a total. */
     private static final double CHANCE = 1e-3;
 
-    /** How much a pass keeps. One that meets a sign of a total, and has kept too little to judge it, says so. */
+    /** How much detail a pass keeps. A pass that meets a possible total and lacks the detail asks for a deeper one. */
     public enum Depth {
         /** Below the first rows, adds up only the leading columns. */
         LEADING_COLUMNS,
         ALL_COLUMNS,
         /** Also keeps the first rows' texts. */
         FIRST_ROWS,
-        /** Searches every row as the first ones are. */
+        /** Searches all rows for subtotals, not just the first ones. */
         ALL_ROWS
     }
 
-    /** A row that holds sums. Of one far down, only the lines may be known. */
+    /** A row that holds sums. Far down in a file, only its line numbers may be known. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Found(RawRecord row, double[] amounts, boolean ofAllOthers) {}
 
@@ -49,7 +49,7 @@ public final class ColumnSums {
     private final Depth depth;
     private final int width;
 
-    /** NaN for a column that is no longer added up. */
+    /** The sum of each column, or NaN for a column that is no longer added up. */
     private final double[] sums;
 
     private double[] sumsAtMark;
@@ -57,9 +57,9 @@ public final class ColumnSums {
     private long rowsAtMark;
     private boolean tooShallow;
 
-    private final RowHistory kept;
+    private final SubtotalSearchRows kept;
 
-    /** For each leading column, the row that has the most in it. */
+    /** For each leading column, the row with the largest amount. */
     private final Peak[] peaks = {new Peak(), new Peak()};
 
     private final List<Found> farDown = new ArrayList<>();
@@ -92,7 +92,7 @@ public final class ColumnSums {
 
     /** @param labelled whether a row calls itself a total */
     ColumnSums(AmountColumns columns, Depth depth, Predicate<RawRecord> labelled) {
-        this.kept = new RowHistory(columns, labelled);
+        this.kept = new SubtotalSearchRows(columns, labelled);
         this.columns = columns;
         this.amounts = columns.amounts;
         this.leading = columns.leading;
@@ -146,7 +146,7 @@ public final class ColumnSums {
         }
     }
 
-    /** Whether its only amount and the largest above it are multiples of a large step, so that a sum fits by chance. */
+    /** Whether the row's only amount and the largest above it are both round, so that a match may be a coincidence. */
     private boolean isRound(double[] values, int lead) {
         double unit = amounts.get(leading[lead]).unit();
         long stated = Math.round(Math.abs(values[leading[lead]]) / unit);
@@ -233,7 +233,7 @@ public final class ColumnSums {
         return values;
     }
 
-    /** Adds the batch column by column, but for the rows that may be a sum, or the end of a run that makes one. */
+    /** Adds the batch column by column, except for rows that may be a sum or may complete one. */
     private void addBatch(CsvChunk chunk, int start, int count) {
         for (int from = 0; from < count; ) {
             int to = count;
@@ -278,7 +278,7 @@ public final class ColumnSums {
         return sum;
     }
 
-    /** No less than {@link SumMatch} allows. */
+    /** The rounding tolerance, which is never less than that of {@link SumMatch}. */
     private double margin(int column, long count) {
         return amounts.get(column).unit() * Math.sqrt((double) count) + Math.abs(sums[column]) * 1e-9;
     }
@@ -338,17 +338,17 @@ public final class ColumnSums {
         sumsAtMark = sums.clone();
     }
 
-    /** With all rows so far. */
+    /** Compares the row with the sums of all rows so far. */
     SumMatch fit(RawRecord row) {
         return fit(columns.of(row), sums, rows);
     }
 
-    /** With the rows since the last mark. */
+    /** Compares the row with the sums of the rows since the last mark. */
     SumMatch fitGroup(RawRecord row) {
         return rows == rowsAtMark ? SumMatch.NONE : fit(columns.of(row), less(sums, sumsAtMark), rows - rowsAtMark);
     }
 
-    /** With the other rows, for a row that has been added itself. */
+    /** Compares a row that has already been added with the sums of the other rows. */
     SumMatch fitOthers(RawRecord row) {
         double[] values = columns.of(row);
         return fit(values, less(sums, values), rows - 1);
@@ -360,14 +360,14 @@ public final class ColumnSums {
         return fit;
     }
 
-    /** Whether a row that has been added has as much as all others so far, in some column. */
+    /** Whether an added row is at least as large as all the others together, in some column. */
     boolean isLargestByFar(RawRecord row) {
         double[] values = columns.of(row);
         return Arrays.stream(leading)
                 .anyMatch(lead -> values[lead] != 0 && 2 * Math.abs(values[lead]) >= Math.abs(sums[lead]));
     }
 
-    /** Whether a row that has been added has, in a column of its own, the sum of one or all in which it has nothing. */
+    /** Whether an added row holds, in a column that only it fills, the sum of one or all of the columns it leaves empty. */
     boolean holdsSumOfAnotherColumn(RawRecord row) {
         double[] values = columns.of(row);
         tooShallow |= isPartial();
@@ -385,7 +385,7 @@ public final class ColumnSums {
                                         && SumMatch.isClose(amounts.get(other), values[own], sums[other], 1)));
     }
 
-    /** For the first or the last of many rows, which may state its total in none of the leading columns. */
+    /** Whether the first or last row matches the other rows' sums outside the leading columns. */
     boolean isSumOfOthersElsewhere(RawRecord row) {
         IntStream leads = Arrays.stream(leading).map(lead -> amounts.get(lead).column());
         if (rows <= SEARCHED_ROWS || !leads.allMatch(column -> row.isEmpty(column))) {
@@ -427,7 +427,7 @@ public final class ColumnSums {
         return found;
     }
 
-    /** The figures of a total row beside the sums. A ratio's total is no sum, and is left out. */
+    /** Pairs each figure of a total row with the computed sum. Ratios are left out, since they do not add up. */
     List<Receipt.Total> compare(RawRecord total, List<String> names) {
         tooShallow |= isPartial();
         List<Receipt.Total> figures = new ArrayList<>();

@@ -22,7 +22,7 @@ public record Header(List<RawRecord> rows, RawRecord names) {
                 new RawRecord(rows.get(0).line(), rows.get(rows.size() - 1).lastLine(), names, names));
     }
 
-    /** An upper cell also stands for the blanks to its right, as far as the cell above it does. */
+    /** Joins the header rows into names. An upper cell spans the blanks to its right, within the span of the cell above. */
     private static List<String> joined(List<RawRecord> rows) {
         int width = rows.stream().mapToInt(RawRecord::size).max().orElse(0);
         String[] spanning = new String[rows.size()];
@@ -64,7 +64,7 @@ public record Header(List<RawRecord> rows, RawRecord names) {
         return false;
     }
 
-    /** The columns that have no name, or the same as another. */
+    /** The number of columns whose name is missing or repeated. */
     int unclear() {
         Set<String> seen = new HashSet<>();
         return (int) IntStream.range(names.lead(), names.reach())

@@ -19,7 +19,7 @@ public final class HeaderDetector {
     /** The most lines that may stand above a header that is to be found. */
     public static final int MOST_TITLES = 100;
 
-    /** So many lines of names and values are a table, whatever they hold. */
+    /** A run of this many name-and-value lines counts as a table, not as account details. */
     private static final int LONGEST_DETAILS = 15;
 
     private static final int ROWS_COMPARED = 30;
@@ -79,7 +79,7 @@ public final class HeaderDetector {
                         : split * 2 > rows.size() || detector.contrasts(index));
     }
 
-    /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
+    /** Asks the user when "Name" above "Smith, John" may be either a title or the header of a single column. */
     public static void refuseDoubtfulTitle(FileContent content, List<RawRecord> records) {
         int index = find(records);
         if (index != 1 || records.size() < 2 || records.get(1).size() != 2) {
@@ -131,7 +131,7 @@ public final class HeaderDetector {
         });
     }
 
-    /** Where to look next if the record is no header; past the end if it is. */
+    /** The index to try next if this record is a title, or an index past the end if it is the header. */
     private int afterTitle(int index) {
         RawRecord record = records.get(index);
         List<RawRecord> rows = below(index);
@@ -182,7 +182,7 @@ public final class HeaderDetector {
                         && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next)));
     }
 
-    /** One text in every cell, as in all lines down to a blank one. That is how a merged title is stored at times. */
+    /** Whether each line down to a blank one repeats one text in all cells, as some programs store a merged title. */
     private boolean isRepeatedTitle(int index) {
         int end = index;
         while (end < records.size() && repeatsOneText(records.get(end))) {
@@ -196,7 +196,7 @@ public final class HeaderDetector {
         return record.filled() > 2 && record.hasTextLabel() && filled.distinct().count() == 1;
     }
 
-    /** The names that Excel gives to text that it has imported whole. */
+    /** Whether the record holds the placeholder names that Excel gives to imported text. */
     private static boolean isPlaceholders(RawRecord record) {
         return record.filled() > 1
                 && IntStream.range(0, record.reach())

@@ -34,12 +34,12 @@ public final class LayoutDetector {
     private final String delimiter;
     private final Depth depth;
     private final List<RawRecord> skipped = new ArrayList<>();
-    /** The records that wait for those below them to be seen. */
+    /** Records that cannot be classified until later ones have been seen. */
     private final List<RawRecord> ahead = new ArrayList<>();
 
     private final List<TableSection> sections = new ArrayList<>();
     private final BitSet aside = new BitSet();
-    /** Blank lines in a lone column, which are rows if a value follows. */
+    /** Blank lines in a single-column file. They become rows if a value follows. */
     private final List<RawRecord> gap = new ArrayList<>();
 
     private long lines;
@@ -57,7 +57,7 @@ public final class LayoutDetector {
         this.depth = depth;
     }
 
-    /** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
+    /** Classifies all rows of a sheet. Returns empty if that needs a deeper pass. */
     public static Optional<TableLayout> ofSheet(
             FileContent content, ReadSettings settings, RawRecord.Cursor rows, String form, Depth depth) {
         LayoutDetector detector = new LayoutDetector(content, settings, ", ", depth);
@@ -86,7 +86,7 @@ public final class LayoutDetector {
         }
     }
 
-    /** The table whose rows can be added without their texts just now, if there is one. */
+    /** The current table, if it can count ordinary rows without looking at their text; otherwise null. */
     public @Nullable TableSection takingPlainRows() {
         boolean idle = ahead.isEmpty() && gap.isEmpty() && !sections.isEmpty();
         return idle && current().takesPlainRows() ? current() : null;
@@ -97,7 +97,7 @@ public final class LayoutDetector {
         lines = chunk.lastLine(to - 1);
     }
 
-    /** Of the lines from one up to another, those on which a record starts that is known, or likely, to be no row. */
+    /** The lines in this range that start a record which is known or likely not to be data. */
     public BitSet likelyAside(int from, int to) {
         BitSet likely = aside.get(from, to);
         for (RawRecord record : ahead) {
@@ -112,12 +112,12 @@ public final class LayoutDetector {
         return likely;
     }
 
-    /** Takes the start of another file, which has the same bytes down to its header's end. */
+    /** Reuses the layout of another file whose bytes are the same up to the end of the header. */
     public void follow(TableStart other) {
         model = other;
     }
 
-    /** That of the first table, if other files can follow it. */
+    /** The start of the first table, if other files can reuse it. */
     public Optional<TableStart> start() {
         TableStart start = sections.get(0).start;
         boolean usable = start.canBeFollowed() && settings.table().orElse(0L) <= 1 && !oneColumn;
@@ -139,7 +139,7 @@ public final class LayoutDetector {
         return tooShallow ? Depth.FIRST_ROWS : depth;
     }
 
-    /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
+    /** Whether all line breaks inside the first record are {@code lineEnd}. DuckDB takes the first as the file's line end. */
     public boolean topBreaksLinesWith(String lineEnd) {
         TableSection section = sections.get(0);
         RawRecord top = section.header == null ? section.first : section.header.names();
@@ -159,7 +159,7 @@ public final class LayoutDetector {
         return taken;
     }
 
-    /** Spares a file the search for its header, and the look at its first rows, unless its first is unlike the model's. */
+    /** Skips header detection and sampling by reusing the model file's, unless this file's first row is unlike it. */
     private void followModel() {
         TableStart start = model;
         if (start != null && !ahead.isEmpty() && ahead.get(ahead.size() - 1).line() > start.headerEnd()) {
@@ -222,7 +222,7 @@ public final class LayoutDetector {
                 && !next.isBlank();
     }
 
-    /** Not if a row that is no header has come already. */
+    /** Whether later records are still needed to classify the first. They are not once a data row has been seen. */
     private boolean needsLookahead() {
         return ahead.stream()
                 .filter(record -> !NextTableDetector.mayBeTitle(record))

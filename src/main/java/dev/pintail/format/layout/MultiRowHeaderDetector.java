@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Finds how many rows a header has, around the record that has been taken for it. Where that is in doubt, it asks. */
+/** Finds how many rows the header has, starting from the detected header row. Asks the user if that is ambiguous. */
 final class MultiRowHeaderDetector {
     private static final int MOST_ROWS = 4;
     private static final int ROWS_COMPARED = 40;
@@ -105,7 +105,7 @@ final class MultiRowHeaderDetector {
         }
     }
 
-    /** The index of its first row. */
+    /** The index of the header's first row. */
     int top() {
         return top;
     }
@@ -122,7 +122,7 @@ final class MultiRowHeaderDetector {
         return Header.of(records.subList(from, to), to - from);
     }
 
-    /** A line that was taken for a title, though the names need it: they repeat, or it has some that they lack. */
+    /** Whether a supposed title is part of the header: the names below it repeat, or it fills their gaps. */
     private boolean spansTheNames(RawRecord upper) {
         RawRecord names = header(top, top + naming).names();
         boolean remark = upper.label().endsWith(":") || upper.label().startsWith("#");
@@ -163,7 +163,7 @@ final class MultiRowHeaderDetector {
         return statistics.typedColumns(statistics.width());
     }
 
-    /** The record's texts above numbers and dates; none if it has such values itself, or these texts recur. */
+    /** The record's texts in columns of numbers or dates. Empty if it holds such values too, or if the texts recur. */
     private List<String> textsAboveValues(int index) {
         RawRecord row = records.get(index);
         if (!holdsOnlyNames(row) || row.count(CellShape.DATE) > 0) {
@@ -185,7 +185,7 @@ final class MultiRowHeaderDetector {
         return columns.stream().map(column -> row.text(column).strip()).toList();
     }
 
-    /** Names below upper cells that span them. */
+    /** Whether this record holds the names that the cells of the row above span. */
     private boolean continuesTheNames(int index) {
         RawRecord lower = records.get(index);
         Header upper = header(top, index);
@@ -199,7 +199,7 @@ final class MultiRowHeaderDetector {
         return belowStub || (texts.size() > 1 && spans(upper, lower));
     }
 
-    /** Whether its first cell is empty, or merged with the one above, where every row below has its own. */
+    /** Whether the record's first cell is empty or merged upwards, though every data row fills its own. */
     private boolean lacksAStub(int index) {
         String stub = records.get(index).text(0);
         return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
@@ -230,7 +230,7 @@ final class MultiRowHeaderDetector {
                         .allMatch(text -> CellShape.isEmpty(text) || texts.contains(text) || isUnit(text));
     }
 
-    /** A lone cell above whole rows, such as a card's number above dates, or Eurostat's "GEO (Labels)". */
+    /** Whether this is a lone cell that describes the first column, such as Eurostat's "GEO (Labels)". */
     private boolean describesFirstColumn(int index) {
         RawRecord row = records.get(index);
         List<RawRecord> below = records.stream()
@@ -295,7 +295,7 @@ final class MultiRowHeaderDetector {
         }
     }
 
-    /** Where a first column of words turns into one of dates; else where it starts. */
+    /** The index at which the first column changes from words to dates, or {@code first} if it does not. */
     private int firstOfDatedRows(int first) {
         int dated = first;
         while (dated < records.size() && records.get(dated).shape(0) == CellShape.TEXT) {
@@ -321,7 +321,7 @@ final class MultiRowHeaderDetector {
                 .withFix(new Fix("They are rows", "header_rows", (long) first - top)));
     }
 
-    /** One word above numbers, in a row that is else like the others, is a bad value. A conversion will stop at it. */
+    /** Whether the row may hold names. One word in an otherwise ordinary row is just a bad value. */
     private boolean mayBeNames(int index, List<Integer> typed) {
         List<String> texts = textsAboveValues(index);
         return texts.stream().distinct().count() > 1

@@ -16,7 +16,7 @@ final class NextTableDetector {
     }
 
     /**
-     * How many of the coming records stand above such a header, or -1 if there is none.
+     * The number of coming records that stand above the next table's header, or -1 if there is no such header.
      *
      * @param header that of the table so far
      */

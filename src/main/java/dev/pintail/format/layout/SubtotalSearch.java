@@ -8,23 +8,20 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/**
- * Finds the rows whose amounts are the sums of the rows right above them, right below them, or of all others, where that
- * is hardly chance.
- */
+/** Finds rows that equal the sum of the rows just above, just below, or of all others, where a coincidence is unlikely. */
 final class SubtotalSearch {
-    /** The most that chance may explain, for the sum of all other rows in several columns, and in one. */
+    /** The highest accepted probability of a coincidence for a grand total, in several columns and (next) in one. */
     private static final double CHANCE_OF_ALL = 0.05;
 
     private static final double CHANCE_OF_ALL_IN_ONE = 0.01;
-    /** The same for a part of the table, among all the rows that could be such a sum. */
+    /** The same limit for a subtotal, taken over all rows that could be one. */
     private static final double CHANCE_OF_PART = 1e-3;
-    /** Once one subtotal is sure, for the others. */
+    /** The same limit for further subtotals, once one is certain. */
     private static final double CHANCE_OF_FURTHER = 0.02;
-    /** A row with its own id or date needs this much more. */
+    /** The factor by which the limit tightens for a row that has its own id or date. */
     private static final double FOR_KEYED = 1e-4;
 
-    /** Where amounts of both signs cancel out, a run ends once they come to this many times the sum. */
+    /** With amounts of both signs, a run ends once their absolute values exceed the sum by this factor. */
     private static final int MOST_TURNOVER = 50;
 
     private static final int MOST_LEVELS = 4;
@@ -34,7 +31,7 @@ final class SubtotalSearch {
     private final List<Amount> columns;
     private final int width;
     private final int[] leading;
-    /** Row after row. */
+    /** The amounts in row-major order. */
     private final double[] values;
 
     private final int rows;
@@ -62,7 +59,7 @@ final class SubtotalSearch {
         this.keyed = keyed;
     }
 
-    /** Their indexes. Each that is found is left out of the sums, so that totals of subtotals are found in turn. */
+    /** The indexes of the rows that hold sums. Each is then left out, so that totals of subtotals are found too. */
     BitSet find() {
         int known = -1;
         for (int level = 0; level < MOST_LEVELS && found.cardinality() > known; level++) {
@@ -184,7 +181,7 @@ final class SubtotalSearch {
         }
     }
 
-    /** The rows from one on that add up to the row's amount; none if they pass it. */
+    /** The consecutive rows, starting at {@code from}, that add up to the row's amount. Empty if they overshoot it. */
     private int[] run(int row, int from, int lead, int step) {
         int end = endOfRun(row, from, lead, step);
         return IntStream.iterate(from, member -> member != end, member -> member + step)
@@ -192,7 +189,7 @@ final class SubtotalSearch {
                 .toArray();
     }
 
-    /** The place after the last of them. */
+    /** The index just past the end of that run. */
     private int endOfRun(int row, int from, int lead, int step) {
         double stated = value(row, lead);
         double size = Math.abs(stated);
@@ -218,7 +215,7 @@ final class SubtotalSearch {
         return from;
     }
 
-    /** Rows that have nothing in one column may have something in the others. */
+    /** Extends a run over rows that are zero in this column, since they may count in others. */
     private int afterZeros(int from, int limit, int lead, int step) {
         int end = from;
         while (end != limit && value(end, lead) == 0) {
@@ -263,7 +260,7 @@ final class SubtotalSearch {
         return new Evidence(fit, independent.size(), chance);
     }
 
-    /** That a figure of this size equals the sum. Round amounts, and those that repeat, have few sums to choose from. */
+    /** The probability that a figure of this size equals the sum by chance. It is higher for round or repeated amounts. */
     private double odds(int column, double stated, double sum, int[] members) {
         Amount amount = columns.get(column);
         long grain = 0;
@@ -281,7 +278,7 @@ final class SubtotalSearch {
         return b == 0 ? a : gcd(b, a % b);
     }
 
-    /** As a price and its tax are, so that one sum follows from the other. */
+    /** Whether two columns are proportional, as a price and its tax are, so that two matches count only once. */
     private boolean areInProportion(int a, int b, double[] stated, int[] members) {
         double factor = stated[b] / stated[a];
         double rounding = (columns.get(b).unit() + columns.get(a).unit() * Math.abs(factor)) / 2;

@@ -12,7 +12,7 @@ import java.util.List;
 record SumMatch(int numbers, int matches) {
     static final SumMatch NONE = new SumMatch(0, 0);
 
-    /** A figure of so many units may have been rounded; a smaller one is taken to be a count. */
+    /** A figure of at least this many units may have been rounded. A smaller one is taken as an exact count. */
     private static final int FEWEST_UNITS_ROUNDED = 2000;
 
     static SumMatch of(List<Amount> columns, double[] stated, double[] sums, long rows) {
@@ -44,7 +44,7 @@ record SumMatch(int numbers, int matches) {
         return matches > 0 && matches == numbers;
     }
 
-    /** Columns that are not named as ratios may be such all the same. */
+    /** Whether most columns match. The others may be ratios whose names do not say so. */
     boolean isMost() {
         return matches > 2 || (matches > 0 && 2 * matches >= numbers);
     }

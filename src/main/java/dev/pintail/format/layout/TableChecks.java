@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What must be asked about a table as a whole before it is read, and what is worth knowing about one that was. */
+/** Checks on a whole table: questions that stop the read, and warnings that do not. */
 record TableChecks(FileContent content, ReadSettings settings, TableSection section) {
     /**
      * @param whole whether all rows have been seen
@@ -49,7 +49,7 @@ record TableChecks(FileContent content, ReadSettings settings, TableSection sect
                         .withFix(new Fix("It is all one table", "table", 0L)));
     }
 
-    /** A statement for a month with no bookings has a header that is plainly one. */
+    /** Whether a header with no rows below may really be data. An empty bank statement's header plainly is not. */
     private boolean mayBeLastRow(RawRecord header) {
         return !section.titles.isEmpty()
                 && !(header.isNames()
@@ -79,7 +79,7 @@ record TableChecks(FileContent content, ReadSettings settings, TableSection sect
                 || recursBelow(header);
     }
 
-    /** As "active" does in a list of people that has no header. A header that is merely repeated has been set aside. */
+    /** Whether a supposed name recurs as a value, as "active" does in a list of people with no header. */
     private boolean recursBelow(RawRecord header) {
         return section.statistics.typedColumns(header.size()).isEmpty()
                 && IntStream.range(0, header.size())
@@ -98,7 +98,7 @@ record TableChecks(FileContent content, ReadSettings settings, TableSection sect
         return text.startsWith("https://") || (text.indexOf('@') > 0 && text.lastIndexOf('.') > text.indexOf('@'));
     }
 
-    /** Ages, weeks and the like may name columns. */
+    /** Whether the header's numbers count up, as ages or weeks do when they name columns. */
     private static boolean counts(RawRecord header, List<Integer> columns) {
         double first = CellShape.amount(header.text(columns.get(columns.size() - 1)), '.') - columns.size() + 1;
         return columns.size() > 3
@@ -107,7 +107,7 @@ record TableChecks(FileContent content, ReadSettings settings, TableSection sect
                         .allMatch(i -> CellShape.amount(header.text(columns.get(i)), '.') == first + i);
     }
 
-    /** None of these leaves the rows in doubt. */
+    /** Warnings about the table. None of them means that the rows may be wrong. */
     List<Diagnostic> warnings(List<Receipt.Total> totals) {
         List<Diagnostic> warnings = new ArrayList<>();
         if (section.lengths.shortRows.rows > 0 && !settings.padsShortRows()) {

@@ -44,12 +44,12 @@ public record TableLayout(
         boolean uniform,
 
         Receipt receipt) {
-    /** Takes a row and its line, and says whether to go on. */
+    /** Receives a row and its line number, and returns whether to continue. */
     public interface Receiver {
         boolean accept(long line, @Nullable Object[] cells);
     }
 
-    /** An empty name is made from its place, and a repeated one gets _2, _3 and so on. */
+    /** Makes the names unique: an empty one is named by its position, and a repeated one gets _2, _3 and so on. */
     static List<String> names(List<String> header, int width) {
         Set<String> written = new HashSet<>(header);
         Set<String> names = new LinkedHashSet<>();
@@ -67,7 +67,7 @@ public record TableLayout(
         return lastLine == Long.MAX_VALUE;
     }
 
-    /** For another file that starts alike. */
+    /** This layout as a provisional one, for another file that starts the same way. */
     public TableLayout partial() {
         return with(Long.MAX_VALUE, new BitSet(), receipt);
     }
@@ -95,12 +95,12 @@ public record TableLayout(
                 changed);
     }
 
-    /** For a line on which a record starts. */
+    /** Whether the record that starts on this line is a data row. */
     public boolean isRow(long line) {
         return line > headerEnd && line <= lastLine && (line >= aside.length() || !aside.get((int) line));
     }
 
-    /** Leaves just the rows in a chunk. */
+    /** Removes everything but the data rows from the chunk. */
     public void select(CsvChunk chunk) {
         chunk.trim(headerEnd, lastLine);
         int next = chunk.rows() > 0 && chunk.line(0) < aside.length() ? aside.nextSetBit((int) chunk.line(0)) : -1;

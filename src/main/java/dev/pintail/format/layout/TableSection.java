@@ -27,13 +27,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table of a file, as its lines are met: which are data, and what the others are. */
+/** One table of a file. It takes the lines in order, and records which are data and what the others are. */
 public final class TableSection {
-    /** A longer run of odd rows is data. */
+    /** The most unusual rows that are held back as possible footers. A longer run is data. */
     private static final int MOST_HELD = 200;
 
     private static final int MOST_LISTED = 200;
-    /** Smaller totals are equal by chance too often. */
+    /** Two totals below this size are too often equal by chance to prove anything. */
     private static final int SMALLEST_TELLING = 1000;
 
     final List<RawRecord> titles;
@@ -43,13 +43,13 @@ public final class TableSection {
     final ColumnSums sums;
     public final RowLengthCheck lengths;
 
-    /** The first of the lines of each role that are neither data nor blank. */
+    /** The first few lines of each role other than data and blank, for the receipt. */
     final SortedMap<Long, Aside> listed = new TreeMap<>();
 
     /** Reported only if this is the table that is read. */
     final List<Diagnostic> problems = new ArrayList<>();
 
-    /** The first row that could be names below a blank line, and how many there are. */
+    /** The first row after a blank line that could be a second header, and (next) the number of such rows. */
     @Nullable
     RawRecord belowGap;
 
@@ -141,7 +141,7 @@ public final class TableSection {
         return width;
     }
 
-    /** Whether what comes next is set off from the rows above. */
+    /** Whether a blank line separates the next record from the rows above. */
     boolean isAtGap() {
         return setOff || followsTotal();
     }
@@ -160,7 +160,7 @@ public final class TableSection {
                         || (totalRows.lacksItsName(first) && sums.isLargestByFar(first)));
     }
 
-    /** False of a subtotal, which has data above and below it. */
+    /** Whether the row is at the top or bottom of the data, unlike a subtotal. */
     boolean isAtAnEnd(RawRecord row) {
         return row.line() > lastLine || first == null || row.line() <= first.line();
     }
@@ -221,7 +221,7 @@ public final class TableSection {
         dataLines += lastLine - chunk.line(from) + 1;
     }
 
-    /** The first of the held rows have data below them, and so are data, or subtotals. */
+    /** Stops holding the first rows back: data follows them, so they are data or subtotals. */
     private void release(int count) {
         for (int i = 0; i < count; i++) {
             RawRecord row = held.remove(0).row;
@@ -244,7 +244,7 @@ public final class TableSection {
         release(held.size());
     }
 
-    /** Ends the table. What trails it is judged from the top down, and is data if data follows it. */
+    /** Ends the table. Trailing rows are judged from the top down, and any that data follows is data. */
     void end() {
         while (!held.isEmpty()) {
             List<Verdict> verdicts = trailing();
@@ -300,7 +300,7 @@ public final class TableSection {
         return verdicts;
     }
 
-    /** Takes back the rows that have been counted as data, and hold the sums of others. */
+    /** Reclassifies rows that were counted as data but hold the sums of others. */
     private void retractSums(RawRecord top) {
         Verdict onTop = totalIsAValue ? Verdict.DATA : totalRows.first(top);
         if (onTop != Verdict.DATA) {
@@ -372,7 +372,7 @@ public final class TableSection {
         setAside(row, verdict == Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
     }
 
-    /** Reports list the same amounts by device, then by region. All their rows together would count each twice. */
+    /** Refuses a report that lists the same amounts twice, say by device and then by region. */
     private void refuseSecondBreakdown(RawRecord total) {
         List<Double> amounts = Arrays.stream(columns.of(total)).boxed().toList();
         long large = amounts.stream()

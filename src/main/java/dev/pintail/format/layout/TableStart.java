@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What stands at a table's top, and what its first rows show about its columns. Files of one kind share it. */
+/** A table's titles and header, and the statistics of its first rows. Files with the same layout share one. */
 public final class TableStart {
     final List<RawRecord> titles;
     final @Nullable Header header;
     public final int width;
     final AmountColumns columns;
-    /** The cells up to the last that has a name. */
+    /** The number of header cells up to the last that has a name. */
     public final int named;
 
     /** Whether rows commonly leave out their last cells. */
@@ -56,7 +56,7 @@ public final class TableStart {
         return header == null ? 0 : header.names().lastLine();
     }
 
-    /** Whether it has rows enough to speak for other files. */
+    /** Whether its sample is large enough to stand for other files. */
     boolean canBeFollowed() {
         return header != null && rows.size() >= ColumnStatistics.SAMPLE_ROWS;
     }
@@ -69,7 +69,7 @@ public final class TableStart {
         return sample;
     }
 
-    /** What {@link NonDataRowFilter} has learnt. Threads may lose each other's entries, which only costs a look. */
+    /** The cache of {@link NonDataRowFilter}. A race may lose an entry, which only costs a second check. */
     public synchronized byte[] plainStarts() {
         if (plainStarts == null) {
             plainStarts = new byte[1 << Short.SIZE];
@@ -77,12 +77,12 @@ public final class TableStart {
         return plainStarts;
     }
 
-    /** One with no rows that knows what the columns look like. */
+    /** Statistics with the sample's column shapes and a row count of zero. */
     ColumnStatistics statistics() {
         return sample().withoutRows();
     }
 
-    /** Whether the first rows have this text in the column, and others too. */
+    /** Whether this text is one of several values that the column has in the sample. */
     boolean isAValueOf(int column, String text) {
         List<String> values = rows.stream()
                 .filter(row -> header == null || !header.isRepeatedBy(row))

@@ -51,7 +51,7 @@ public final class TotalLabels {
         private Patterns() {}
     }
 
-    /** Letters of which every label has some, to spare most rows the patterns. */
+    /** Every label contains one of these stems, so most rows need no pattern match. */
     private static final List<String> STEMS = List.of(("tota|sum|gesamt|ergebnis|forward|zusammen|ukupno|σύνολο"
                     + "|celkem|razem|cznie|toplam|yhteens|i alt|sszesen|итого|всего|合|计|計|합계")
             .split("\\|", -1));
@@ -66,7 +66,7 @@ public final class TotalLabels {
         NONE,
         /** Such as "Total Energies" or "North total", which only the numbers can settle. */
         PARTIAL,
-        /** The word alone, which a company may have for its name. */
+        /** The bare word, such as "Total", which could also be a company's name. */
         PLAIN,
         /** Such as "Total: Account". */
         QUALIFIED
@@ -110,7 +110,7 @@ public final class TotalLabels {
         return bits;
     }
 
-    /** By the row's first filled cell, or by the next, after a date or a group's name. There the word alone needs the sums. */
+    /** How the row's first filled cell labels it, or the next if the first is a date or a group's name. */
     public static Total total(RawRecord row) {
         Total first = total(row.label());
         Total second = total(row.text(row.lead() + 1).strip());
@@ -120,13 +120,13 @@ public final class TotalLabels {
         return first == Total.NONE && second == Total.PLAIN ? Total.PARTIAL : first;
     }
 
-    /** Of the lines in which a bank states what an account held before and after. */
+    /** Whether the row is a bank statement's opening or closing balance. */
     static boolean isBalance(RawRecord row) {
         return row.texts().stream()
                 .anyMatch(text -> BALANCE.matcher(text.strip()).matches());
     }
 
-    /** Such as "Total assets" or "Total - Brand", but not a name such as "Total Energies". */
+    /** Whether the label starts as a total's does: "Total assets" or "Total - Brand", but not "Total Energies". */
     static boolean startsAsTotal(String label) {
         Matcher leading = Patterns.LEADING.matcher(label);
         return leading.matches()
@@ -134,7 +134,7 @@ public final class TotalLabels {
                         || ColumnNameHeuristics.isColumnName(leading.group(1)));
     }
 
-    /** Such as "Summary" or "All campaigns", which call a row a total only if it holds the sums. */
+    /** Whether the label is one such as "Summary" or "All campaigns", which marks a total only if the sums match. */
     static boolean isSummary(String label) {
         return Patterns.SUMMARY.matcher(label).matches();
     }

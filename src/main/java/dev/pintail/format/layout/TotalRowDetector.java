@@ -7,7 +7,7 @@ import dev.pintail.format.layout.TotalLabels.Total;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the rows that may be no data: totals and footers. It sets one aside only on evidence. */
+/** Decides whether a suspect row is a total, a footer or data. It sets a row aside only on evidence. */
 final class TotalRowDetector {
     enum Verdict {
         DATA,
@@ -34,7 +34,7 @@ final class TotalRowDetector {
         above = row;
     }
 
-    /** Whether it has an id or a date other than that of the rows which it sums up. */
+    /** Whether the row's id or date differs from those of the rows that it adds up. */
     private boolean isApartFromItsGroup(RawRecord row) {
         if (!columns.hasOwnKey(row)) {
             return false;
@@ -55,7 +55,7 @@ final class TotalRowDetector {
         return label == Total.NONE && isTotalBesideDate(row) ? Total.PARTIAL : label;
     }
 
-    /** Such as Splitwise's "Total balance", which has the day of the export and fewer cells than an expense. */
+    /** Whether this is a dated total, such as Splitwise's "Total balance", which has fewer cells than an expense. */
     private boolean isTotalBesideDate(RawRecord row) {
         String second = row.text(row.lead() + 1).strip();
         return TotalLabels.total(second) == Total.PARTIAL
@@ -65,7 +65,7 @@ final class TotalRowDetector {
                 && row.filled() < above.filled();
     }
 
-    /** Whether the row's fate depends on what follows it. */
+    /** Whether the row may be a total or footer, so that its role depends on what follows. */
     boolean isSuspect(RawRecord row, boolean setOff) {
         return width > 1
                 && (setOff
@@ -77,7 +77,7 @@ final class TotalRowDetector {
                         || (statistics.shape(0) == DATE && isOutOfPlace(row)));
     }
 
-    /** Empty where the other rows are not: in the first cell, or the first that holds text. */
+    /** Whether the row leaves empty the first cell, or the first text cell, that other rows fill. */
     boolean lacksItsName(RawRecord row) {
         int first = 0;
         while (first < width - 1 && statistics.rows() > 0 && !statistics.isUsed(first)) {
@@ -96,7 +96,7 @@ final class TotalRowDetector {
     }
 
     /**
-     * For a row below all the data.
+     * Judges a row below all the data.
      *
      * @param setOff whether a blank line, a total or a footer stands above it
      */
@@ -105,7 +105,7 @@ final class TotalRowDetector {
         return verdict != Verdict.DATA && label(row) != Total.QUALIFIED && isKeyedRow(row) ? Verdict.DOUBT : verdict;
     }
 
-    /** A remark may have a date or a number in it too, but has no amount beside that. */
+    /** Whether the row has both a key and an amount. A remark may have a date or a number, but not both. */
     private boolean isKeyedRow(RawRecord row) {
         return row.hasNumbers() && row.filled() > 1 && isApartFromItsGroup(row);
     }
@@ -150,7 +150,7 @@ final class TotalRowDetector {
         return figures && undated ? Verdict.DOUBT : Verdict.DATA;
     }
 
-    /** Words where every other row has its date. */
+    /** Whether the row has words in the column where every other row has a date. */
     private boolean isAmongDates(RawRecord row) {
         return statistics.shape(row.lead()) == DATE
                 && statistics.rows() > 1
@@ -158,7 +158,7 @@ final class TotalRowDetector {
                 && row.label().chars().noneMatch(Character::isDigit);
     }
 
-    /** Whether its label is all that it has beside numbers. */
+    /** Whether the row holds only its label and numbers. */
     private boolean isBare(RawRecord row) {
         return texts(row) == 1 && row.count(DATE) == 0;
     }
@@ -167,7 +167,7 @@ final class TotalRowDetector {
         return isBare(row) && !columns.isKeyed(row) && TotalLabels.startsAsTotal(row.label());
     }
 
-    /** For the first row, where Meta and YouTube put their total. It has been added. */
+    /** Judges the first row, where Meta and YouTube put their total. The row has already been added to the sums. */
     Verdict first(RawRecord row) {
         if (statistics.rows() < 2) {
             return Verdict.DATA;
@@ -201,7 +201,7 @@ final class TotalRowDetector {
         return lacking > 2;
     }
 
-    /** For a row with data above and below it. */
+    /** Judges a row with data above and below it. */
     Verdict between(RawRecord row) {
         Total label = label(row);
         if (label == Total.NONE || !row.hasNumbers()) {
@@ -217,7 +217,7 @@ final class TotalRowDetector {
         return Verdict.DATA;
     }
 
-    /** Whether a row that is not found to hold sums is in doubt by its label alone. */
+    /** Whether the label alone puts the row in doubt, though its amounts match no sums. */
     boolean claimsToBeTotal(RawRecord row) {
         return row.hasNumbers()
                 && switch (label(row)) {
@@ -235,7 +235,7 @@ final class TotalRowDetector {
                         .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(Total.PLAIN) >= 0);
     }
 
-    /** For a row that has been found to hold the sums of others. */
+    /** Judges a row that has been found to hold the sums of others. */
     Verdict ofSums(RawRecord row) {
         return isLabelled(row) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
     }
@@ -258,7 +258,7 @@ final class TotalRowDetector {
         return statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == DATE;
     }
 
-    /** Where every other row has several names or dates. */
+    /** Whether the row has only numbers, though every other row has several names or dates. */
     private boolean hasOnlyFigures(RawRecord row) {
         boolean onlyNumbers = row.hasNumbers() && texts(row) == 0 && row.count(CellShape.DATE) == 0;
         IntStream naming = IntStream.range(0, width)
@@ -267,7 +267,7 @@ final class TotalRowDetector {
         return onlyNumbers && !columns.isKeyed(row) && naming.count() > 1;
     }
 
-    /** Where every other row has one. */
+    /** Whether the row has no date, though every other row has one. */
     boolean lacksItsDate(RawRecord row) {
         return row.count(DATE) == 0
                 && IntStream.range(0, width)
@@ -275,7 +275,7 @@ final class TotalRowDetector {
                                 && statistics.count(column, CellShape.EMPTY) <= ownShare(row));
     }
 
-    /** 1 if the row is part of the sample itself. */
+    /** The row's own contribution to the sample's counts: 1 if it is in the sample, else 0. */
     private int ownShare(RawRecord row) {
         return row.line() <= statistics.lastSampledLine() ? 1 : 0;
     }
@@ -286,12 +286,12 @@ final class TotalRowDetector {
         return above;
     }
 
-    /** Text where the other rows have numbers or dates. */
+    /** Whether the row has text where the other rows have numbers or dates. */
     private boolean isOutOfPlace(RawRecord row) {
         return row.hasTextLabel() && statistics.isTyped(row.lead());
     }
 
-    /** Too thin for a row, so that among footers it is one of them. */
+    /** Whether the row has too few cells for data, so that among footers it counts as one. */
     boolean isSlight(RawRecord row) {
         return row.filled() == 1 || (row.size() < width && row.filled() * 3 <= width * 2);
     }

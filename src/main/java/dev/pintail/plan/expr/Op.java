@@ -173,8 +173,8 @@ public enum Op {
     JSON_TEXT(Type.TEXT),
 
     /**
-     * The second operand. An engine that has the first takes that wherever it is not None, so it must be the same there.
-     * The next five are such first operands.
+     * Takes a fast and an exact operand, which must agree. It gives the fast one where the engine supports that and it is not
+     * None, and else the exact one. The next five operations are such fast operands.
      */
     SHORTCUT,
     /** See {@link PlainNumber}. */

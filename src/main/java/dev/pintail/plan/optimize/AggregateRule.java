@@ -28,7 +28,7 @@ abstract class AggregateRule implements Rule {
         return replaced.isEmpty() ? Optional.empty() : Optional.of(job.over(replaced));
     }
 
-    /** One for every node, or none if the rule does not fire. */
+    /** Maps every node to its replacement. The map is empty if the rule does not fire. */
     final IdentityHashMap<Rel, Rel> replacements(List<Query> queries, boolean checksAct, CardinalitySampler sampler) {
         List<Rel> nodes = Rels.inputsFirst(queries.stream().map(Query::rel).toList());
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();

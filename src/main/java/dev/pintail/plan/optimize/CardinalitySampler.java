@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from the first rows of large data whether values repeat, which is when working on each only once pays. */
+/** Estimates from the first rows of large data whether values repeat enough for a rewrite to pay. */
 public final class CardinalitySampler {
     private final Function<Query, List<List<@Nullable Object>>> engine;
 
@@ -24,7 +24,7 @@ public final class CardinalitySampler {
         this.engine = engine;
     }
 
-    /** The share of a sample's rows that differ in these columns from all above them. Empty without a fair sample. */
+    /** The share of distinct keys among a sample's rows. Empty if no fair sample exists. */
     OptionalDouble distinctShare(Rel rel, Collection<Column> keys) {
         Optional<Rel> sample = Rels.sample(largestPart(rel), Probe.SAMPLE_ROWS);
         if (sample.isEmpty() || Rels.bytes(rel) <= Probe.SMALL_BYTES) {
@@ -43,7 +43,7 @@ public final class CardinalitySampler {
                 : OptionalDouble.of((double) facts.whole(distinct.column()) / facts.whole(all.column()));
     }
 
-    /** A sample takes as many rows from a small table of a stack as from a large one. */
+    /** The largest input of a union, since a sample of the whole would overweight small inputs. */
     private static Rel largestPart(Rel rel) {
         if (rel instanceof Rel.Union union) {
             int largest = IntStream.range(0, union.inputs().size())

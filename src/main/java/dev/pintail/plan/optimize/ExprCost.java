@@ -40,7 +40,7 @@ final class ExprCost {
         };
     }
 
-    /** Interpreted code may give another answer each time, and the other two are quicker than a lookup. */
+    /** Whether memoizing is safe and useful: interpreted code may not be pure, and some calls beat a lookup. */
     static boolean mayBeRemembered(Expr expr) {
         return !(expr instanceof Expr.Call call
                         && (call.op() == Op.INTERPRET

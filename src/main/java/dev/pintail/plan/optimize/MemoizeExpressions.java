@@ -37,7 +37,7 @@ final class MemoizeExpressions {
 
     private static final long LEAST_BYTES = 8 * Probe.SMALL_BYTES;
 
-    /** Of a sample. That is some 120,000 values in all, which an index still holds. */
+    /** The highest share of distinct values in a sample. It means about 120,000 in all, which an index can hold. */
     private static final double MOST_DISTINCT = 0.96;
 
     private final Liveness live;
@@ -84,7 +84,7 @@ final class MemoizeExpressions {
         return rewrite.indexes == 0 ? Optional.empty() : Optional.of(job.over(done));
     }
 
-    /** The text that the writer would make of a date is then remembered with the text that it was read from. */
+    /** Moves date formatting into the plan, so that it is memoized together with date parsing. */
     private static Output withDatesSpelt(Output output) {
         Table table = output.table();
         if (!(output.format() instanceof Output.Csv)
@@ -110,7 +110,7 @@ final class MemoizeExpressions {
                         .withFields(fields));
     }
 
-    /** An index that gives up still costs a choice for each definition. With several, a look at a sample is cheaper. */
+    /** Whether the values may repeat. Sampling is cheaper than an unused index once there are several definitions. */
     private boolean mayRepeat(MemoizedDefinitions recall, Rel rel) {
         return recall.size() <= 2
                 || Rels.scans(List.of(rel)).stream()

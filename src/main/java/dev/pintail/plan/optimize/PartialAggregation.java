@@ -33,7 +33,7 @@ final class PartialAggregation {
                 filter);
     }
 
-    /** Gives the measures' own columns, each from its partial in the finer groups that pass its filter. */
+    /** The upper aggregate, which combines the partial results of the finer groups into the original measures. */
     static Rel second(
             Rel.Aggregate aggregate,
             Rel input,

@@ -93,7 +93,7 @@ final class PreAggregateBySourceColumns extends AggregateRule {
         return Optional.of(PartialAggregation.second(aggregate, above, measures, partials, measure -> Exprs.TRUE));
     }
 
-    /** The filters and checks that can wait. A check must still see exactly the rows that it saw. */
+    /** The filters and checks that can move above the pre-aggregation. A check must still see the same rows. */
     private static Set<Rel> late(Deque<Rel.Unary> chain, Predicate<Expr> perGroup, boolean checksAct) {
         Set<Rel> late = Rels.identitySet();
         boolean earlyCheckAbove = false;

@@ -19,8 +19,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Has Pintail's reader work out, as further columns of a scan, those calls of Pintail's own functions that need nothing
- * but its cells. Each call from the engine into Java costs more than most of these functions do.
+ * Pushes calls of Pintail's own functions on source cells into the scan, as extra columns. A call from the engine into Java
+ * costs more than most of these functions do.
  */
 public final class PushFunctionsIntoScan {
     private static final Set<Op> OFFERED =

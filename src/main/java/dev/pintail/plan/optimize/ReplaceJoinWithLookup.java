@@ -91,7 +91,7 @@ final class ReplaceJoinWithLookup {
         return output.table().order().flow() == RowOrder.Flow.THROUGH_LOOKUPS;
     }
 
-    /** The joins on the way from the rows' source to the output, if an index can take the place of each. */
+    /** The joins between the scan and the output, if an index can replace every one of them. */
     private Optional<List<Rel>> lookups(Output output) {
         List<Rel> joins = new ArrayList<>();
         Rel rel = output.table().rel();
@@ -122,7 +122,7 @@ final class ReplaceJoinWithLookup {
                                         LookupIndex.holds(value.column().type())));
     }
 
-    /** Whether the sides are equal just if their texts are. A float has two zeros, and JSON many spellings. */
+    /** Whether the keys are equal exactly when their texts are. That is false for floats (two zeros) and JSON. */
     private static boolean comparesAsText(Rel.Join.Key key) {
         Type left = key.left().type();
         Type right = key.right().type();

@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which scans of delimited text hand their rows to the engine on all threads. The engine keeps their order only on one. So
- * these are the scans where all that follows sorts or groups the rows, or where Pintail itself writes them as text.
+ * Decides which CSV scans may feed the engine on all threads, where it does not keep their order. That is safe if the rows
+ * are then sorted or grouped, or if Pintail itself writes them as text.
  *
  * @param job in which each sunk output needs its scan's index of rows
  * @param scans with the columns that each has after those of its file

@@ -87,8 +87,8 @@ public final class ConvertFields {
 
     private static Table lower(LoweringContext step) {
         UserCode builtIn = builtIn();
-        AddedTransformations added =
-                AddedTransformations.in(UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name())));
+        AkamaiTransformations added =
+                AkamaiTransformations.in(UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name())));
         UserCode code = added.code();
         Map<String, String> functions = functions(step, added.functions());
         List<PythonModule> modules = List.of(code.module(), builtIn.module());

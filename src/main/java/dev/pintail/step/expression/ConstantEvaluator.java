@@ -37,7 +37,7 @@ public final class ConstantEvaluator {
         }
     }
 
-    private record Trial(Table table, Column value, List<RowCheck> checks) {}
+    private record Evaluation(Table table, Column value, List<RowCheck> checks) {}
 
     public ConstantEvaluator(LoweringContext step, Function<RowBuilder, Expr> expression) {
         this.step = step;
@@ -46,13 +46,13 @@ public final class ConstantEvaluator {
 
     public Uses uses() {
         Table input = step.input();
-        Trial trial = trial(input);
+        Evaluation evaluation = evaluation(input);
         List<Column> results = Stream.concat(
-                        Stream.of(trial.value),
-                        trial.checks.stream().map(check -> check.check().failure()))
+                        Stream.of(evaluation.value),
+                        evaluation.checks.stream().map(check -> check.check().failure()))
                 .toList();
-        Set<Column> used =
-                new Liveness(List.of(new Query(trial.table.rel(), results, List.of())), check -> false).of(input.rel());
+        Set<Column> used = new Liveness(List.of(new Query(evaluation.table.rel(), results, List.of())), check -> false)
+                .of(input.rel());
         List<String> columns = input.schema().fields().stream()
                 .filter(field -> used.contains(field.column()))
                 .map(Field::name)
@@ -64,8 +64,8 @@ public final class ConstantEvaluator {
         return new Uses(columns, meta);
     }
 
-    private Trial withoutRows() {
-        return trial(Table.single(step.id())
+    private Evaluation withoutRows() {
+        return evaluation(Table.single(step.id())
                 .withSchema(step.input().schema())
                 .withOrigin(RowOrigin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
     }
@@ -74,10 +74,10 @@ public final class ConstantEvaluator {
     public List<Expr> changing() {
         List<Expr> found = new ArrayList<>();
         if (step.probe().isForExport()) {
-            Trial trial = withoutRows();
+            Evaluation evaluation = withoutRows();
             Liveness live = new Liveness(
-                    List.of(new Query(trial.table.rel(), List.of(trial.value), List.of())), check -> false);
-            for (Rel rel : Rels.inputsFirst(List.of(trial.table.rel()))) {
+                    List.of(new Query(evaluation.table.rel(), List.of(evaluation.value), List.of())), check -> false);
+            for (Rel rel : Rels.inputsFirst(List.of(evaluation.table.rel()))) {
                 if (rel instanceof Rel.Compute compute) {
                     live.definitions(compute).forEach(definition -> collectChanging(definition.value(), found));
                 }
@@ -103,16 +103,16 @@ public final class ConstantEvaluator {
             }
             step.parameters().script().ifPresent(open -> open.fix(value));
         }
-        Trial trial = withoutRows();
-        for (RowCheck check : trial.checks) {
+        Evaluation evaluation = withoutRows();
+        for (RowCheck check : evaluation.checks) {
             Object reason = only(check.table(), check.check().failure());
             if (reason != null) {
                 throw Diagnostic.failed(reason.toString().replaceFirst("\\.?$", "."))
                         .error();
             }
         }
-        Type type = trial.value.type();
-        return literal(only(trial.table, trial.value), type);
+        Type type = evaluation.value.type();
+        return literal(only(evaluation.table, evaluation.value), type);
     }
 
     private static Expr literal(@Nullable Object value, Type type) {
@@ -128,10 +128,10 @@ public final class ConstantEvaluator {
         return step.probe().facts(table, List.of(column)).get(0).get(column);
     }
 
-    private Trial trial(Table table) {
+    private Evaluation evaluation(Table table) {
         LoweringContext scratch = step.whilePlanning();
         RowBuilder row = scratch.row(table);
         Column value = row.cell("value", expression.apply(row));
-        return new Trial(row.finish(), value, scratch.failures().checks());
+        return new Evaluation(row.finish(), value, scratch.failures().checks());
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** For a value that is worked out while planning. It reaches a script as a constant, so the interpreter may make it. */
+/** A probe for constants that are evaluated while planning. It allows interpreted code even in an export, whose script holds only the result. */
 public record PlanningProbe(Probe probe) implements Probe {
     @Override
     public boolean guesses(long bytes) {

@@ -131,7 +131,7 @@ public final class MapValues {
         Table lacking = table.filter(unmapped);
         step.defer(allRows -> report(step, allRows, lacking, text));
         if (missing.equals("create")) {
-            step.afterRun(context -> addEntries(step, context, lacking, text));
+            step.beforeCommit(context -> addEntries(step, context, lacking, text));
             if (step.probe().isForExport()) {
                 step.report(Diagnostic.warning("A script gives the alternative, but adds no entries to "
                         + step.get(TABLE).shown() + "."));

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import javafx.application.Platform;
 
-/** Takes in a data file, and once it can be read, adds the conversions that lose nothing. */
+/** Adds a read step for a file and, once the file can be read, steps for its lossless conversions. */
 public final class FileIntake {
     private final ProjectModel model;
     private final AsyncQuery<Map<String, List<Step>>> conversions;

@@ -27,7 +27,7 @@ public final class PortData {
     private Optional<StepDifference> difference = Optional.empty();
 
     /** What a step would do, before it is added. */
-    public record Trial(StepPreview look, Optional<StepDifference> difference) {}
+    public record SuggestionPreview(StepPreview look, Optional<StepDifference> difference) {}
 
     PortData(
             Preview previewAll,
@@ -76,7 +76,7 @@ public final class PortData {
     }
 
     /** Shows the rows that the step would change or remove, if there are any. */
-    public Trial attempt(StepTemplate template) {
+    public SuggestionPreview attempt(StepTemplate template) {
         Port tried = Port.main(port.step() + " (suggested)");
         Preview preview = variant.apply(project -> template.insert(project, port, tried.step()));
         Optional<StepDifference> effect = preview.change(tried).map(StepComparison::count);
@@ -87,6 +87,6 @@ public final class PortData {
                 .orElse(RowFilter.OUTPUT);
         StepPreview look = StepPreview.at(preview, tried, RowSelection.ALL.through(filter), background, monitor);
         Stream.concat(look.before().stream(), look.after().stream()).forEach(GridModel::countRows);
-        return new Trial(look, effect);
+        return new SuggestionPreview(look, effect);
     }
 }

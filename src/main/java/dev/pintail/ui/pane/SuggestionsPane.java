@@ -26,7 +26,7 @@ final class SuggestionsPane extends HBox {
     private final ListView<Suggestion> list = Controls.styled(new ListView<>(), "side-list", "wide");
     private final BeforeAndAfter sides = new BeforeAndAfter("trial-");
     private final Label effect = Controls.growing(Controls.label("", "counts"));
-    private final AsyncQuery<PortData.Trial> trial;
+    private final AsyncQuery<PortData.SuggestionPreview> trial;
     private boolean inView;
 
     SuggestionsPane(Shell shell) {
@@ -92,13 +92,13 @@ final class SuggestionsPane extends HBox {
     }
 
     private void show() {
-        Optional<PortData.Trial> tried = trial.answerProperty().get();
+        Optional<PortData.SuggestionPreview> tried = trial.answerProperty().get();
 
         sides.show(
-                tried.map(PortData.Trial::look),
+                tried.map(PortData.SuggestionPreview::look),
                 tried.filter(found -> found.look().before().isPresent()).isPresent(),
                 trial.placeholder("A suggestion is tried here before you add it.", "Trying it on all rows…"));
-        effect.setText(tried.flatMap(PortData.Trial::difference)
+        effect.setText(tried.flatMap(PortData.SuggestionPreview::difference)
                 .map(SuggestionsPane::sentence)
                 .orElse(""));
     }

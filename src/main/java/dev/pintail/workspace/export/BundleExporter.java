@@ -32,7 +32,7 @@ final class BundleExporter extends Exporter {
     }
 
     @Override
-    Trial trial(Path folder, Path outputs) {
+    ExportVerifier.ExportRun prepareRun(Path folder, Path outputs) {
         return () -> {
             ProjectPlanner run = new ProjectPlanner(document, queries(QueryRunner.Sampling.EXACT));
             write(folder.resolve("bundle"));

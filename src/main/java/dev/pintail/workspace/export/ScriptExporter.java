@@ -49,7 +49,7 @@ final class ScriptExporter extends Exporter {
     }
 
     @Override
-    Trial trial(Path folder, Path outputs) {
+    ExportVerifier.ExportRun prepareRun(Path folder, Path outputs) {
         TrialOutputs places = new TrialOutputs(outputs);
         ExportPlan.Trial moved = new ExportPlan.Trial(
                 document.folder(), output -> places.moved(output).path());

@@ -18,7 +18,7 @@ public record BeforeAfterRows(Optional<PagedTable> before, Optional<PagedTable> 
     /** @param before whether the column is one of the side before */
     public record Sorting(boolean before, String column, boolean descending) {}
 
-    /** Only the rows that hold the text, in any case. */
+    /** Keeps only the rows that contain the text, ignoring case. */
     public BeforeAfterRows containing(String text) {
         if (text.isEmpty()) {
             return this;

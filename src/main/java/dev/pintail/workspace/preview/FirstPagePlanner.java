@@ -88,7 +88,7 @@ public final class FirstPagePlanner {
         }));
     }
 
-    /** Takes the first rows as far down as their order is known. */
+    /** Pushes the row limit down the plan for as long as the order is known. */
     private Rel start(Rel rel, List<SortKey> order, long wanted) {
         if (rel instanceof Rel.Join join && join.joinType().keepsRight() && putsLeftRowsFirst(join, order)) {
             Rel.Join.JoinType joinType = join.joinType().keepsLeft() ? Rel.Join.JoinType.LEFT : Rel.Join.JoinType.INNER;
@@ -119,7 +119,7 @@ public final class FirstPagePlanner {
         return new Rel.Limit(rel.step(), rel, streams ? List.of() : order, streams ? wanted : SORTED);
     }
 
-    /** Whether a row's measure rests on no row that comes later in this order. */
+    /** Whether a window measure depends only on earlier rows in this order. */
     private static boolean looksOnlyBack(AggregateCall measure, List<SortKey> order) {
         AggregateCall.Frame frame = measure.frame();
         return measure.order().equals(order)

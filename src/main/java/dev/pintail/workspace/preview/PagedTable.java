@@ -83,7 +83,7 @@ public final class PagedTable {
         return new PagedTable(place, table, identity, earlier, code);
     }
 
-    /** With the old value of each cell that differs from its namesake, in the rows that have one. */
+    /** Marks each cell that differs from the column of the same name before the step, with its old value. */
     public PagedTable comparedWith(Schema before, Expr comparable) {
         Map<Integer, Earlier> olds = new TreeMap<>();
         List<Field> fields = schema().fields();

@@ -63,7 +63,7 @@ public final class Preview {
     private final ProjectPlanner planner;
     private final Set<String> refused = ConcurrentHashMap.newKeySet();
     private volatile Predicate<String> allowed = place -> false;
-    /** Settled once for each source, so that a load that ends meanwhile does not change what is being looked at. */
+    /** Decided once for each source, so that a load that finishes meanwhile does not change this preview. */
     private final Map<String, Boolean> readWhole = new ConcurrentHashMap<>();
 
     public Preview(Workspace workspace, ProjectDocument document, TaskMonitor monitor, boolean wholeSources) {

@@ -13,7 +13,7 @@ import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.preview.cache.CachedQueryRewriter;
-import dev.pintail.workspace.preview.cache.Fingerprints;
+import dev.pintail.workspace.preview.cache.FingerprintCache;
 import dev.pintail.workspace.preview.cache.PreviewCache;
 import dev.pintail.workspace.preview.cache.TableCache;
 import java.util.Collections;
@@ -36,7 +36,7 @@ public final class PreviewQueries extends QueryRunner {
 
     private final Workspace workspace;
     private final Optional<PreviewCache> cache;
-    private final Fingerprints planned;
+    private final FingerprintCache planned;
     private final QueryRunner facts;
 
     /** Each sample that a step has taken, with the rows that it stands for. */
@@ -64,7 +64,7 @@ public final class PreviewQueries extends QueryRunner {
                 sampling);
         this.workspace = workspace;
         this.cache = cache;
-        this.planned = new Fingerprints(scan -> isWhole.test(scan.source())
+        this.planned = new FingerprintCache(scan -> isWhole.test(scan.source())
                 + scan.source().getClass().getName()
                 + scan.source().key());
         this.facts = new QueryRunner(workspace.database, workspace.answers, monitor, loaded, sampling);
@@ -94,19 +94,19 @@ public final class PreviewQueries extends QueryRunner {
         }
         // An answer from all rows beats a sampled one, and keeps a sample preview's plan like the last full preview's.
         LruCache answers = cache.get().answers;
-        Fingerprints exact = planned.forQuery(rel -> Optional.ofNullable(samples.get(rel)));
+        FingerprintCache exact = planned.forQuery(rel -> Optional.ofNullable(samples.get(rel)));
         Optional<Answer> known = answers.find(exact.of(query.rel()).of(query), Answer.class);
         if (known.isPresent()) {
             return known.get().rows;
         }
-        Fingerprints prints = ownPrints();
+        FingerprintCache prints = ownPrints();
         UUID key = prints.of(query.rel()).of(query);
         return answers.get(key, Answer.class, () -> new Answer(shortened(query, prints, super::rows))).rows;
     }
 
     /** The table that holds the query's rows in order, for as long as it is among the last few that were asked for. */
     String result(Query query) {
-        Fingerprints prints = ownPrints();
+        FingerprintCache prints = ownPrints();
         return workspace.results.get(
                 cache.isEmpty() ? sql(query) : prints.of(query.rel()).of(query), String.class, () -> {
                     String table = "result_" + RESULTS.incrementAndGet();
@@ -130,11 +130,11 @@ public final class PreviewQueries extends QueryRunner {
         }
     }
 
-    private Fingerprints ownPrints() {
+    private FingerprintCache ownPrints() {
         return planned.forQuery(rel -> Optional.empty());
     }
 
-    private <T> T shortened(Query query, Fingerprints prints, Function<Query, T> run) {
+    private <T> T shortened(Query query, FingerprintCache prints, Function<Query, T> run) {
         if (cache.isEmpty()) {
             return run.apply(query);
         }

@@ -36,7 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
+/** Moves a run's outputs from the engine to their destinations. Nothing is visible there until the commit. */
 final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destination {
     private final AtomicFiles files = new AtomicFiles();
     private final Map<DatabaseLink, JdbcConnection> databases = new LinkedHashMap<>();
@@ -60,7 +60,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
         return files;
     }
 
-    /** Where the engine puts the output: a file's path, or if it is held a table's name. */
+    /** Where the engine writes the output: a file's path, or a table's name if Pintail delivers the rows. */
     String target(Output output) {
         if (output.format() instanceof Output.Sheet && !output.parts().isSplit()) {
             Path workbook = OverwriteGuard.real(output.path());
@@ -77,7 +77,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
         return output.foreignCharset().isPresent() ? files.scratch(output.path()) : files.stage(output.path());
     }
 
-    /** Goes on with an output that the engine has put at its target. */
+    /** Continues with an output that the engine has finished writing to its target. */
     void take(Output output, long rows, Session session) {
         String target = Objects.requireNonNull(targets.get(output));
         BufferedRows held =

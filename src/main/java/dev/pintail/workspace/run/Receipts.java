@@ -17,7 +17,7 @@ public final class Receipts {
                 .toList();
     }
 
-    /** Of a plan that was made from a large file's start, only those that the rest has confirmed. */
+    /** The step's receipts. If it was planned from a large file's start, only those that the rest has confirmed. */
     public static List<Receipt> of(StepPlan plan) {
         return reads(plan).stream().flatMap(read -> read.check().get().stream()).toList();
     }

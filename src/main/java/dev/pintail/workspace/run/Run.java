@@ -53,7 +53,7 @@ public final class Run {
     private final Job job;
     private final List<Rel.Scan> scans;
 
-    /** With the id of the step that reads it. */
+    /** Each file read, with the id of its step. */
     private final List<Map.Entry<String, FileRead>> reads;
 
     private boolean confirmed;
@@ -218,7 +218,7 @@ public final class Run {
         return reported;
     }
 
-    /** The first step's first failing row. The engine stopped at whichever one a thread met first. */
+    /** Finds the earliest step's first failing row. The engine stopped at whichever one a thread met first. */
     public DiagnosticException firstFailure() {
         monitor.report("Finding the row that failed", -1);
         requireUnchangedSources();
@@ -231,7 +231,7 @@ public final class Run {
                 .error();
     }
 
-    /** Earlier steps' first, whatever their order in the file. */
+    /** The checks in plan order, inputs first, whatever the steps' order in the project file. */
     private List<RowCheck> checks() {
         IdentityHashMap<Rel, RowCheck> byNode = new IdentityHashMap<>();
         planner.all().forEach(plan -> plan.checks().forEach(check -> byNode.put(check.check(), check)));

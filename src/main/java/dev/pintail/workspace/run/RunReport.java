@@ -142,7 +142,7 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
         return json;
     }
 
-    /** From keys and values in turn. */
+    /** Builds a JSON object from alternating keys and values. */
     private static Map<String, @Nullable Object> object(@Nullable Object... members) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int i = 0; i < members.length; i += 2) {

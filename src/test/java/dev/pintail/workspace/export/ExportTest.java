@@ -264,7 +264,7 @@ class ExportTest {
                         "VIEW \"named\"",
                         "\"value\" AS \"Cost (€)\"",
                         "-- loud: ",
-                        "expression: {id} * 2",
+                        "expression: str({id}) * 2",
                         "AS \"id\"");
     }
 

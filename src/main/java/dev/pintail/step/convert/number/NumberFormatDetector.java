@@ -55,7 +55,7 @@ final class NumberFormatDetector {
             subjects.stream()
                     .filter(subject -> subject.groups.size() == 1 && subject.isStored.equals(Exprs.FALSE))
                     .forEach(subject -> uniform.put(subject.column.field(), subject.groups.get(0)));
-            plain.putAll(PlainColumns.forms(step.probe(), sample, uniform));
+            plain.putAll(PlainNumberDetector.forms(step.probe(), sample, uniform));
         }
         List<Subject> open = subjects.stream()
                 .filter(subject -> !plain.containsKey(subject.column.field()))

@@ -35,8 +35,8 @@ final class LayoutChange {
     }
 
     /** @param found how many of the expected columns it has */
-    private record Trial(FileLayout layout, int found, int width) {
-        static final Trial FAILED = new Trial(FileLayout.NONE, 0, 0);
+    private record Candidate(FileLayout layout, int found, int width) {
+        static final Candidate FAILED = new Candidate(FileLayout.NONE, 0, 0);
     }
 
     /**
@@ -49,11 +49,11 @@ final class LayoutChange {
             return problems;
         }
         for (FileContent content : contents) {
-            Trial stored = trial(content, options);
+            Candidate stored = candidate(content, options);
             if (stored.found == columns.expected().size() && stored.width > 1) {
                 continue;
             }
-            Trial detected = detected(content);
+            Candidate detected = detected(content);
             boolean proven = detected.found > stored.found;
             Optional<Diagnostic> question = proven || (detected.found == stored.found && detected.width > stored.width)
                     ? question(content, detected.layout, contents)
@@ -72,12 +72,12 @@ final class LayoutChange {
         return problems;
     }
 
-    private Trial detected(FileContent content) {
+    private Candidate detected(FileContent content) {
         List<Option<?>> unset = new ArrayList<>(FileLayout.OPTIONS);
         if (content.format() == FileFormat.WORKBOOK && hasSheet(content)) {
             unset.remove(ReadOptions.SHEET);
         }
-        return trial(content, options.without(unset));
+        return candidate(content, options.without(unset));
     }
 
     private boolean hasSheet(FileContent content) {
@@ -90,15 +90,15 @@ final class LayoutChange {
         }
     }
 
-    private Trial trial(FileContent content, Options tried) {
+    private Candidate candidate(FileContent content, Options tried) {
         try {
             FileTables.Part part = reader.apply(content, tried);
             List<String> names = part.table().schema().names();
             int found = columns.expected().size()
                     - columns.absentFrom(content.shown(), names).size();
-            return new Trial(part.members().get(0).layout(), found, names.size());
+            return new Candidate(part.members().get(0).layout(), found, names.size());
         } catch (DiagnosticException unreadable) {
-            return Trial.FAILED;
+            return Candidate.FAILED;
         }
     }
 

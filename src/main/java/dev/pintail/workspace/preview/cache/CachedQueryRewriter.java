@@ -27,7 +27,7 @@ import java.util.UUID;
 
 /** Rewrites one query to read cached tables, and first caches the parts of it that the next query will need too. */
 public final class CachedQueryRewriter {
-    /** The work after which a chain is cut. On few rows the engine spends its time planning, so cuts pay sooner. */
+    /** The cost at which a chain of steps is cached. On few rows planning dominates, so caching pays sooner. */
     private static final int CHAIN_ON_FEW_ROWS = 48;
 
     private static final int CHAIN_ON_MANY_ROWS = 200;
@@ -40,8 +40,8 @@ public final class CachedQueryRewriter {
 
     private final PreviewCache cache;
     private final TableCache.Lease lease;
-    private final Fingerprints planned;
-    private final Fingerprints prints;
+    private final FingerprintCache planned;
+    private final FingerprintCache prints;
     private final PreviewQueries engine;
     private final Liveness live;
     private final IdentityHashMap<Rel, Part> done = new IdentityHashMap<>();
@@ -55,8 +55,8 @@ public final class CachedQueryRewriter {
     public CachedQueryRewriter(
             PreviewCache cache,
             TableCache.Lease lease,
-            Fingerprints planned,
-            Fingerprints prints,
+            FingerprintCache planned,
+            FingerprintCache prints,
             PreviewQueries engine,
             Query query) {
         this.cache = cache;

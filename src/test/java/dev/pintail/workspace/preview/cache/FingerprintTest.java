@@ -130,7 +130,7 @@ class FingerprintTest {
         if (rel instanceof Rel.Single || rel instanceof Rel.Union) {
             columns = rel.inputs().isEmpty() ? List.of() : List.of(A, B);
         }
-        return new Fingerprints(scan -> scan.source().key()).of(rel).of(new Query(rel, columns, List.of()));
+        return new FingerprintCache(scan -> scan.source().key()).of(rel).of(new Query(rel, columns, List.of()));
     }
 
     @Test

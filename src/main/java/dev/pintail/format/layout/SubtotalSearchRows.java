@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
-/** A table's rows from the top, as a {@link SubtotalSearch} needs them: their amounts, and what their texts say. */
-final class RowHistory {
+/** The amounts and labels of the rows read so far, for a {@link SubtotalSearch}. */
+final class SubtotalSearchRows {
     /** Further down only labelled rows keep their texts, so a question about another gives just its line. */
     private static final int MOST_WITH_TEXTS = 50_000;
 
@@ -21,7 +21,7 @@ final class RowHistory {
     private final Map<Integer, RawRecord> texts = new HashMap<>();
     private final BitSet keyedWithoutTexts = new BitSet();
 
-    /** Row after row. */
+    /** The amounts in row-major order. */
     private double[] amounts = {};
 
     /** The first and the last line of each row. */
@@ -30,7 +30,7 @@ final class RowHistory {
     private int count;
 
     /** @param labelled whether a row calls itself a total */
-    RowHistory(AmountColumns columns, Predicate<RawRecord> labelled) {
+    SubtotalSearchRows(AmountColumns columns, Predicate<RawRecord> labelled) {
         this.columns = columns;
         this.labelled = labelled;
         this.width = columns.amounts.size();

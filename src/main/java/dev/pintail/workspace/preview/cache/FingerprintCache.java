@@ -8,25 +8,26 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 
-/** The fingerprints of a project's own nodes, which last as long as its plan, or those of one query's. */
-public final class Fingerprints {
+/** Remembers each node's fingerprint, for one project's plan or for one query. */
+public final class FingerprintCache {
     private final IdentityHashMap<Rel, Fingerprint> nodes = new IdentityHashMap<>();
     private final Set<UUID> rows = new HashSet<>();
     private final Function<Rel.Scan, String> source;
     private final Function<Rel, Optional<Fingerprint>> inherited;
 
-    public Fingerprints(Function<Rel.Scan, String> source) {
+    public FingerprintCache(Function<Rel.Scan, String> source) {
         this(source, rel -> Optional.empty());
     }
 
-    private Fingerprints(Function<Rel.Scan, String> source, Function<Rel, Optional<Fingerprint>> inherited) {
+    private FingerprintCache(Function<Rel.Scan, String> source, Function<Rel, Optional<Fingerprint>> inherited) {
         this.source = source;
         this.inherited = inherited;
     }
 
     /** @param standIns nodes that count as others */
-    public Fingerprints forQuery(Function<Rel, Optional<Rel>> standIns) {
-        return new Fingerprints(source, rel -> standIns.apply(rel).map(this::of).or(() -> known(rel)));
+    public FingerprintCache forQuery(Function<Rel, Optional<Rel>> standIns) {
+        return new FingerprintCache(
+                source, rel -> standIns.apply(rel).map(this::of).or(() -> known(rel)));
     }
 
     public synchronized Fingerprint of(Rel rel) {

@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 /**
  * The {@code reader.add_transformation(column, function)} lines in code that comes from Akamai's data loader.
  *
- * @param code without them; its other lines keep their numbers
+ * @param code the source without those lines; the others keep their numbers
  * @param functions by their columns
  */
-record AddedTransformations(UserCode code, Map<String, String> functions) {
+record AkamaiTransformations(UserCode code, Map<String, String> functions) {
     private static final Pattern CALL = Pattern.compile(
             "\\s*\\w+\\.add_transformation\\(\\s*(['\"])(?<column>[^'\"\\\\]*)\\1\\s*,\\s*(?:transformations\\.)?(?<function>.+?),?\\s*\\)\\s*(?:#[^'\"]*)?");
 
@@ -27,7 +27,7 @@ record AddedTransformations(UserCode code, Map<String, String> functions) {
     private static final Pattern LONG_STRING =
             Pattern.compile("(?s)((\"{3}|'{3}).*?\\2)|#[^\\n]*|\"[^\"\\n]*\"|'[^'\\n]*'");
 
-    static AddedTransformations in(UserCode code) {
+    static AkamaiTransformations in(UserCode code) {
         List<String> lines = withoutLongStrings(code.source()).lines().toList();
         List<String> kept = new ArrayList<>(code.source().lines().toList());
         List<String> definitions = new ArrayList<>();
@@ -54,7 +54,7 @@ record AddedTransformations(UserCode code, Map<String, String> functions) {
             kept.set(i, opensBlock ? line.substring(0, indent(line)) + "pass" : "");
         }
         kept.addAll(definitions);
-        return new AddedTransformations(
+        return new AkamaiTransformations(
                 new UserCode(code.name(), String.join("\n", kept) + "\n", code.option()), functions);
     }
 

@@ -24,12 +24,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Settles the commonest columns of numbers with a small query. A full {@link NumberEvidence} takes long to plan. */
-final class PlainColumns {
+/** Recognises columns of plainly written numbers with one cheap query, which avoids planning a full {@link NumberEvidence}. */
+final class PlainNumberDetector {
     private static final int WHOLE_DIGITS = 12;
     private static final int MOST_SCALE = 6;
 
-    private PlainColumns() {}
+    private PlainNumberDetector() {}
 
     /**
      * What the full evidence would give, for the fields whose cells are empty or plain and whose points are surely

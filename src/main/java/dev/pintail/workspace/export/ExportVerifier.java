@@ -1,0 +1,62 @@
+package dev.pintail.workspace.export;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.LruCache;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.Run;
+import dev.pintail.workspace.run.RunReport;
+import dev.pintail.workspace.run.TrialOutputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+
+/** Runs an export and its project on the same data, and compares their outputs. */
+final class ExportVerifier {
+    private final Workspace workspace;
+    private final Exporter exporter;
+    private final LruCache known;
+
+    interface ExportRun {
+        /** Runs the export, and returns the project as planned from all rows. */
+        ProjectPlanner run() throws IOException;
+    }
+
+    ExportVerifier(Workspace workspace, Exporter exporter, LruCache known) {
+        this.workspace = workspace;
+        this.exporter = exporter;
+        this.known = known;
+    }
+
+    List<String> verify() {
+        TaskMonitor monitor = exporter.monitor;
+        Path folder = workspace.database.temporaryFile();
+        try {
+            Path expected = Files.createDirectories(folder.resolve("run"));
+            Path actual = Files.createDirectories(folder.resolve("export"));
+            ExportRun export = exporter.prepareRun(folder, actual);
+            RunReport report =
+                    workspace.run(exporter.document, new Run.Mode(Optional.of(expected), false), known, monitor);
+            monitor.report("Running the export", -1);
+            ProjectPlanner exact = export.run();
+            monitor.report("Comparing", -1);
+            new OutputComparator(workspace.database, monitor)
+                    .require(new TrialOutputs(expected).moved(exact.job()).outputs(), expected, actual);
+            return report.written().stream()
+                    .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same "
+                            + Wording.count(written.rows(), "row") + " as a run gives.")
+                    .toList();
+        } catch (IOException e) {
+            throw Diagnostic.failed("The temporary folder cannot be used: " + Wording.cause(e) + ".")
+                    .error();
+        } finally {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+}
