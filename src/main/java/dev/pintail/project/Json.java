@@ -100,7 +100,7 @@ public final class Json {
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "More text follows the closing bracket");
             }
-            return value;
+            return unmodifiable(value);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw Wording.brokenJson(
@@ -114,6 +114,17 @@ public final class Json {
             throw Diagnostic.invalid(subject + " cannot be read: " + Wording.cause(e) + ".")
                     .error();
         }
+    }
+
+    private static @Nullable Object unmodifiable(@Nullable Object value) {
+        if (value instanceof Map) {
+            Map<String, @Nullable Object> members = members(value);
+            members.replaceAll((key, member) -> unmodifiable(member));
+            return Collections.unmodifiableMap(members);
+        }
+        return value instanceof List<?> items
+                ? items.stream().map(Json::unmodifiable).toList()
+                : value;
     }
 
     /** The members of a JSON object, as a copy that may be changed; none if the value is no object. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,7 @@ final class CsvInput implements AutoCloseable {
         private long guessedUncut;
 
         private CsvTokenizer tokenizer(CsvDialect dialect) {
-            if (tokenizer == null || !tokenizer.dialect.equals(dialect)) {
+            if (tokenizer == null || !Objects.equals(tokenizer.dialect, dialect)) {
                 tokenizer = new CsvTokenizer(chunk, dialect);
             }
             return tokenizer;

@@ -100,7 +100,8 @@ public final class CsvTable {
 
     private boolean isAsPlanned(int index, CsvFile whole) {
         CsvFile planned = files.get(index);
-        return whole.dialect().equals(planned.dialect()) && whole.table().startsLike(planned.table());
+        return Objects.equals(whole.dialect(), planned.dialect())
+                && whole.table().startsLike(planned.table());
     }
 
     /** The file's layout as detected from all its lines. This takes a pass unless a scan has already read it. */

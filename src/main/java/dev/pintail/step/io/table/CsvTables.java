@@ -20,6 +20,7 @@ import dev.pintail.step.LoweringContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -36,7 +37,7 @@ final class CsvTables {
         boolean apart = probe.isForExport();
         List<String> stamps =
                 contents.stream().map(content -> content.file().stamp()).toList();
-        List<Object> key = List.of(contents, stamps, readSettings, guessed, apart);
+        Object key = Objects.requireNonNull(CacheKeys.of(List.of(contents, stamps, readSettings, guessed, apart)));
         Tables tables = probe.remember(
                 key, Tables.class, () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)));
         return tables.all.stream().map(table -> part(step, table)).toList();

@@ -101,7 +101,7 @@ public final class FileTables {
                 content.shown(),
                 content.size(),
                 file.stamp(),
-                variant.toString(),
+                String.valueOf(CacheKeys.of(variant)),
                 delimiter,
                 header,
                 lines);
