@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its type in the project file
  * @param icon a Material Design icon, by its Ikonli code
+ * @param caption gives what a node says that the step does, from its stored options; "" leaves it at the title
  * @param aliases other words by which the palette finds it
  * @param ports its outputs, but for the main one
  * @param portOption the option whose keys are further ports, if it has one
@@ -36,6 +37,7 @@ public record StepType(
         StepCategory category,
         String icon,
         String help,
+        Function<Map<String, @Nullable Object>, String> caption,
         List<String> aliases,
         boolean source,
         List<String> ports,
@@ -88,6 +90,7 @@ public record StepType(
                 category,
                 icon,
                 help,
+                caption,
                 List.of(preset.name()),
                 source,
                 ports,
@@ -140,6 +143,7 @@ public record StepType(
         private final List<String> ports = new ArrayList<>();
         private final List<Example> examples = new ArrayList<>();
         private String help = "";
+        private Function<Map<String, @Nullable Object>, String> caption = stored -> "";
         private List<String> aliases = List.of();
         private List<Option<?>> options = List.of();
         private boolean source;
@@ -158,6 +162,17 @@ public record StepType(
 
         public Builder help(String text) {
             help = text.strip().replace('\n', ' ');
+            return this;
+        }
+
+        /** @param template such as "Round {fields}", where an option's name in braces stands for its value */
+        public Builder caption(String template) {
+            return caption(stored -> template);
+        }
+
+        /** For a template that depends on the stored options. */
+        public Builder caption(Function<Map<String, @Nullable Object>, String> template) {
+            caption = template;
             return this;
         }
 
@@ -230,6 +245,7 @@ public record StepType(
                     category,
                     icon,
                     help,
+                    caption,
                     aliases,
                     source,
                     List.copyOf(ports),

@@ -36,6 +36,7 @@ public final class Read {
             Streams.ORDER.help(),
             false,
             null,
+            false,
             stored -> stored.containsKey(STREAM.name()));
 
     public static final StepType TYPE = StepType.named(

@@ -148,7 +148,14 @@ public final class ReadOptions {
                         .map(formats::contains)
                         .orElse(true);
         return new Option<>(
-                option.name(), option.label(), option.type(), option.help(), false, option.fallback(), relevant);
+                option.name(),
+                option.label(),
+                option.type(),
+                option.help(),
+                false,
+                option.fallback(),
+                option.prominent(),
+                relevant);
     }
 
     static Option<?>[] after(Option<?>... own) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its key in the project file
  * @param fallback the stored value that applies when it is not set, if any does
+ * @param prominent whether a form shows it before it is unfolded, as it does every required option
  * @param relevant says from the stored options beside it whether a form should offer it
  */
 public record Option<T>(
@@ -19,10 +20,11 @@ public record Option<T>(
         String help,
         boolean required,
         @Nullable Object fallback,
+        boolean prominent,
         Predicate<Map<String, @Nullable Object>> relevant) {
     /** A required option. */
     public static <T> Option<T> of(String name, String label, OptionType<T> type, String help) {
-        return new Option<>(name, label, type, help, true, null, stored -> true);
+        return new Option<>(name, label, type, help, true, null, false, stored -> true);
     }
 
     /** An option that may be left out, and has no default. */
@@ -36,18 +38,22 @@ public record Option<T>(
     }
 
     public Option<T> optional() {
-        return new Option<>(name, label, type, help, false, null, relevant);
+        return new Option<>(name, label, type, help, false, null, prominent, relevant);
     }
 
     public Option<T> orElse(Object stored) {
-        return new Option<>(name, label, type, help, false, stored, relevant);
+        return new Option<>(name, label, type, help, false, stored, prominent, relevant);
+    }
+
+    public Option<T> shownFirst() {
+        return new Option<>(name, label, type, help, required, fallback, true, relevant);
     }
 
     /** Offered only while another option has one of these values. */
     public Option<T> onlyWith(Option<String> other, String... values) {
         Predicate<Map<String, @Nullable Object>> chosen =
                 stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback));
-        return new Option<>(name, label, type, help, required, fallback, chosen);
+        return new Option<>(name, label, type, help, required, fallback, prominent, chosen);
     }
 
     /** By name alone: hashing every component would link a method for each option type at start-up. */
