@@ -113,7 +113,7 @@ public final class DecimalArithmetic {
     }
 
     /** Empty where the result is that of floats: for / and **, and where so many places leave no room to compute. */
-    static Optional<Expr> binary(Block block, String operator, Expr a, Expr b) {
+    public static Optional<Expr> binary(Block block, String operator, Expr a, Expr b) {
         int scale = operator.equals("*")
                 ? a.type().scale() + b.type().scale()
                 : Math.max(a.type().scale(), b.type().scale());
@@ -218,7 +218,7 @@ public final class DecimalArithmetic {
         return Op.REGEX_REPLACE_FIRST.of(Exprs.cast(number, Type.TEXT), "(\\.[0-9]+?)0*$", "\\1");
     }
 
-    private static Type wide(int scale) {
+    static Type wide(int scale) {
         return Type.decimal(Type.MOST_DIGITS, scale);
     }
 
@@ -235,7 +235,7 @@ public final class DecimalArithmetic {
                         .isPresent();
     }
 
-    private static Expr in(Expr number, Type type) {
+    static Expr in(Expr number, Type type) {
         return fits(number, type) ? new Expr.Literal(known(number).orElseThrow(), type) : Exprs.cast(number, type);
     }
 

@@ -47,7 +47,7 @@ public final class Unicode {
     private Unicode() {}
 
     /** @param text a named value, as for all methods here */
-    static Expr lower(Expr text) {
+    public static Expr lower(Expr text) {
         return LOWER.of(text);
     }
 
@@ -84,7 +84,7 @@ public final class Unicode {
         return firstUpper(text);
     }
 
-    private static Expr firstUpper(Expr text) {
+    static Expr firstUpper(Expr text) {
         return Exprs.concat(Op.UPPER.of(Op.SLICE.of(text, 1, 1)), Op.LOWER.of(Op.SLICE.of(text, 2, -1)));
     }
 

@@ -1,5 +1,8 @@
 package dev.pintail.function.time;
 
+import static dev.pintail.function.time.DateParts.DAY;
+import static dev.pintail.function.time.DateParts.SECOND;
+
 import dev.pintail.function.Arguments;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.UntranslatableException;
@@ -25,8 +28,6 @@ import java.util.stream.Stream;
 /** Python's {@code datetime} module, without time zones. A timedelta is a count of microseconds. */
 public final class DateTimeFunctions {
     private static final String DELTA = "timedelta";
-    private static final long SECOND = 1_000_000;
-    private static final long DAY = 86_400 * SECOND;
     private static final long FIRST = LocalDate.of(1, 1, 1).toEpochDay() * DAY;
     private static final long BEYOND_LAST = LocalDate.of(10_000, 1, 1).toEpochDay() * DAY;
     private static final List<String> PARTS =

@@ -136,6 +136,14 @@ public final class Block {
         return everywhere("sound", Exprs.not(raisedSince(Concern.FAILURE, 0)));
     }
 
+    /** Takes back what has been raised since the count was {@code from}, as a handler of errors does. */
+    public List<Expr.When> withdraw(Concern concern, int from) {
+        List<Expr.When> since = raised(concern).subList(from, count(concern));
+        List<Expr.When> withdrawn = List.copyOf(since);
+        since.clear();
+        return withdrawn;
+    }
+
     /** The row's first reason for the concern since the last call, or None. */
     public Expr take(Concern concern) {
         Expr reason = Exprs.cases(raised(concern), Exprs.none(Type.TEXT));

@@ -68,6 +68,8 @@ public enum Op {
     UPPER(Type.TEXT),
     /** Takes letters apart, and drops the marks. */
     STRIP_ACCENTS(Type.TEXT),
+    /** Unicode's composed form, NFC. */
+    COMPOSE(Type.TEXT),
     /** Takes the characters of the second text off both ends. */
     TRIM(Type.TEXT),
     /** Takes spaces of any width off both ends, but no tabs or line breaks. */
@@ -87,6 +89,8 @@ public enum Op {
     /** The first code point, or -1. */
     CODE_POINT(Type.INTEGER),
     LAST_CODE_POINT(Type.INTEGER),
+    /** The character of a code point, which must be valid or None. */
+    CHARACTER(Type.TEXT),
     /** Of text or a list, with both ends included; negative places count from the end. */
     SLICE,
     SPLIT(Type.listOf(Type.TEXT)),

@@ -35,7 +35,7 @@ final class ExprCost {
             case SPLIT, LIST_MAP, LIST_FILTER, LIST_JOIN, PRINTF, FORMAT, TRANSLATE, TRIM -> 130;
             case PARSE_TIME, FORMAT_TIME -> 100;
             case REGEX_SEARCH, REGEX_FULL_MATCH, LIST_POSITION -> 60;
-            case LOWER, UPPER, TRIM_SPACES, REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
+            case LOWER, UPPER, COMPOSE, TRIM_SPACES, REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
             default -> 2;
         };
     }

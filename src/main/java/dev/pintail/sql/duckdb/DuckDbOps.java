@@ -42,6 +42,8 @@ public final class DuckDbOps {
             case LOWER -> "lower($1)";
             case UPPER -> "upper($1)";
             case STRIP_ACCENTS -> "strip_accents($1)";
+            case COMPOSE -> "nfc_normalize($1)";
+            case CHARACTER -> "try(chr($1::INTEGER))";
             case TRIM -> "trim($1, $2)";
             case TRIM_SPACES -> "trim($1)";
             case TRIM_START -> "ltrim($1, $2)";

@@ -8,11 +8,15 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.SqlTemplates;
 import java.text.Normalizer;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One operation in Spark SQL, with the meaning that {@link Op} gives it. */
 final class SparkOps {
@@ -69,6 +73,8 @@ final class SparkOps {
             case LOWER -> "lower(translate(" + operands.get(0) + ", " + text("İΣ") + ", " + text("iσ") + "))";
             case UPPER -> "upper(replace(" + operands.get(0) + ", " + text("ß") + ", " + text("ẞ") + "))";
             case STRIP_ACCENTS -> withoutAccents();
+            case COMPOSE -> one(this::composed);
+            case CHARACTER -> fill("decode(unhex(lpad(hex($1), 8, '0')), 'UTF-32')");
             case TRIM -> fill("btrim($1, $2)");
             case TRIM_SPACES -> "btrim(" + operands.get(0) + ", " + text(SPACES) + ")";
             case TRIM_START -> fill("trim(LEADING $2 FROM $1)");
@@ -201,19 +207,40 @@ final class SparkOps {
         return code.let(operands.get(0), operands.get(1), body);
     }
 
-    /** Spark cannot take letters apart, so it gets a table of the Latin, Greek and Cyrillic ones. */
-    private String withoutAccents() {
-        StringBuilder accented = new StringBuilder();
-        StringBuilder plain = new StringBuilder();
+    /** Spark cannot take letters apart or compose them, so it gets a table of the Latin, Greek and Cyrillic ones. */
+    private static Map<String, String> decompositions() {
+        Map<String, String> letters = new LinkedHashMap<>();
         for (char letter = 'À'; letter < 0x2000; letter = letter == 0x4ff ? 0x1e00 : (char) (letter + 1)) {
             String parts = Normalizer.normalize(String.valueOf(letter), Normalizer.Form.NFD);
             if (parts.length() > 1) {
-                accented.append(letter);
-                plain.append(parts.charAt(0));
+                letters.put(String.valueOf(letter), parts);
             }
         }
-        return "regexp_replace(translate(" + operands.get(0) + ", " + text(accented.toString()) + ", "
-                + text(plain.toString()) + "), " + text("\\p{M}") + ", '')";
+        return letters;
+    }
+
+    private String withoutAccents() {
+        Map<String, String> letters = decompositions();
+        String plain =
+                letters.values().stream().map(parts -> parts.substring(0, 1)).collect(Collectors.joining());
+        return "regexp_replace(translate(" + operands.get(0) + ", " + text(String.join("", letters.keySet())) + ", "
+                + text(plain) + "), " + text("\\p{M}") + ", '')";
+    }
+
+    private String composed(String value) {
+        // Each entry is a letter and then its parts. Those with the most parts go first.
+        String table = decompositions().values().stream()
+                .distinct()
+                .sorted(Comparator.comparing(String::length).reversed())
+                .map(parts -> Normalizer.normalize(parts, Normalizer.Form.NFC) + parts)
+                .filter(entry -> entry.length() > 2 && Character.isLetter(entry.charAt(1)))
+                .collect(Collectors.joining(" "));
+        String replace = code.function(
+                (soFar, entry) -> "replace(" + soFar + ", substr(" + entry + ", 2), left(" + entry + ", 1))");
+        return when(
+                "rlike(" + value + ", " + text("\\p{M}") + ")",
+                "aggregate(split(" + text(table) + ", ' '), " + value + ", " + replace + ")",
+                value);
     }
 
     private String present() {
