@@ -19,6 +19,9 @@ public record Fix(
         @Nullable Object value,
         Map<String, @Nullable Object> others,
         List<String> setting) {
+    /** A value that replaces one expression of the step, however deep in its options that stands. */
+    public record NewExpression(String old, String wanted) {}
+
     public Fix(String label, String option, @Nullable Object value) {
         this(label, option, value, Map.of(), List.of());
     }

@@ -5,7 +5,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.vector.AsciiTextFunctions;
 import dev.pintail.engine.vector.CsvFunctions;
 import dev.pintail.engine.vector.DriverFields;
-import dev.pintail.engine.vector.FormulaFunction;
+import dev.pintail.engine.vector.FormulaGuardFunction;
 import dev.pintail.engine.vector.PlainNumberParser;
 import dev.pintail.engine.vector.RowIndexFunctions;
 import dev.pintail.format.csv.CsvScan;
@@ -83,7 +83,7 @@ public final class Database implements AutoCloseable {
             csvFunctions.define(functions);
             counters.define(functions);
             PlainNumberParser.define(functions);
-            FormulaFunction.define(functions);
+            FormulaGuardFunction.define(functions);
             AsciiTextFunctions.define(functions);
             // Nearly every run reads delimited text, and this thread is done before the plan is.
             functions.provideFor(DuckDbFunctions.READ + "(");

@@ -1,5 +1,3 @@
 /** Excel formulas: their syntax, and the compiler from them to expressions. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.formula;
-
-import org.jspecify.annotations.NullMarked;

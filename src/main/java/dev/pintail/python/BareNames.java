@@ -34,6 +34,11 @@ public final class BareNames {
 
     private BareNames() {}
 
+    /** Whether Python has a function or a module of this name. */
+    public static boolean isPythons(String name) {
+        return NameResolver.isPythons(name);
+    }
+
     /** By where they start. A name that the expression itself binds anywhere is left out. */
     public static NavigableMap<Integer, String> in(String source, Collection<String> columns) {
         String code = code(source, columns);

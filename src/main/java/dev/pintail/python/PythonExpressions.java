@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Compiles one Python expression into a block. The rows for which Python would raise fail in that block. A part that
  * SQL cannot compute exactly, for the rows that there are, goes to the interpreter, and the compiler starts again.
  */
-public final class PythonExpressions {
+public final class PythonExpressions implements CompiledExpression {
     private final Scope scope;
     private final Block block;
     private final Node root;
@@ -65,27 +65,28 @@ public final class PythonExpressions {
         return new CompilationContext.Parameter(lambda.parameters().get(0), subject);
     }
 
-    /** The expression's value, as a column holds it. */
+    @Override
     public Expr value() {
         return compile(compiler -> compiler.column(root));
     }
 
-    /** The expression's truth; never None. */
+    @Override
     public Expr truth() {
         return compile(compiler -> compiler.truth(root));
     }
 
-    /** The columns that it has been found to use. */
+    @Override
     public List<Field> fields() {
         return List.copyOf(findings.fields);
     }
 
-    /** The text columns that it multiplies by a number. */
+    @Override
     public Set<Field> repeated() {
         return findings.repeated;
     }
 
-    public List<Ordering> orderings() {
+    @Override
+public List<Ordering> orderings() {
         return List.copyOf(findings.orderings);
     }
 

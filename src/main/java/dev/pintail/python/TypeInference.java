@@ -15,11 +15,11 @@ import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Gives a type to values that have none before the run, from the rows. A row of another type is then a violation. */
-final class TypeInference {
+public final class TypeInference {
     private TypeInference() {}
 
     /** The value with each nested or mixed part as the types that it has. */
-    static Value narrowed(Scope scope, Block block, Value value) {
+    public static Value narrowed(Scope scope, Block block, Value value) {
         return Values.each(block, value, one -> {
             if (!(one instanceof Value.Scalar scalar) || !scalar.type().is(Type.Kind.JSON)) {
                 return one;

@@ -1,4 +1,8 @@
 package dev.pintail.step;
+import dev.pintail.step.expression.MissingEqualsSign;
+import dev.pintail.formula.FormulaExpression;
+import dev.pintail.python.CompiledExpression;
+import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -56,12 +60,12 @@ public final class RowBuilder {
 
     /** An expression's value. It sees the cells that have been set so far. */
     public Expr value(SourceCode code) {
-        return compile(code, PythonExpressions::value);
+        return compile(code, CompiledExpression::value);
     }
 
     /** An expression's truth, as a named value that is never None. */
     public Expr truth(SourceCode code) {
-        return compile(code, PythonExpressions::truth);
+        return compile(code, CompiledExpression::truth);
     }
 
     /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
@@ -73,18 +77,24 @@ public final class RowBuilder {
         return all;
     }
 
-    private Expr compile(SourceCode code, Function<PythonExpressions, Expr> result) {
+    private Expr compile(SourceCode code, Function<CompiledExpression, Expr> result) {
         return DiagnosticException.placing(diagnostic -> diagnostic.inOption(code.option()), () -> {
-            PythonExpressions python =
-                    new PythonExpressions(code.source(), code.subject(), scope(code.option()), block);
-            Expr expr = result.apply(python);
-            usedByCell.addAll(python.fields());
-            python.repeated().forEach(field -> TextOrderCheck.refuseRepeatedNumbers(step.probe(), withOnly(field)));
-            for (PythonExpressions.Ordering ordering : python.orderings()) {
-                TextOrderCheck.check(step.probe(), this, ordering);
+            Scope scope = scope(code.option());
+            if (FormulaParser.isFormula(code.source())) {
+                return checked(new FormulaExpression(code.source(), scope, block), result);
             }
-            return expr;
+            return MissingEqualsSign.check(code, schema, () -> checked(new PythonExpressions(code.source(), code.subject(), scope, block), result));
         });
+    }
+
+    private Expr checked(CompiledExpression expression, Function<CompiledExpression, Expr> result) {
+        Expr expr = result.apply(expression);
+        usedByCell.addAll(expression.fields());
+        expression.repeated().forEach(field -> TextOrderCheck.refuseRepeatedNumbers(step.probe(), withOnly(field)));
+        for (PythonExpressions.Ordering ordering : expression.orderings()) {
+            TextOrderCheck.check(step.probe(), this, ordering);
+        }
+        return expr;
     }
 
     /** The rows with just this text, which may be a cell that has been set. */

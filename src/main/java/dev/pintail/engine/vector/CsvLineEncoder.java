@@ -90,7 +90,7 @@ final class CsvLineEncoder {
         long[] texts = new long[columns.length];
         boolean hasFormulas = false;
         for (int i = 0; i < texts.length; i++) {
-            hasFormulas |= escapesFormulas && FormulaFunction.next(columns[i], 0, rows) < rows;
+            hasFormulas |= escapesFormulas && FormulaGuardFunction.next(columns[i], 0, rows) < rows;
             columns[i].emptyTheNulls(rows);
             texts[i] = columns[i].data();
         }
@@ -133,7 +133,7 @@ final class CsvLineEncoder {
         long suspect = length <= Vector.LONGEST_INLINED
                 ? copyShort(text, length, at)
                 : copyLong(Vector.bytes(text), length, at);
-        if (mayBeFormula && FormulaFunction.isFormula(at, length)) {
+        if (mayBeFormula && FormulaGuardFunction.isFormula(at, length)) {
             return escape(at, length);
         }
         // A lone column's empty cell would be a blank line.
@@ -149,7 +149,7 @@ final class CsvLineEncoder {
         long from = chunk.address() + chunk.startOf(cell);
         int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
         if (escapesFormulas
-                && (first != last || FormulaFunction.isSign(from))
+                && (first != last || FormulaGuardFunction.isSign(from))
                 && hasFormula(chunk, cell, cell + last - first)) {
             return putEach(chunk, row, first, last, to);
         }
@@ -171,7 +171,7 @@ final class CsvLineEncoder {
             int length = CsvChunk.length(text);
             at = withRoom(at, length);
             long suspect = length < Long.BYTES ? ~copyWord(from, at) & own[2 * length] : copyLong(from, length, at);
-            if (escapesFormulas && FormulaFunction.isSign(from) && FormulaFunction.isFormula(from, length)) {
+            if (escapesFormulas && FormulaGuardFunction.isSign(from) && FormulaGuardFunction.isFormula(from, length)) {
                 at = escape(at, length);
             } else {
                 at = suspect != 0 ? quote(at, length) : at + length;
@@ -185,8 +185,8 @@ final class CsvLineEncoder {
         long text = chunk.address();
         for (int cell = first; cell <= last; cell++) {
             int from = chunk.startOf(cell);
-            if (FormulaFunction.isSign(text + from)
-                    && FormulaFunction.isFormula(text + from, chunk.endOf(cell) - from)) {
+            if (FormulaGuardFunction.isSign(text + from)
+                    && FormulaGuardFunction.isFormula(text + from, chunk.endOf(cell) - from)) {
                 return true;
             }
         }

@@ -1,5 +1,3 @@
 /** Excel's format codes, and how numbers and dates turn into text and back. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.formula.format;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Excel's functions, each declared once for the compiler, the editor and the reference. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.formula.function;
-
-import org.jspecify.annotations.NullMarked;

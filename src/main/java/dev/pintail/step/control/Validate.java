@@ -1,4 +1,6 @@
 package dev.pintail.step.control;
+import dev.pintail.formula.FormulaText;
+import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
@@ -66,7 +68,9 @@ public final class Validate {
     /** Says that the condition is not true, and what the cells in it are. */
     static Expr broken(LoweringContext step, SourceCode condition) {
         Schema schema = step.input().schema();
-        List<Field> used = BareNames.columns(condition.source(), schema.names()).stream()
+        String source = condition.source();
+        List<String> names = FormulaParser.isFormula(source) ? FormulaText.columns(source, schema.names()) : BareNames.columns(source, schema.names());
+        List<Field> used = names.stream()
                 .flatMap(name -> schema.find(name).stream())
                 .toList();
         return RowBuilder.withCells("It is not true that " + condition.source().strip(), used);

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.step.option.OptionType;
 
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.project.Json;
@@ -15,6 +16,9 @@ public final class Fixes {
 
     /** @param step the one that the diagnostic is about */
     public static Project apply(Project project, String step, Fix fix) {
+        if (fix.value() instanceof Fix.NewExpression change) {
+            return project.change(step, old -> OptionValues.change(old, (type, stored) -> type == OptionType.EXPRESSION && stored.equals(change.old()) ? change.wanted() : stored));
+        }
         List<String> keys = fix.setting();
         return keys.isEmpty()
                 ? project.change(step, old -> old.withOptions(changed(old.options(), keys, fix)))

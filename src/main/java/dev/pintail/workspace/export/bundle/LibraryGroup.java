@@ -1,4 +1,5 @@
 package dev.pintail.workspace.export.bundle;
+import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.format.FileFormat;
 import dev.pintail.project.Step;
@@ -93,7 +94,8 @@ public enum LibraryGroup {
         }
         // What compiles today may be interpreted on other data.
         if (type == OptionType.EXPRESSION) {
-            return forCode(UserCode.PYTHON, stored);
+            boolean needsPython = !FormulaParser.isFormula(stored) || stored.toUpperCase(Locale.ROOT).contains("REGEX");
+            return needsPython ? forCode(UserCode.PYTHON, stored) : Set.of();
         }
         return type == OptionType.PATTERN ? forCode(UserCode.PYTHON, "") : Set.of();
     }

@@ -10,12 +10,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The fast path of {@link Op#MAY_BE_FORMULA}. */
-public final class FormulaFunction {
+public final class FormulaGuardFunction {
     /** The characters with which a formula may start: a bit for each of the 64 from the tab on. */
     private static final long SIGNS =
             "\t\n\r+-=@".chars().mapToLong(sign -> 1L << (sign - '\t')).sum();
 
-    private FormulaFunction() {}
+    private FormulaGuardFunction() {}
 
     public static void define(FunctionRegistry functions) {
         functions.define(
