@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.formula.function.FormulaFunctions;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Builtins;
@@ -46,6 +47,18 @@ public final class StepReference {
         return text.toString();
     }
 
+    /** The page docs/formula-functions.md. */
+    public static String formulaFunctions() {
+        StringBuilder text = new StringBuilder("# Excel functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
+                + "You can use these in [formulas](formulas.md). An argument in square brackets may be left out.\n");
+        for (FormulaFunctions.Category category : FormulaFunctions.Category.values()) {
+            text.append("\n## " + category.title() + "\n\n").append(functionTable(category.functions().stream()
+                    .map(function -> List.of(code(function.signature()), function.help(), code("=" + function.example()) + " gives " + code(function.result())))
+                    .toList()));
+        }
+        return text.toString();
+    }
+
     /** The page docs/functions.md. */
     public static String functions() {
         List<List<String>> rows = Builtins.all().stream()
@@ -54,7 +67,7 @@ public final class StepReference {
                         builtin.help(),
                         code(builtin.example()) + " gives " + code(builtin.result())))
                 .toList();
-        return "# Functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
+        return "# Python functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
                 + "These compile to SQL in [expressions](expressions.md).\n\n"
                 + functionTable(rows)
                 + "\n## nexla_fn\n\n`nexla_fn.call(name, ...)` serves expressions, Python and JavaScript. None in gives None out. Lookup ids and keys match by their text.\n\n"

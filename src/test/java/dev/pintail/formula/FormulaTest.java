@@ -1,4 +1,18 @@
 package dev.pintail.formula;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.stream.Stream;
+import dev.pintail.sql.spark.Spark;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.api.BeforeEach;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,26 +56,67 @@ class FormulaTest {
         return Sandbox.afterReading("in.json", PREPARED + ", " + adding(expression));
     }
 
-    @ParameterizedTest
-    @CsvFileSource(resources = "values.txt", delimiterString = " => ", quoteCharacter = '`')
-    void givesExcelsValue(String formula, String json) {
-        assertThat(sandbox.rows(steps("=" + formula))).isEqualTo("v\n" + json + "\n");
+    /** The sections of values.txt, each with its formulas and their values. */
+    static Stream<Arguments> sections() throws IOException {
+        try (InputStream text = FormulaTest.class.getResourceAsStream("values.txt")) {
+            return Stream.of(new String(text.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^# "))
+                    .map(section -> section.lines().toList())
+                    .filter(lines -> lines.size() > 1)
+                    .map(lines -> Arguments.of(lines.get(0), Named.of("its formulas", lines.subList(1, lines.size()))));
+        }
     }
 
-    static List<FormulaFunction> functions() {
-        return FormulaFunctions.all();
+    private static String formula(String line) {
+        return "=" + line.substring(0, line.indexOf(" => "));
+    }
+
+    /** Steps that give one column for each formula. */
+    private static String computing(List<String> formulas) {
+        List<String> names = IntStream.range(0, formulas.size()).mapToObj(i -> "v" + i).toList();
+        return Sandbox.afterReading("in.json", PREPARED + IntStream.range(0, formulas.size())
+                .mapToObj(i -> ", " + Json.oneLine(Map.of("type", "addfieldx", "field", names.get(i), "expression", formulas.get(i))))
+                .collect(Collectors.joining()) + ", " + Json.oneLine(Map.of("type", "cut", "fields", names)));
+    }
+
+    private void assertResults(List<String> lines) {
+        Map<String, Object> row = sandbox.resultRecords().get(0);
+        assertThat(IntStream.range(0, lines.size()).mapToObj(i -> formula(lines.get(i)).substring(1) + " => " + Json.oneLine(row.get("v" + i))).filter(line -> !lines.contains(line))).isEmpty();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("sections")
+    void givesExcelsValuesInARunAndInAScript(String section, List<String> lines) throws SQLException {
+        sandbox.run(computing(lines.stream().map(FormulaTest::formula).toList())).succeeds();
+        assertResults(lines);
+        sandbox.file("result.json", "").export().succeeds();
+        sandbox.runScript();
+        assertResults(lines);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("sections")
+    @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
+    void givesTheSameOnSpark(String section, List<String> all) throws IOException {
+        // Spark takes no pattern from a row.
+        List<String> lines = all.stream().filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&")).toList();
+        sandbox.project(computing(lines.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+        assertThat(Spark.run(sandbox)).isEmpty();
+        Spark.joinParts(sandbox, "result.json");
+        assertResults(lines);
     }
 
     @ParameterizedTest
-    @MethodSource("functions")
-    void aFunctionGivesItsExample(FormulaFunction function) {
-        assertThat(function.example()).contains(function.name() + "(");
-        sandbox.run(steps("=" + function.example())).succeeds();
-        Object value = sandbox.resultRecords().get(0).get("v");
-        if (value instanceof Number number) {
-            assertThat(number.doubleValue()).isEqualTo(Double.parseDouble(function.result()));
-        } else {
-            assertThat(value instanceof Boolean ? value.toString().toUpperCase(Locale.ROOT) : value).isEqualTo(function.result().replace("\"", ""));
+    @EnumSource
+    void eachFunctionGivesItsExample(FormulaFunctions.Category category) {
+        List<FormulaFunction> functions = category.functions();
+        sandbox.run(computing(functions.stream().map(function -> "=" + function.example()).toList())).succeeds();
+        Map<String, Object> row = sandbox.resultRecords().get(0);
+        for (int i = 0; i < functions.size(); i++) {
+            FormulaFunction function = functions.get(i);
+            Object value = row.get("v" + i);
+            String shown = value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString() : value.toString();
+            assertThat(function.example()).contains(function.name() + "(");
+            assertThat(value instanceof Boolean ? shown.toUpperCase(Locale.ROOT) : shown).as(function.example()).isEqualTo(function.result().replace("\"", ""));
         }
     }
 

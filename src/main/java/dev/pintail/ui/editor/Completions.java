@@ -1,4 +1,5 @@
 package dev.pintail.ui.editor;
+import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
@@ -35,6 +36,9 @@ record Completions(String source, int caret, Schema schema) {
 
     /** @param asked whether the user has asked, so that there need be no letter to go by */
     List<Suggestion> suggestions(boolean asked) {
+        if (FormulaParser.isFormula(source)) {
+            return new FormulaCompletions(source, caret, schema).suggestions(asked);
+        }
         String before = source.substring(0, caret);
         Matcher nexla = NEXLA_NAME.matcher(before);
         Matcher column = OPEN_COLUMN.matcher(before);
@@ -136,6 +140,9 @@ record Completions(String source, int caret, Schema schema) {
 
     /** The signature and the help of the innermost call that is open at the caret. */
     Optional<String> signature() {
+        if (FormulaParser.isFormula(source)) {
+            return new FormulaCompletions(source, caret, schema).signature();
+        }
         String bare = SyntaxHighlighter.blanked(source, SyntaxHighlighter.python(source, schema.names()), '_')
                         .substring(0, caret)
                 + ")";

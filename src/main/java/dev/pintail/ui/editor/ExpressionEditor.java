@@ -1,4 +1,9 @@
 package dev.pintail.ui.editor;
+import javafx.geometry.Pos;
+import dev.pintail.formula.FormulaText;
+import dev.pintail.formula.FormulaParser;
+import javafx.scene.control.Button;
+import org.controlsfx.control.PopOver;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
@@ -30,7 +35,7 @@ import javafx.scene.layout.VBox;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 
 /**
- * Edits a Python expression: in colour, with completion, the open call's signature, its errors underlined and its first
+ * Edits a formula or a Python expression: in colour, with completion, the open call's signature, its errors underlined and its first
  * results beneath it. Every keystroke goes to the preview.
  */
 public final class ExpressionEditor extends VBox {
@@ -72,12 +77,15 @@ public final class ExpressionEditor extends VBox {
         form.diagnostics().addListener((InvalidationListener) changed -> refresh());
         form.stepPreview().addListener((property, old, stepPreview) -> refresh());
         MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
+        Button functions = Controls.iconButton("mdi2f-function-variant", "Insert a function", this::browseFunctions);
+        functions.getStyleClass().add("browse-functions");
+        code.setPlaceholder(Controls.label("Type = and an Excel formula, or Python", "muted"), Pos.TOP_LEFT);
         results.setMaxWidth(Double.MAX_VALUE);
         results.setPrefWidth(0);
         getChildren()
                 .addAll(
                         Controls.styled(new VirtualizedScrollPane<>(code), "code-frame"),
-                        Controls.inline(Controls.growing(results), columns),
+                        Controls.inline(Controls.growing(results), functions, columns),
                         signature);
         refresh();
     }
@@ -94,8 +102,32 @@ public final class ExpressionEditor extends VBox {
     }
 
     private void insert(String column) {
-        code.replaceSelection("{" + column + "}");
+        insert(isPython() ? "{" + column + "}" : FormulaText.column(column), !isPython());
+    }
+
+    /** An empty editor counts as a formula. */
+    private boolean isPython() {
+        return !code.getText().isBlank() && !FormulaParser.isFormula(code.getText());
+    }
+
+    private void insert(String text, boolean ofFormula) {
+        code.replaceSelection((ofFormula && code.getText().isBlank() ? "=" : "") + text);
         code.requestFocus();
+    }
+
+    private void browseFunctions() {
+        PopOver popup = new PopOver();
+        FunctionBrowser browser = new FunctionBrowser(!isPython(), (call, ofFormula) -> {
+            popup.hide();
+            insert(call, ofFormula);
+        });
+        browser.getStylesheets().addAll(0, getScene().getRoot().getStylesheets());
+        popup.setContentNode(browser);
+        popup.setDetachable(false);
+        popup.setAnimated(false);
+        popup.setArrowLocation(PopOver.ArrowLocation.RIGHT_TOP);
+        popup.show(code);
+        Controls.firstFocusable(browser).ifPresent(Node::requestFocus);
     }
 
     private Completions atCaret() {
@@ -119,7 +151,7 @@ public final class ExpressionEditor extends VBox {
                         span.start(), span.end(), Controls.tone(diagnostic.severity()) + "-mark"));
             }
         }
-        code.colourWithBrackets(SyntaxHighlighter.python(text, form.columns(null)), marks);
+        code.colourWithBrackets(SyntaxHighlighter.expression(text, form.columns(null)), marks);
         signature.setText(code.isFocused() ? atCaret().signature().orElse("") : "");
         Controls.setShown(signature, !signature.getText().isEmpty());
         Optional<GridModel> rows = form.stepPreview().get().flatMap(StepPreview::after);

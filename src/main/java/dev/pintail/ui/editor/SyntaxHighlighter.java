@@ -1,4 +1,7 @@
 package dev.pintail.ui.editor;
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaTokenizer;
+import dev.pintail.formula.FormulaToken;
 
 import dev.pintail.python.Placeholders;
 import java.util.ArrayList;
@@ -33,7 +36,30 @@ public final class SyntaxHighlighter {
 
     private SyntaxHighlighter() {}
 
-    /** Of an expression. */
+    /** Of an expression in either language. */
+    public static List<Token> expression(String source, Collection<String> columns) {
+        if (!FormulaParser.isFormula(source)) {
+            return python(source, columns);
+        }
+        List<Token> tokens = new ArrayList<>();
+        for (FormulaToken token : FormulaTokenizer.tokens(source, columns)) {
+            String style = switch (token.kind()) {
+                case NUMBER -> "number";
+                case TEXT, UNCLOSED_TEXT -> "string";
+                case COLUMN, CELL, CELL_RANGE, UNCLOSED_COLUMN -> "column";
+                case FUNCTION -> "function";
+                case ERROR_VALUE -> "keyword";
+                case NAME -> token.value().matches("(?i)TRUE|FALSE") ? "keyword" : "";
+                case SIGN, END -> "";
+            };
+            if (!style.isEmpty()) {
+                tokens.add(new Token(token.start(), token.end(), style));
+            }
+        }
+        return tokens;
+    }
+
+    /** Of a Python expression. */
     public static List<Token> python(String source, Collection<String> columns) {
         List<Token> tokens = new ArrayList<>();
         Placeholders.find(source, columns)

@@ -32,6 +32,12 @@ class CompletionsTest {
             rou| => round()
             nexla_fn.call('VIN| => VINDetection
             'rou| => ``
+            =1+rou| => ROUND( ROUNDDOWN( ROUNDUP(
+            =tod| => TODAY()
+            =LEN(ad| => [Ad Group]
+            =LEN([gr| => Ad Group]
+            =[@[d|]] => Ad Group Day
+            ="rou| => ``
             """)
     void offersWhatFitsTheType(String typed, String expected) {
         assertThat(at(typed).suggestions(false).stream()
@@ -47,5 +53,7 @@ class CompletionsTest {
         assertThat(at("len({Ad Group}.replace(')', |))").signature().orElseThrow())
                 .contains("replace(old, new");
         assertThat(at("len({Ad Group})|").signature()).isEmpty();
+        assertThat(at("=IFS(OR([Day]={1,2}),\",(\",(1+2)*(3|").signature().orElseThrow()).startsWith("IFS(test1, value1, ...)").endsWith("test1");
+        assertThat(at("=LEFT([Ad Group];2)|").signature()).isEmpty();
     }
 }
