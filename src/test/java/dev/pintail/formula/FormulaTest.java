@@ -1,4 +1,5 @@
 package dev.pintail.formula;
+import java.nio.file.Files;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -99,10 +100,15 @@ class FormulaTest {
     void givesTheSameOnSpark(String section, List<String> all) throws IOException {
         // Spark takes no pattern from a row.
         List<String> lines = all.stream().filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&")).toList();
-        sandbox.project(computing(lines.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}");
-        assertThat(Spark.run(sandbox)).isEmpty();
-        Spark.joinParts(sandbox, "result.json");
-        assertResults(lines);
+        // Spark takes minutes to plan a chain of 50 formulas.
+        for (int from = 0; from < lines.size(); from += 6) {
+            List<String> some = lines.subList(from, Math.min(lines.size(), from + 6));
+            sandbox.project(computing(some.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+            assertThat(Spark.run(sandbox)).as(some.toString()).isEmpty();
+            Spark.joinParts(sandbox, "result.json");
+            assertResults(some);
+            Files.delete(sandbox.path("result.json"));
+        }
     }
 
     @ParameterizedTest

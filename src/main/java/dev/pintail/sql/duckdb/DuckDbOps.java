@@ -1,4 +1,7 @@
 package dev.pintail.sql.duckdb;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Expr;
@@ -8,10 +11,17 @@ import dev.pintail.sql.SqlTemplates;
 
 /** How DuckDB spells each operation and type. See {@link SqlTemplates}. */
 public final class DuckDbOps {
+    private static final Set<Op> COMPARISONS = EnumSet.of(Op.EQUAL, Op.NOT_EQUAL, Op.LESS, Op.AT_MOST, Op.BETWEEN);
+
     private DuckDbOps() {}
 
     static String template(Expr.Call call) {
         Op op = call.op();
+        if (comparesWideNumbers(call)) {
+            return op == Op.BETWEEN
+                    ? "(" + difference("$2", "$1") + " <= 0 AND " + difference("$1", "$3") + " <= 0)"
+                    : SqlTemplates.fill(SqlTemplates.standard(op).orElseThrow(), List.of(difference("$1", "$2"), "0"));
+        }
         Type result = call.type();
         boolean exact = !result.is(Type.Kind.FLOAT);
         return switch (op) {
@@ -137,6 +147,26 @@ public final class DuckDbOps {
                     MD5,
                     SHA1 -> SqlTemplates.standard(op).orElseThrow();
         };
+    }
+
+    /** DuckDB 2.0.0 on arm64 gives wrong answers where it compares two columns of 128-bit numbers. With a constant it is right. */
+    private static boolean comparesWideNumbers(Expr.Call call) {
+        if (!COMPARISONS.contains(call.op())) {
+            return false;
+        }
+        List<Expr> operands = call.children();
+        List<Type> types = operands.stream().map(Expr::type).distinct().toList();
+        boolean exact = types.stream().allMatch(type -> type.isNumber() && !type.is(Type.Kind.FLOAT));
+        // Numbers of two types are compared in a wider one.
+        return exact
+                && (types.size() > 1 || types.get(0).precision() > Type.INTEGER_DIGITS)
+                && !(operands.get(0) instanceof Expr.Literal)
+                && !operands.stream().skip(1).allMatch(Expr.Literal.class::isInstance);
+    }
+
+    /** A number with the sign of a - b, even where that overflows. */
+    private static String difference(String a, String b) {
+        return "coalesce(try(" + a + " - " + b + "), sign(" + a + ") - sign(" + b + "))";
     }
 
     static String aggregate(AggregateCall.AggregateFunction aggregate) {

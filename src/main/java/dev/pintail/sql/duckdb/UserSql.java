@@ -31,11 +31,20 @@ public final class UserSql {
               OR regexp_matches(coalesce(macro_definition, ''), '(?i)duckdb_|pragma_|current_setting|random|uuid')
               OR regexp_matches(function_name, 'serialize|^pg_|^getenv$|^getvariable$|^current_setting$'))""";
 
+    /** Gives whether this build of DuckDB can compare two columns of 128-bit numbers. */
+    public static final String COMPARES_WIDE_NUMBERS_RIGHTLY =
+            "SELECT bool_and(((i % 7)::HUGEINT < (i % 5)::HUGEINT) = (i % 7 < i % 5)) FROM range(100) AS numbers(i)";
+
     private UserSql() {}
 
     /** Gives the syntax tree, as JSON. */
     public static String parse(String text) {
         return "SELECT json_serialize_sql(" + Quoting.text(text) + "::VARCHAR)::VARCHAR";
+    }
+
+    /** Gives the bound plan as JSON. */
+    public static String plan(String text, List<Rel.Sql.View> views) {
+        return "SELECT json_serialize_plan(" + Quoting.text(describe(text, views).substring("DESCRIBE ".length())) + "::VARCHAR)::VARCHAR";
     }
 
     /** Gives the name and type of each column, over inputs that have no rows. */

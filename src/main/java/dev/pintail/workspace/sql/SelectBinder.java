@@ -76,7 +76,9 @@ public final class SelectBinder {
                     sealed.rows(UserSql.BARRED_FUNCTIONS, 1).stream()
                             .map(row -> row.get(0))
                             .collect(Collectors.toSet()));
-            return new Outcome(sealed.rows(UserSql.describe(text, views), 2), tree.settlesOrder());
+            List<List<String>> columns = sealed.rows(UserSql.describe(text, views), 2);
+            WideComparisonCheck.refuse(sealed, text, views);
+            return new Outcome(columns, tree.settlesOrder());
         } catch (EngineException e) {
             throw Diagnostic.invalid("The query is not valid: " + complaint(e)).error();
         }
