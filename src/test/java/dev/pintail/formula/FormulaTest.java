@@ -73,10 +73,14 @@ class FormulaTest {
 
     /** Steps that give one column for each formula. */
     private static String computing(List<String> formulas) {
+        return Sandbox.afterReading("in.json", PREPARED + ", " + columnsOf(formulas));
+    }
+
+    private static String columnsOf(List<String> formulas) {
         List<String> names = IntStream.range(0, formulas.size()).mapToObj(i -> "v" + i).toList();
-        return Sandbox.afterReading("in.json", PREPARED + IntStream.range(0, formulas.size())
-                .mapToObj(i -> ", " + Json.oneLine(Map.of("type", "addfieldx", "field", names.get(i), "expression", formulas.get(i))))
-                .collect(Collectors.joining()) + ", " + Json.oneLine(Map.of("type", "cut", "fields", names)));
+        return IntStream.range(0, formulas.size())
+                .mapToObj(i -> Json.oneLine(Map.of("type", "addfieldx", "field", names.get(i), "expression", formulas.get(i))))
+                .collect(Collectors.joining(", ")) + ", " + Json.oneLine(Map.of("type", "cut", "fields", names));
     }
 
     private void assertResults(List<String> lines) {
@@ -100,10 +104,12 @@ class FormulaTest {
     void givesTheSameOnSpark(String section, List<String> all) throws IOException {
         // Spark takes no pattern from a row.
         List<String> lines = all.stream().filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&")).toList();
-        // Spark takes minutes to plan a chain of 50 formulas.
+        // Spark is slow to plan conversions, and long chains of steps.
+        sandbox.project(Sandbox.afterReading("in.json", PREPARED + ", {\"type\": \"write\", \"path\": \"in.parquet\"}"));
+        sandbox.call("run").succeeds();
         for (int from = 0; from < lines.size(); from += 6) {
             List<String> some = lines.subList(from, Math.min(lines.size(), from + 6));
-            sandbox.project(computing(some.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+            sandbox.project(Sandbox.afterReading("in.parquet", columnsOf(some.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}")); System.out.println(System.currentTimeMillis()/1000%1000+" "+some.get(0));
             assertThat(Spark.run(sandbox)).as(some.toString()).isEmpty();
             Spark.joinParts(sandbox, "result.json");
             assertResults(some);
