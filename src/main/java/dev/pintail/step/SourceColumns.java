@@ -3,6 +3,7 @@ package dev.pintail.step;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.NameMatching;
+import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -21,6 +23,11 @@ public final class SourceColumns {
     private final Map<String, Set<Entry>> expectable = new HashMap<>();
     private final Set<Entry> named = new HashSet<>();
     private final Set<Entry> written = new HashSet<>();
+    private final Map<Column, Conversion> conversions = new HashMap<>();
+
+    /** How a column of numbers was written before it was converted.
+     * @param currency the one sign that its values had, or "" */
+    public record Conversion(Table table, Column text, String currency) {}
 
     /**
      * A column as a source step gives it.
@@ -50,6 +57,14 @@ public final class SourceColumns {
                     .computeIfAbsent(entry.step, unused -> new LinkedHashSet<>())
                     .add(entry);
         }
+    }
+
+    public void converted(Column numbers, Conversion from) {
+        conversions.put(numbers, from);
+    }
+
+    public Optional<Conversion> conversion(Column numbers) {
+        return Optional.ofNullable(conversions.get(numbers));
     }
 
     boolean knows(Column column) {

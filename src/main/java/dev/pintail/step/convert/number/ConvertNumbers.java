@@ -5,6 +5,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
+import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.Convention;
@@ -89,7 +90,17 @@ public final class ConvertNumbers {
         MARK.offer(step, marks);
         RowBuilder row = step.row();
         columns.forEach(column -> row.set(column.source().field().name(), column.convert(row)));
-        return row.finish();
+        Table converted = row.finish();
+        for (NumberColumn column : columns) {
+            Field text = column.source().field();
+            SourceColumns.Conversion from = new SourceColumns.Conversion(
+                    step.input(), text.column(), column.ofStored().currency());
+            converted
+                    .schema()
+                    .exactly(text.name())
+                    .ifPresent(numbers -> step.planning().sourceColumns().converted(numbers.column(), from));
+        }
+        return converted;
     }
 
     private static void checkPlaces(LoweringContext step) {
