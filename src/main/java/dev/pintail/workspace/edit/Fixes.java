@@ -34,11 +34,11 @@ public final class Fixes {
         return members;
     }
 
-    /** A map or a list adds to the stored one, which another fix of the same run may have changed meanwhile. */
+    /** A map or a list adds to the stored one, which another fix of the same run may have changed meanwhile. A null member is removed. */
     private static @Nullable Object merged(@Nullable Object stored, @Nullable Object value) {
         if (value instanceof Map) {
             Map<String, @Nullable Object> members = Json.members(stored);
-            members.putAll(Json.members(value));
+            Json.members(value).forEach((key, member) -> members.compute(key, (unused, old) -> member));
             return Collections.unmodifiableMap(members);
         }
         return value instanceof List
