@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import java.nio.file.Path;
@@ -74,6 +75,11 @@ public interface Probe {
      * @param place in words that follow "contact", with no secret in them
      */
     default void contact(String place) {}
+
+    /** Called before a step looks at a file, a folder or a pattern, so that a preview can tell when it is out of date.
+     *
+     * @param isData false for a part of the project, such as its code */
+    default void dependsOn(DataFile path, boolean isData) {}
 
     default void contact(DatabaseLink database) {
         contact(database.describe());

@@ -41,6 +41,11 @@ public record DataFile(Path path, String shown) {
                 + attributes.fileKey();
     }
 
+    /** The file whose name is this one's with more at its end. */
+    public DataFile withSuffix(String suffix) {
+        return new DataFile(path.resolveSibling(path.getFileName() + suffix), shown + suffix);
+    }
+
     /** A diagnostic that starts with the file's name. */
     public Diagnostic failure(String predicate) {
         return Diagnostic.failed(Wording.quote(shown) + " " + predicate);

@@ -55,9 +55,7 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
     }
 
     private static Map<String, @Nullable Object> sidecar(DataFile file) {
-        DataFile sidecar = new DataFile(
-                file.path().resolveSibling(file.path().getFileName() + FilePattern.SIDECAR),
-                file.shown() + FilePattern.SIDECAR);
+        DataFile sidecar = file.withSuffix(FilePattern.SIDECAR);
         try {
             Object stored = Json.parse(Files.readAllBytes(sidecar.path()), Wording.quote(sidecar.shown()));
             if (!(stored instanceof Map)) {

@@ -76,11 +76,7 @@ public final class ZipLoad {
     }
 
     private static List<DataFile> archives(DataFile path) {
-        return Connectors.list(
-                path.shown().endsWith("*")
-                        ? new DataFile(
-                                path.path().resolveSibling(path.path().getFileName() + ".zip"), path.shown() + ".zip")
-                        : path);
+        return Connectors.list(path.shown().endsWith("*") ? path.withSuffix(".zip") : path);
     }
 
     private static List<FileContent> members(Options options, DataFile archive) {

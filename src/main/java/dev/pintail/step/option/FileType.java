@@ -27,7 +27,11 @@ public record FileType(Role role, List<String> extensions) implements OptionType
         DataFile file = role == Role.OUTPUT
                 ? new DataFile(StoredPaths.resolve(context.folder(), path), StoredPaths.slashed(path))
                 : Connectors.resolve(context.folder(), path);
-        return new DataFile(file.path(), context.fromOutermost(file.shown()));
+        DataFile found = new DataFile(file.path(), context.fromOutermost(file.shown()));
+        if (role != Role.OUTPUT) {
+            context.probe().dependsOn(found, role == Role.INPUT);
+        }
+        return found;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Exprs;
@@ -227,6 +228,11 @@ public final class Options {
             @Override
             public Schema columns(@Nullable Option<Table> side) {
                 return (side == null ? input.get() : get(side)).schema();
+            }
+
+            @Override
+            public Probe probe() {
+                return planning.probe();
             }
 
             @Override

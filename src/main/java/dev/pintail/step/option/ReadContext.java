@@ -1,5 +1,6 @@
 package dev.pintail.step.option;
 
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Step;
@@ -23,6 +24,8 @@ public interface ReadContext {
     Schema columns(@Nullable Option<Table> side);
 
     Table table(String reference);
+
+    Probe probe();
 
     List<Step> steps(List<@Nullable Object> stored);
 
