@@ -1,11 +1,13 @@
 package dev.pintail.plan;
 
+import dev.pintail.format.workbook.CellFormat;
 import dev.pintail.plan.expr.Type;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
@@ -28,8 +30,25 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
 
     public record Parquet() implements Format {}
 
-    /** Outputs with one path and different sheets share the file. */
-    public record Sheet(String name) implements Format {}
+    /**
+     * Outputs with one path and different sheets share the file.
+     *
+     * @param formats Excel's format codes, by column
+     * @param chosen the columns whose formats the user has set, the latest last; the others' are proposed
+     * @param table whether a new sheet gets an Excel table
+     * @param totals what the total row shows, by column; empty for no such row
+     */
+    public record Sheet(
+            String name, Map<String, CellFormat> formats, List<String> chosen, boolean table, Map<String, Total> totals)
+            implements Format {
+        public enum Total {
+            SUM,
+            AVERAGE,
+            COUNT,
+            MIN,
+            MAX
+        }
+    }
 
     /**
      * @param keys the columns by which an upsert finds a row

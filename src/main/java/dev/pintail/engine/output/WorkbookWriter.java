@@ -3,10 +3,12 @@ package dev.pintail.engine.output;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.BufferedRows;
+import dev.pintail.engine.output.sheet.ColumnWidths;
 import dev.pintail.engine.output.workbook.SheetData;
 import dev.pintail.engine.output.workbook.WorkbookUpdate;
 import dev.pintail.plan.Output;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -35,6 +37,9 @@ public final class WorkbookWriter {
         BufferedRows held = page.rows;
         SheetData.Rows rows = (count, receiver) ->
                 new BufferedRows(held.session(), held.table(), held.fields(), count).forEach(receiver);
-        return new SheetData(page.output.step(), page.name, held.names(), held.count(), rows);
+        Output.Sheet sheet = (Output.Sheet) page.output.format();
+        List<Integer> widths =
+                Arrays.stream(ColumnWidths.of(held, sheet)).boxed().toList();
+        return new SheetData(page.output.step(), sheet, held.fields(), held.count(), rows, widths);
     }
 }

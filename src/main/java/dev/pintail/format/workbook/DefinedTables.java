@@ -57,12 +57,17 @@ final class DefinedTables {
 
     /** The sheet's only table, unless the user has said where the rows are. */
     static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, ReadSettings settings) {
-        if (settings.range().isPresent()
-                || settings.skip().isPresent()
-                || settings.table().isPresent()) {
+        if (settings.range().isPresent() || settings.table().isPresent()) {
             return Optional.empty();
         }
         List<DefinedTable> tables = workbook.tables(sheet);
+        if (tables.size() == 1 && tables.get(0).ownTotals()) {
+            // Its total row may have no label and no sum, so nothing but the definition tells it from data.
+            long above = tables.get(0).range().top() - 1;
+            return Optional.of(tables.get(0)).filter(table -> settings.skip().orElse(above) == above);
+        } else if (settings.skip().isPresent()) {
+            return Optional.empty();
+        }
         if (tables.size() > 1) {
             String place = " on the sheet " + Wording.quote(sheet.name());
             Diagnostic problem = workbook.content.failure("has the tables " + names(tables) + place + ".");

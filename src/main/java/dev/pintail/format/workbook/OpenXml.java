@@ -12,6 +12,9 @@ import javax.xml.stream.XMLStreamReader;
 
 /** What reading and writing a workbook have in common: the XML parser, escapes, and the relationships between parts. */
 public final class OpenXml {
+    /** A table's comment, by which a later run and the reader know a total row that Pintail has written. */
+    public static final String OWN_TOTALS = "Pintail writes the total row.";
+
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
     private static final XMLInputFactory FACTORY = new InputFactoryImpl();
 

@@ -44,11 +44,16 @@ public final class RawWorkbook implements AutoCloseable {
         return value instanceof Number ? Shown.NUMBER : Shown.TEXT;
     }
 
-    /** Hands on the values of each stored row of a sheet, for as long as the receiver answers true. */
+    /** Hands on the values of each stored row of a sheet but a table's total row, for as long as the receiver answers true. */
     public void rows(String sheet, Predicate<List<@Nullable Object>> receiver) {
-        try (SheetRows rows = new SheetRows(workbook, SheetSelector.named(workbook, sheet), false)) {
+        WorkbookFile.Sheet found = SheetSelector.named(workbook, sheet);
+        List<Long> totals = workbook.tables(found).stream()
+                .filter(table -> table.totalRows() > 0)
+                .map(table -> table.range().bottom())
+                .toList();
+        try (SheetRows rows = new SheetRows(workbook, found, false)) {
             SheetRows.Row row = rows.next();
-            while (row != null && receiver.test(row.values())) {
+            while (row != null && (totals.contains((long) row.number()) || receiver.test(row.values()))) {
                 row = rows.next();
             }
         }

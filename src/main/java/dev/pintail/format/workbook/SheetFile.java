@@ -17,11 +17,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /** A sheet of a workbook, and the table on it. */
 public final class SheetFile {
@@ -179,6 +182,19 @@ public final class SheetFile {
 
     public String sheet() {
         return area.sheet.name();
+    }
+
+    /** The number format of each column that has one throughout, by the column's index. */
+    public Map<Integer, String> numberFormats() {
+        Map<Integer, String> formats = new HashMap<>();
+        try (WorkbookFile workbook = new WorkbookFile(area.content)) {
+            LongPredicate isData = line -> line > table.headerEnd()
+                    && line <= Math.min(table.lastLine(), area.range.bottom())
+                    && !table.aside().get((int) line);
+            SheetFormats.shared(workbook, area.sheet, isData)
+                    .forEach((column, code) -> formats.put(column - area.range.left(), code));
+        }
+        return formats;
     }
 
     public TableLayout table() {

@@ -3,8 +3,10 @@ package dev.pintail.format.workbook;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a sheet stores, with their cells' values. */
@@ -20,6 +22,7 @@ final class SheetRows implements AutoCloseable {
     private int number;
     private boolean hadZeroResult;
     private boolean hadOtherResult;
+    private @Nullable BiConsumer<Integer, String> formats;
 
     /** Stands in a cell that should have a value. */
     enum Missing {
@@ -66,6 +69,11 @@ final class SheetRows implements AutoCloseable {
             }
             return rows.hadZeroResult;
         }
+    }
+
+    /** Reports the column and the format code of each number or date that is read from now on. */
+    void reportFormats(BiConsumer<Integer, String> receiver) {
+        formats = receiver;
     }
 
     @Nullable
@@ -136,6 +144,9 @@ final class SheetRows implements AutoCloseable {
             case "d" -> CellValues.isoMoment(stored);
             default -> workbook.cells.number(stored, style);
         };
+        if (formats != null && (value instanceof Number || value instanceof Temporal)) {
+            formats.accept(column, workbook.formatCode(style));
+        }
         return value.equals("") ? null : value;
     }
 

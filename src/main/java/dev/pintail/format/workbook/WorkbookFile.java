@@ -19,12 +19,21 @@ final class WorkbookFile implements AutoCloseable {
     final CellValues cells;
     private final @Nullable SheetXml moreStrings;
     private boolean calculatesOnLoad;
+    /** The number format's code of each cell style; empty for General. */
+    private final List<String> styleCodes = new ArrayList<>();
 
     record Sheet(String name, boolean visible, String part) {}
 
-    /** @param range with its header and its row of totals */
+    /** @param range with its header and its row of totals
+     * @param ownTotals whether that row is one that a write step has added */
     record DefinedTable(
-            String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows, List<String> columns) {}
+            String name,
+            Sheet sheet,
+            CellRange range,
+            boolean hasHeader,
+            int totalRows,
+            boolean ownTotals,
+            List<String> columns) {}
 
     WorkbookFile(FileContent content) {
         this.content = content;
@@ -94,10 +103,16 @@ final class WorkbookFile implements AutoCloseable {
                 }
             }
         }
+        ids.forEach(id -> styleCodes.add(codes.getOrDefault(id, SheetFormats.builtIn(id))));
         Map<Integer, CellValues.NumberFormat> byId = new HashMap<>();
         return ids.stream()
                 .map(id -> byId.computeIfAbsent(id, unused -> CellValues.format(id, codes.getOrDefault(id, ""))))
                 .toList();
+    }
+
+    String formatCode(int style) {
+        String code = style >= 0 && style < styleCodes.size() ? styleCodes.get(style) : "";
+        return code.equalsIgnoreCase(CellFormat.GENERAL) ? "" : code;
     }
 
     /** Whether it asks a spreadsheet not to trust the stored results of its formulas. */
@@ -115,7 +130,8 @@ final class WorkbookFile implements AutoCloseable {
                     CellRange range = range(xml);
                     boolean hasHeader = xml.number("headerRowCount", 1) > 0;
                     int totalRows = xml.number("totalsRowCount", 0);
-                    tables.add(new DefinedTable(name, sheet, range, hasHeader, totalRows, columns(xml)));
+                    boolean own = totalRows > 0 && xml.attribute("comment").equals(OpenXml.OWN_TOTALS);
+                    tables.add(new DefinedTable(name, sheet, range, hasHeader, totalRows, own, columns(xml)));
                 }
             }
         }

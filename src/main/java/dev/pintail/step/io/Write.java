@@ -63,10 +63,6 @@ public final class Write {
                             ChoiceType.of("escape", "keep"),
                             "escape puts ' before delimited text that a spreadsheet would run.")
                     .orElse("escape"));
-    private static final Option<String> SHEET = ReadOptions.only(
-            EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("sheet", "Sheet", TEXT, "The sheet to replace or add. The workbook's other sheets stay.")
-                    .orElse("Sheet1"));
     private static final Option<Boolean> NEST = ReadOptions.only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
             Option.flag("nest", "Nest dotted names", "In JSON, writes the columns a.b and a.c as one object a."));
@@ -100,11 +96,27 @@ public final class Write {
             .help("""
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
-            .aliases("csv", "json", "excel", "xlsx", "parquet", "export", "save", "output")
+            .caption("Write {path}")
+            .aliases(
+                    "report",
+                    "format",
+                    "total row",
+                    "csv",
+                    "json",
+                    "excel",
+                    "xlsx",
+                    "parquet",
+                    "export",
+                    "save",
+                    "output")
             .traits(StepTrait.WRITES_FILES)
             .options(
                     PATH,
-                    SHEET,
+                    SheetOptions.SHEET,
+                    SheetOptions.TOTAL_ROW,
+                    SheetOptions.TOTALS,
+                    SheetOptions.FORMATS,
+                    SheetOptions.TABLE,
                     NEST,
                     DELIMITER,
                     ENCODING,
@@ -207,15 +219,16 @@ public final class Write {
         char delimiter = step.find(DELIMITER).orElse(format == FileFormat.TSV ? '\t' : ',');
         if (delimiter == '"') {
             throw step.refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
-        } else if (!step.get(SHEET).matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]{1,31}(?<!')")) {
-            throw step.refuse(SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
+        } else if (!step.get(SheetOptions.SHEET).matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]{1,31}(?<!')")) {
+            throw step.refuse(
+                    SheetOptions.SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
         }
         return switch (format) {
             case CSV, TSV ->
                 new Output.Csv(delimiter, charset(step), step.get(ENCODING).matches("(?i)utf[-_]?8[-_](sig|bom)"));
             case JSON, NDJSON -> new Output.JsonRecords(format == FileFormat.JSON);
             case PARQUET -> new Output.Parquet();
-            case WORKBOOK -> new Output.Sheet(step.get(SHEET));
+            case WORKBOOK -> SheetOptions.sheet(step);
         };
     }
 

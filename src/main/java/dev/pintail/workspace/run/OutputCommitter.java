@@ -101,7 +101,9 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
                 stagedFiles.put(output, Path.of(target));
                 ParquetTypeCheck.requireSameInSeries(session, output, Path.of(target), path -> uses(path, ""));
             }
-            written.add(new RunReport.Written(output.step(), output.shown(), rows));
+            Optional<Path> file =
+                    output.format() instanceof Output.DatabaseTable ? Optional.empty() : Optional.of(output.path());
+            written.add(new RunReport.Written(output.step(), output.shown(), rows, file));
         });
     }
 

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param steps empty unless the run was measured
  */
 public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read, List<StepFigures> steps) {
-    public record Written(String step, String path, long rows) {
+    /** @param file empty for a table in a database */
+    public record Written(String step, String path, long rows, Optional<Path> file) {
         public String sentence() {
             return "Wrote " + Wording.count(rows, "row") + " to " + Secrets.mask(path) + ".";
         }

@@ -1,16 +1,22 @@
 package dev.pintail.engine.output.workbook;
 
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.workbook.CellFormat;
 import dev.pintail.format.workbook.RawWorkbook.Shown;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Finds cell styles in a workbook, and adds only those that it lacks, so that a refresh does not make it grow. */
 final class CellStyles {
     private static final int FIRST_CUSTOM_FORMAT = 164;
     private static final int TEXT_FORMAT = 49;
+    private static final String OWN_STYLE = "Pintail";
+    private static final String HEADER_COLOUR = "FF2F5597";
 
     /** In the order of the schema. */
     private static final String[] LISTS =
@@ -72,10 +78,99 @@ final class CellStyles {
     }
 
     int bold() {
-        XmlElement style = copyOf("cellXfs", "xf", 0);
+        return index("cellXfs", bold(0, font -> {}));
+    }
+
+    private XmlElement bold(int base, Consumer<XmlElement> change) {
+        XmlElement style = copyOf("cellXfs", "xf", base);
         XmlElement font = copyOf("fonts", "font", style.number("fontId", 0));
         font.child("b", "i", "strike", "u", "sz", "color", "name", "family").unset("val");
-        return index("cellXfs", style.set("fontId", index("fonts", font)).set("applyFont", 1));
+        change.accept(font);
+        return style.set("fontId", index("fonts", font)).set("applyFont", 1);
+    }
+
+    /** White on blue. Only Excel draws a table's own style, so other programs would show a bare header. */
+    int tableHeader(boolean overNumbers, boolean wraps) {
+        XmlElement style = bold(
+                0,
+                font -> font.child("color", "name", "family")
+                        .unset("theme", "indexed", "tint", "auto")
+                        .set("rgb", "FFFFFFFF"));
+        XmlElement fill = root.create("fill");
+        fill.add("patternFill").set("patternType", "solid").add("fgColor").set("rgb", HEADER_COLOUR);
+        style.set("fillId", index("fills", fill)).set("applyFill", 1).set("applyAlignment", 1);
+        XmlElement alignment = style.child("alignment", "protection", "extLst");
+        if (overNumbers) {
+            // The indent clears the filter's button.
+            alignment.set("horizontal", "right").set("indent", 2);
+        }
+        if (wraps) {
+            alignment.set("wrapText", 1);
+        }
+        return index("cellXfs", style);
+    }
+
+    /** The column's style in bold, under a line. */
+    int total(int base) {
+        XmlElement border = root.create("border");
+        List.of("left", "right", "top", "bottom", "diagonal").forEach(border::add);
+        border.child("top").set("style", "thin").add("color").set("rgb", HEADER_COLOUR);
+        return index(
+                "cellXfs",
+                bold(base, font -> {}).set("borderId", index("borders", border)).set("applyBorder", 1));
+    }
+
+    boolean isTableHeader(int style) {
+        return copyOf("fills", "fill", copyOf("cellXfs", "xf", style).number("fillId", 0)).find("fgColor").stream()
+                .anyMatch(colour -> colour.get("rgb").equals(HEADER_COLOUR));
+    }
+
+    /** The style is based on a hidden named one with the same format, by which a later run knows that no user has set it. */
+    int withFormat(int base, CellFormat format) {
+        int id = format.code().equalsIgnoreCase(CellFormat.GENERAL) ? 0 : id(format.code());
+        XmlElement style = copyOf("cellXfs", "xf", base).set("numFmtId", id).set("applyNumberFormat", 1);
+        if (!list("cellStyleXfs").all("xf").isEmpty()) {
+            int parent = ownStyles()
+                    .filter(each -> copyOf("cellStyleXfs", "xf", each).number("numFmtId", 0) == id)
+                    .findFirst()
+                    .orElseGet(() -> addOwnStyle(id));
+            style.set("xfId", parent);
+        }
+        return index("cellXfs", style);
+    }
+
+    private IntStream ownStyles() {
+        return root.find("cellStyle").stream()
+                .filter(named -> named.get("name").startsWith(OWN_STYLE))
+                .mapToInt(named -> named.number("xfId", 0));
+    }
+
+    private int addOwnStyle(int format) {
+        int parent = list("cellStyleXfs").all("xf").size();
+        list("cellStyleXfs")
+                .set("count", parent + 1)
+                .add(copyOf("cellStyleXfs", "xf", 0).set("numFmtId", format));
+        String name = Wording.unused(
+                OWN_STYLE,
+                taken -> root.find("cellStyle").stream()
+                        .anyMatch(named -> named.get("name").equalsIgnoreCase(taken)));
+        index(
+                "cellStyles",
+                root.create("cellStyle").set("name", name).set("xfId", parent).set("hidden", 1));
+        return parent;
+    }
+
+    /** Whether it has the number format that an earlier run gave it. */
+    boolean hasOwnFormat(int index) {
+        XmlElement style = copyOf("cellXfs", "xf", index);
+        int parent = style.number("xfId", 0);
+        return ownStyles().anyMatch(each -> each == parent)
+                && copyOf("cellStyleXfs", "xf", parent).number("numFmtId", 0) == style.number("numFmtId", 0);
+    }
+
+    boolean isGeneral(int style) {
+        int format = copyOf("cellXfs", "xf", style).number("numFmtId", 0);
+        return format == 0 || code(format).equalsIgnoreCase(CellFormat.GENERAL);
     }
 
     /**
@@ -89,7 +184,7 @@ final class CellStyles {
             XmlElement style = copyOf("cellXfs", "xf", base);
             int own = style.number("numFmtId", 0);
             String code = code(own);
-            boolean general = own == 0 || code.equalsIgnoreCase("General");
+            boolean general = isGeneral(base);
             boolean keepsValue = own != TEXT_FORMAT && !code.equals("@") && !hidesPartOf(code, format);
             Shown wanted = isDate ? Shown.DATE : Shown.NUMBER;
             boolean fits = general ? format.isEmpty() : keepsValue && shown.apply(base) == wanted;

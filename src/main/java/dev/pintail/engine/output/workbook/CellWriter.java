@@ -41,8 +41,12 @@ final class CellWriter {
         this.prefix = prefix;
     }
 
-    /** @param style the column's */
-    void write(Writer out, String letters, long row, int style, @Nullable Object value) throws IOException {
+    /**
+     * @param style the column's
+     * @param formatted whether that has the format which the step asks for
+     */
+    void write(Writer out, String letters, long row, int style, boolean formatted, @Nullable Object value)
+            throws IOException {
         if (style == 0 && (value == null || value.equals(""))) {
             return;
         }
@@ -55,12 +59,12 @@ final class CellWriter {
             cell.append(" t=\"b\"");
             value(style, flag ? "1" : "0");
         } else if (value instanceof Number number && fitsACell(number)) {
-            value(styles.forValue(style, format(number), false), text(number));
+            value(formatted ? style : styles.forValue(style, format(number), false), text(number));
         } else if (value instanceof LocalDate day && hasSerial(day)) {
-            value(styles.forValue(style, DATE, true), Long.toString(serial(day)));
+            value(formatted ? style : styles.forValue(style, DATE, true), Long.toString(serial(day)));
         } else if (value instanceof LocalDateTime time && hasSerial(time.toLocalDate())) {
             double serial = serial(time.toLocalDate()) + time.toLocalTime().toNanoOfDay() / NANOS_A_DAY;
-            value(styles.forValue(style, TIMESTAMP, true), Double.toString(serial));
+            value(formatted ? style : styles.forValue(style, TIMESTAMP, true), Double.toString(serial));
         } else {
             inline(style, text(value));
         }
@@ -111,14 +115,6 @@ final class CellWriter {
 
     static String text(Object value) {
         return value instanceof BigDecimal exact ? exact.toPlainString() : value.toString();
-    }
-
-    /** In characters, about. */
-    static int width(@Nullable Object value) {
-        if (value instanceof LocalDateTime) {
-            return TIMESTAMP.length();
-        }
-        return value == null ? 0 : text(value).length();
     }
 
     private static String format(Number number) {

@@ -108,7 +108,10 @@ final class ColumnLayout {
                     slots.add(fixed.get(slots.size()));
                 }
                 // Formulas and pivot tables know a column by the workbook's spelling.
-                slots.add(slot.old == null ? slot : new Slot(slot.old.name, slot.field, slot.old, false));
+                slots.add(
+                        slot.old == null || usage.isEmpty()
+                                ? slot
+                                : new Slot(slot.old.name, slot.field, slot.old, false));
             }
         }
         while (!fixed.isEmpty() && slots.size() <= fixed.lastKey()) {

@@ -4,9 +4,14 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
 import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.CellFormat;
+import dev.pintail.plan.expr.Type;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a sheet: the new data, its calculated columns, and the old cells that stay. */
 final class SheetWriter {
+    private static final Set<Type.Kind> RIGHT_ALIGNED =
+            EnumSet.of(Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT, Type.Kind.DATE, Type.Kind.TIMESTAMP);
+    /** What is smaller is left over from binary arithmetic, and is best shown as zero. */
+    private static final double RESIDUE = 1e-9;
+
     private final SheetLayout layout;
     private final SheetData data;
     private final CellWriter cells;
@@ -28,9 +38,16 @@ final class SheetWriter {
     private final List<String> letters;
     private final int[] headerStyles;
     private final Set<String> longNumbers = new LinkedHashSet<>();
+    private final int[] columnStyles;
+    /** Null for a column that the step gives no format. */
+    private final @Nullable CellFormat[] formats;
+
+    private final double[] smallestShown;
+    private final List<SheetTable.Total> totals;
+    private final Map<String, String> shownAsZero = new LinkedHashMap<>();
     private long row;
 
-    SheetWriter(SheetLayout layout, SheetData data, CellStyles styles, boolean from1904) {
+    SheetWriter(SheetLayout layout, SheetData data, SheetTable table, CellStyles styles, boolean from1904) {
         this.layout = layout;
         this.data = data;
         this.root = layout.old().root;
@@ -43,9 +60,32 @@ final class SheetWriter {
         boolean sameKind =
                 !old.isEmpty() && (layout.inPlace() || layout.old().header.matches() > 0);
         int newHeader = sameKind ? old.get(old.size() - 1).headerStyle : styles.bold();
-        this.headerStyles = slots.stream()
-                .mapToInt(slot -> slot.old() == null ? newHeader : slot.old().headerStyle)
-                .toArray();
+        boolean styled = old.stream().anyMatch(column -> styles.isTableHeader(column.headerStyle));
+        this.totals = table.totals();
+        this.headerStyles = new int[slots.size()];
+        this.columnStyles = new int[slots.size()];
+        this.formats = new CellFormat[slots.size()];
+        this.smallestShown = new double[slots.size()];
+        Map<List<Object>, Integer> known = new HashMap<>();
+        for (int i = 0; i < slots.size(); i++) {
+            Slot slot = slots.get(i);
+            headerStyles[i] = slot.old() == null ? newHeader : slot.old().headerStyle;
+            if (slot.field() >= 0
+                    && ((styled && slot.old() == null) || (table.isNew() && (!sameKind || newHeader == 0)))) {
+                boolean right = RIGHT_ALIGNED.contains(
+                        data.fields().get(slot.field()).type().kind());
+                boolean wraps = slot.name().contains("\n");
+                headerStyles[i] =
+                        known.computeIfAbsent(List.of(right, wraps), unused -> styles.tableHeader(right, wraps));
+            }
+            int base = slot.old() == null ? 0 : slot.old().style;
+            CellFormat format = table.format(slot).orElse(null);
+            formats[i] = format;
+            columnStyles[i] = format == null
+                    ? base
+                    : known.computeIfAbsent(List.of(base, format.code()), unused -> styles.withFormat(base, format));
+            smallestShown[i] = format == null ? 0 : format.smallestShown();
+        }
     }
 
     /** Makes the formulas that stay follow the data, and drops their results. Returns whether there are any. */
@@ -83,17 +123,40 @@ final class SheetWriter {
         }
         row = area.top();
         writeRow(out, row, Collections.unmodifiableList(data.columns()));
-        data.rows().forEach(data.count(), values -> writeRow(out, ++row, values));
+        data.rows().forEach(data.count(), values -> {
+            writeRow(out, ++row, values);
+            addToTotals(values);
+        });
+        totals.forEach(SheetTable.Total::finish);
         if (data.count() == 0 && layout.inPlace()) {
             writeRow(out, ++row, Collections.nCopies(data.columns().size(), null));
         }
         for (long number : others.tailSet(row, false)) {
             writeRow(out, number, null);
         }
+        shownAsZero.forEach((column, value) -> notes.accept(Diagnostic.note("The format of " + Wording.quote(column)
+                        + " shows " + value + " as zero. The cell holds the exact value.")
+                .withHint("Give the column more decimals if that matters.")
+                .inOption("formats")));
         if (!longNumbers.isEmpty()) {
             notes.accept(Diagnostic.warning("Numbers of more than 15 digits in " + Wording.list(longNumbers)
                             + " are written as text, which keeps every digit but which a spreadsheet's SUM leaves out.")
                     .withHint("If they are amounts, round them first. If they are ids, make them text."));
+        }
+    }
+
+    private void addToTotals(List<@Nullable Object> values) {
+        for (SheetTable.Total total : totals) {
+            Object value = values.get(total.field());
+            if (value != null && total.value().needsNumbers() && cells.isText(value)) {
+                throw Diagnostic.failed("The total of "
+                                + Wording.quote(data.fields().get(total.field()).name()) + " would leave out "
+                                + CellWriter.text(value) + " in row "
+                                + (row - layout.area().top()) + ", which a cell can hold only as text.")
+                        .withHint("Round it to 15 digits or replace it first, or give the column no total.")
+                        .error();
+            }
+            total.value().add(value);
         }
     }
 
@@ -136,7 +199,7 @@ final class SheetWriter {
         long top = layout.area().top();
         if (number == top) {
             CellWriter.requireFit(slot.name(), slot.name(), 0);
-            cells.write(out, letters.get(index), number, headerStyles[index], slot.name());
+            cells.write(out, letters.get(index), number, headerStyles[index], false, slot.name());
         } else if (old != null && slot.calculated()) {
             boolean first = number == top + 1 || old.formula == null;
             long distance = number - (first ? top + 1 : old.formulaRow);
@@ -160,7 +223,13 @@ final class SheetWriter {
             } else if (CellWriter.isLongNumber(value)) {
                 longNumbers.add(slot.name());
             }
-            cells.write(out, letters.get(index), number, old == null ? 0 : old.style, value);
+            if (smallestShown[index] > 0 && value instanceof Number amount) {
+                double size = Math.abs(amount.doubleValue());
+                if (size < smallestShown[index] && size > RESIDUE) {
+                    shownAsZero.putIfAbsent(slot.name(), CellWriter.text(value));
+                }
+            }
+            cells.write(out, letters.get(index), number, columnStyles[index], formats[index] != null, value);
         }
     }
 }

@@ -8,7 +8,10 @@ import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A workbook's main part, and the sheets, tables and pivot tables to which it leads. */
 final class WorkbookModel {
@@ -158,8 +161,8 @@ final class WorkbookModel {
         return root.namespace().contains("purl.oclc.org") ? STRICT_LINKS : LINKS;
     }
 
-    /** Adds a sheet after the others. */
-    void addSheet(String name, XmlElement content) {
+    /** Adds a sheet after the others, and returns its part. */
+    String addSheet(String name, XmlElement content) {
         Relationship link = addPart("worksheet", n -> "worksheets/sheet" + n + ".xml", content);
         XmlElement list = root.child("sheets");
         int id = list.all("sheet").stream()
@@ -172,6 +175,32 @@ final class WorkbookModel {
         }
         sheet.set("name", CellWriter.escaped(name)).set("sheetId", id + 1).set("r:id", link.id());
         changed();
+        return link.target();
+    }
+
+    /** Adds an empty table to a sheet that has none, under an id and a name that the workbook does not use. */
+    XmlElement addTable(String sheet, XmlElement content) {
+        List<XmlElement> tables =
+                parts.ofType(".table+xml").stream().map(parts::read).collect(Collectors.toCollection(ArrayList::new));
+        sheets.forEach(each -> each.tables().forEach(table -> tables.add(table.root())));
+        Set<String> taken = Stream.concat(tables.stream(), definedNames().stream())
+                .flatMap(each -> Stream.of(each.get("name"), each.get("displayName")))
+                .map(Formula::key)
+                .collect(Collectors.toSet());
+        int id = tables.stream().mapToInt(table -> table.number("id", 0)).max().orElse(0) + 1;
+        while (taken.contains("table" + id)) {
+            id++;
+        }
+        XmlElement table =
+                newRoot("table").set("id", id).set("name", "Table" + id).set("displayName", "Table" + id);
+        Relationship link = parts.add(
+                sheet, linkNamespace() + "/table", n -> "../tables/table" + n + ".xml", TYPE + "table+xml", table);
+        content.child("tableParts", "extLst")
+                .set("count", 1)
+                .add("tablePart")
+                .set("xmlns:r", linkNamespace())
+                .set("r:id", link.id());
+        return table;
     }
 
     /** The part with the styles, which is added if there is none. */

@@ -155,16 +155,18 @@ final class WorkbookPackage implements AutoCloseable {
     /**
      * Adds a part, under the first of the numbered names that is free, and links to it.
      *
-     * @param name within the source's folder
+     * @param name relative to the source's folder
      */
     Relationship add(String source, String linkType, IntFunction<String> name, String contentType, XmlElement root) {
         String folder = OpenXml.folder(source);
         int number = 1;
-        while (has(folder + name.apply(number)) || has(relationshipsPart(folder + name.apply(number)))) {
+        IntFunction<String> path =
+                n -> Objects.requireNonNullElse(FilenameUtils.normalize(folder + name.apply(n), true), name.apply(n));
+        while (has(path.apply(number)) || has(relationshipsPart(path.apply(number)))) {
             number++;
         }
         String target = name.apply(number);
-        String part = folder + target;
+        String part = path.apply(number);
         put(part, root);
         forgetType(part).add("Override").set("PartName", "/" + part).set("ContentType", contentType);
         String list = relationshipsPart(source);

@@ -15,12 +15,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,9 @@ public final class WorkbookUpdate {
     private final Consumer<Diagnostic> notes;
     private final RangeResizer resizes = new RangeResizer();
     private final Map<WorkbookModel.Sheet, SheetData> replaced = new LinkedHashMap<>();
+    /** The replaced sheets to which no formula refers but those within their own data and footer. */
+    private final Set<String> unreferenced = new HashSet<>();
+
     private final CellStyles styles;
 
     private WorkbookUpdate(WorkbookPackage parts, @Nullable RawWorkbook stored, Consumer<Diagnostic> notes) {
@@ -138,9 +143,10 @@ public final class WorkbookUpdate {
         }
         for (SheetData data : added) {
             SheetLayout layout = inStep(
-                    data.step(), () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
-            fill(layout, data);
-            book.addSheet(data.sheet(), layout.old().root);
+                    data.step(),
+                    () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book, data)), data));
+            String part = book.addSheet(data.sheet(), layout.old().root);
+            fill(layout, data, part, new SheetUsage(), true);
         }
         parts.write(result, book.styles());
         return book.sheets.size() > replaced.size();
@@ -154,6 +160,12 @@ public final class WorkbookUpdate {
         // Before the sheet's own formulas are noted, since those are filled down with the rows.
         SheetUsage.FilledDown filledDown =
                 usage.filledDownTo(old.data().bottom()).orElse(null);
+        if (usage.isEmpty()
+                && old.around.values().stream()
+                        .flatMap(row -> row.values().stream())
+                        .noneMatch(cell -> cell.has("f"))) {
+            unreferenced.add(sheet.key());
+        }
         SheetLayout layout = SheetLayout.of(sheet, old, end, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
@@ -183,23 +195,28 @@ public final class WorkbookUpdate {
         return Diagnostic.warning(message).withHint("If they are meant to take all rows, fill them down further.");
     }
 
-    private void replace(WorkbookModel.Sheet sheet, SheetLayout layout, SheetDependencies dependencies)
-            throws IOException {
+    private void replace(WorkbookModel.Sheet sheet, SheetLayout layout, SheetDependencies dependencies) {
         SheetSettings.follow(layout, resizes, sheet.key());
-        SheetWriter writer = fill(layout, Objects.requireNonNull(replaced.get(sheet)));
-        if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
-            book.calculateOnLoad();
-        }
-        parts.put(sheet.part(), layout.old().root);
         for (WorkbookModel.Table table : sheet.tables()) {
             resizes.inElements(table.root(), sheet.key());
             parts.put(table.part(), table.root());
         }
+        SheetData data = Objects.requireNonNull(replaced.get(sheet));
+        SheetWriter writer =
+                fill(layout, data, sheet.part(), dependencies.usage(sheet), unreferenced.contains(sheet.key()));
+        if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
+            book.calculateOnLoad();
+        }
+        parts.put(sheet.part(), layout.old().root);
     }
 
-    private SheetWriter fill(SheetLayout layout, SheetData data) throws IOException {
-        SheetSettings.setSize(layout, data);
-        SheetWriter writer = new SheetWriter(layout, data, styles, book.countsFrom1904());
+    private SheetWriter fill(SheetLayout layout, SheetData data, String part, SheetUsage usage, boolean exclusive) {
+        SheetTable table = new SheetTable(layout, data, styles);
+        runInStep(
+                data.step(),
+                () -> table.place(book, part, usage, exclusive, note -> notes.accept(note.inStep(data.step()))));
+        SheetSettings.setSize(layout, data, table);
+        SheetWriter writer = new SheetWriter(layout, data, table, styles, book.countsFrom1904());
         layout.old().root.child("sheetData").setContent(out -> {
             try {
                 writer.writeTo(out, note -> notes.accept(note.inStep(data.step())));

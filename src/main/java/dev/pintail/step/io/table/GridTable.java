@@ -49,7 +49,7 @@ final class GridTable {
 
     static FileTables.Part sheet(LoweringContext step, FileContent content, ReadSettings readSettings) {
         SheetFile file = detect(step.probe(), content, readSettings);
-        SourceFile.Lines lines = receiver -> file.rows((line, cells) -> receiver.test(line));
+        SourceFile.Lines lines = new SheetLines(file);
         SourceFile source = FileTables.source(
                         content, readSettings, "", file.table().names(), lines)
                 .onSheet(file.sheet());
