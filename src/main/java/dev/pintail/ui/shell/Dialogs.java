@@ -6,6 +6,9 @@ import java.util.Optional;
 
 /** The questions that the window asks through the system's own dialogs. */
 public interface Dialogs {
+    /** Opens a file or a folder in the program that the system has for it. */
+    void open(Path path);
+
     enum Answer {
         SAVE,
         DISCARD,

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javafx.application.Application;
 import javafx.scene.control.Alert;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
@@ -30,6 +31,16 @@ record SystemDialogs(Stage owner) implements Dialogs {
         // The dialog has asked about replacing the name as typed, and no other.
         Path completed = file.toPath().resolveSibling(file.getName() + "." + extensions.get(0));
         return Optional.of(file.getName().contains(".") || Files.exists(completed) ? file.toPath() : completed);
+    }
+
+    @Override
+    public void open(Path path) {
+        // Only an application has the host's services, and the designer is started without one.
+        Application host = new Application() {
+            @Override
+            public void start(Stage unused) {}
+        };
+        host.getHostServices().showDocument(path.toUri().toString());
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {

@@ -6,6 +6,7 @@ import dev.pintail.Sandbox;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.grid.GridView;
 import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.Settings;
 import dev.pintail.workspace.preview.GridRow;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ public abstract class WindowTest extends ApplicationTest {
         System.setProperty("testfx.robot.move_max_count", "6");
     }
 
-    final ScriptedDialogs dialogs = new ScriptedDialogs();
+    public final ScriptedDialogs dialogs = new ScriptedDialogs();
     public Sandbox sandbox;
     public DesignerModel designer;
     MainWindow window;
@@ -61,7 +62,13 @@ public abstract class WindowTest extends ApplicationTest {
     public void start(Stage primary) throws ReflectiveOperationException, IOException {
         forgetLastDrag();
         config = Files.createTempDirectory("pintail-config");
+        new Settings(config).set(settings());
         openWindow();
+    }
+
+    /** Most tests look at the rows before a step and after it apart. */
+    protected Map<String, Object> settings() {
+        return Map.of("view-side-by-side", true);
     }
 
     /** Opens a window, as a start of the program does. */
