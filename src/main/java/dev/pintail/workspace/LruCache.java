@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -36,6 +37,12 @@ public final class LruCache {
     /** Finds the answer outside the lock, so that a slow question does not hold up the others. */
     public <T> T get(Object question, Class<T> type, Supplier<T> find) {
         return find(question, type).orElseGet(() -> type.cast(put(question, find.get())));
+    }
+
+    /** Drops entries, without telling of their eviction. */
+    public synchronized void removeIf(BiPredicate<Object, Object> stale) {
+        answers.entrySet().removeIf(entry -> stale.test(entry.getKey(), entry.getValue()));
+        held = answers.values().stream().mapToLong(weight::applyAsInt).sum();
     }
 
     private Object put(Object question, Object found) {

@@ -2,10 +2,12 @@ package dev.pintail.ui.grid;
 
 import dev.pintail.plan.Field;
 import dev.pintail.workspace.preview.GridRow;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -16,17 +18,46 @@ public final class GridColumns {
 
     private final Map<String, Double> resized = new HashMap<>();
     private List<Field> fields = List.of();
+    private List<Field> shown = List.of();
     private double[] natural = {};
+    /** The part of each column's natural width that its old values take. */
+    private double[] forOldValues = {};
 
     void show(Optional<GridModel> rows, boolean withOldValues) {
         fields = rows.map(GridModel::fields).orElse(List.of());
-        List<GridRow> first = LongStream.range(0, ROWS_MEASURED)
-                .mapToObj(row -> rows.flatMap(model -> model.line(row)))
-                .flatMap(Optional::stream)
-                .toList();
-        natural = IntStream.range(0, fields.size())
-                .mapToDouble(column -> GridPainter.naturalWidth(first, fields.get(column), column, withOldValues))
-                .toArray();
+        shown = rows.map(GridModel::shownColumns).orElse(List.of());
+        natural = new double[shown.size()];
+        forOldValues = new double[shown.size()];
+        rows.ifPresent(model -> {
+            List<GridRow> first = LongStream.range(0, ROWS_MEASURED)
+                    .mapToObj(model::line)
+                    .flatMap(Optional::stream)
+                    .toList();
+            Arrays.setAll(natural, column -> GridPainter.naturalWidth(model, first, column));
+            if (withOldValues) {
+                makeRoomForOldValues(first);
+            }
+        });
+    }
+
+    /** In the columns in which these are the first rows with a change. */
+    void makeRoomForOldValues(List<GridRow> lines) {
+        for (int column :
+                lines.stream().flatMap(line -> line.was().keySet().stream()).collect(Collectors.toSet())) {
+            if (column < fields.size() && forOldValues[column] == 0) {
+                forOldValues[column] = GridPainter.widthOfOldValues(lines, column);
+                natural[column] += forOldValues[column];
+            }
+        }
+    }
+
+    double widthOfOldValues(int column) {
+        return Math.rint(width(column) * forOldValues[column] / natural[column]);
+    }
+
+    /** The {@link #fields}, and then the removed columns, which take no gestures. */
+    List<Field> shown() {
+        return shown;
     }
 
     void forgetWidths() {
@@ -38,7 +69,7 @@ public final class GridColumns {
     }
 
     public double width(int column) {
-        return resized.getOrDefault(fields.get(column).name(), natural[column]);
+        return resized.getOrDefault(shown.get(column).name(), natural[column]);
     }
 
     void resize(int column, double width) {
@@ -50,13 +81,17 @@ public final class GridColumns {
     }
 
     double total() {
-        return left(fields.size());
+        return left(shown.size());
     }
 
-    /** The column at a distance from the first one's left edge, or their number if there is none. */
+    /** The column at a distance from the first one's left edge, or the number of {@link #fields} if there is none. */
     int at(double x) {
+        return Math.min(fields.size(), shownAt(x));
+    }
+
+    int shownAt(double x) {
         int column = 0;
-        for (double right = 0; column < fields.size(); column++) {
+        for (double right = 0; column < shown.size(); column++) {
             right += width(column);
             if (x < right) {
                 break;

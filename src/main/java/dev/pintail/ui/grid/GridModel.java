@@ -3,6 +3,7 @@ package dev.pintail.ui.grid;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.format.workbook.CellFormat;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Probe;
@@ -13,17 +14,21 @@ import dev.pintail.workspace.preview.GridRow;
 import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.RowReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyIntegerProperty;
 import javafx.beans.property.ReadOnlyIntegerWrapper;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +37,17 @@ import org.jspecify.annotations.Nullable;
 public final class GridModel {
     static final int PAGE_ROWS = 200;
     private static final int PAGES_KEPT = 30;
+    private static final int FORMATTED_KEPT = 20_000;
     private static final int MOST_CELLS_COPIED = 1_000_000;
 
     private final PagedTable view;
     private final BackgroundTasks background;
     private final TaskMonitor monitor;
-    private final Set<String> marked;
+    private final ColumnMarks marks;
+    private final Optional<PagedTable> before;
+    private final List<Field> shown;
+    private final OptionalInt lead;
+    private final Map<List<Object>, String> formatted = new HashMap<>();
     private final Map<Long, List<GridRow>> pages = new LinkedHashMap<>(16, 0.75f, true);
     private final ReadOnlyIntegerWrapper version = new ReadOnlyIntegerWrapper();
     private final Set<Long> wanted = new LinkedHashSet<>();
@@ -45,17 +55,85 @@ public final class GridModel {
     private Optional<Diagnostic> failure = Optional.empty();
     private boolean fetching;
 
-    /** Fetches the first page, so it is made off the JavaFX thread. */
-    public GridModel(PagedTable view, Set<String> marked, BackgroundTasks background, TaskMonitor monitor) {
+    /** Fetches the first page, so it is made off the JavaFX thread.
+     *
+     * @param before the side that has any removed rows among these, at the same places */
+    public GridModel(
+            PagedTable view,
+            ColumnMarks marks,
+            Optional<PagedTable> before,
+            BackgroundTasks background,
+            TaskMonitor monitor) {
         this.view = view;
-        this.marked = marked;
+        this.marks = marks;
+        this.before = before;
+        this.shown = Stream.concat(view.schema().fields().stream(), view.removedColumns().stream())
+                .toList();
         this.background = background;
         this.monitor = monitor;
         List<GridRow> first = view.lines(0, PAGE_ROWS);
         pages.put(0L, first);
+        this.lead = findLead(first);
         if (first.size() < PAGE_ROWS || view.hasSourceRows()) {
             count = OptionalLong.of(first.size() < PAGE_ROWS ? first.size() : view.count());
         }
+    }
+
+    private OptionalInt findLead(List<GridRow> first) {
+        List<String> names = schema().names();
+        IntStream named = marks.leads().stream().mapToInt(names::indexOf).filter(column -> column >= 0);
+        IntStream changed = IntStream.range(0, names.size())
+                .filter(column -> first.stream().anyMatch(line -> line.was().containsKey(column)));
+        IntStream marked = IntStream.range(0, shown.size()).filter(this::isTouched);
+        return IntStream.concat(named, IntStream.concat(changed, marked)).findFirst();
+    }
+
+    /** Whether one of the {@link #shownColumns} is marked or removed. */
+    boolean isTouched(int column) {
+        return column >= fields().size() || isMarked(shown.get(column));
+    }
+
+    /** The one of the {@link #shownColumns} that best shows what the step has done. */
+    OptionalInt lead() {
+        return lead;
+    }
+
+    public Optional<String> leadName() {
+        return lead.stream().mapToObj(column -> shown.get(column).name()).findFirst();
+    }
+
+    /** The table's columns, and then the removed ones that are shown with it. */
+    List<Field> shownColumns() {
+        return shown;
+    }
+
+    ColumnMarks marks() {
+        return marks;
+    }
+
+    /** Whether its cells are shown as a workbook will show them. */
+    public boolean isFormatted() {
+        return marks.sheet().isPresent();
+    }
+
+    public boolean hasRemovedRows() {
+        return view.hasRemovedRows();
+    }
+
+    /** A cell as the workbook shows it, if the step writes one. Copies and tooltips have the exact value. */
+    @Nullable
+    String displayed(GridRow line, int column) {
+        if (column >= line.cells().size()) {
+            return line.was().get(column);
+        }
+        String cell = line.cells().get(column);
+        CellFormat format = marks.format(shown.get(column)).orElse(null);
+        if (cell == null || format == null) {
+            return cell;
+        } else if (formatted.size() > FORMATTED_KEPT) {
+            formatted.clear();
+        }
+        return formatted.computeIfAbsent(List.of(column, cell), unused -> format.show(cell));
     }
 
     /** Counts the rows, which may take a pass over all of them. Called off the JavaFX thread. */
@@ -83,10 +161,16 @@ public final class GridModel {
 
     /** Finds out which row stands at a place. */
     public void pick(long index, Consumer<RowReference> receiver) {
-        background.fetch(monitor, () -> view.pick(index), found -> found.ifPresent(receiver), this::fail);
+        PagedTable side =
+                line(index).filter(this::isStruckOut).flatMap(unused -> before).orElse(view);
+        background.fetch(monitor, () -> side.pick(index), found -> found.ifPresent(receiver), this::fail);
     }
 
-    /** Some cells as a spreadsheet pastes them. More than one come under their columns' names. */
+    boolean isStruckOut(GridRow line) {
+        return view.hasRemovedRows() && line.state() == GridRow.State.REMOVED;
+    }
+
+    /** Some cells as a spreadsheet pastes them, without the rows that are struck out. More than one come under their columns' names. */
     public void copy(long first, long last, int left, int right, Consumer<String> receiver) {
         if (count.isEmpty() && last >= PAGE_ROWS - 1) {
             throw Diagnostic.invalid("The rows are still being counted.")
@@ -98,7 +182,10 @@ public final class GridModel {
                     .error();
         }
         Supplier<String> table = () -> {
-            List<List<@Nullable String>> rows = new ArrayList<>(view.page(first, (int) (last - first + 1)));
+            List<List<@Nullable String>> rows = view.lines(first, (int) (last - first + 1)).stream()
+                    .filter(line -> first == last || !isStruckOut(line))
+                    .map(GridRow::cells)
+                    .collect(Collectors.toCollection(ArrayList::new));
             if (first < last || left < right) {
                 rows.add(0, new ArrayList<@Nullable String>(schema().names()));
             }
@@ -131,7 +218,7 @@ public final class GridModel {
 
     /** Whether the step has made this column, or made one from it. */
     public boolean isMarked(Field field) {
-        return marked.contains(field.name());
+        return marks.marked().contains(field.name());
     }
 
     /** Goes up whenever there is more to show. */
@@ -146,6 +233,7 @@ public final class GridModel {
 
     public String summary() {
         String rows = count.isPresent() ? Wording.count(count.getAsLong(), "row") : "Counting rows…";
+        rows += view.hasRemovedRows() && count.isPresent() ? " in, with the removed ones struck out" : "";
         String note = view.isGuessed() ? " · not yet checked on all rows" : "";
         if (view.isPartial()) {
             note = " · from the file's first " + Wording.number(Probe.SAMPLE_ROWS) + " rows";

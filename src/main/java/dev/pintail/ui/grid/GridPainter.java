@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.scene.Node;
 import javafx.scene.paint.Paint;
@@ -40,6 +41,8 @@ public final class GridPainter {
 
     private static final double PADDING = 8;
     private static final double LETTER = 7.4;
+    private static final double SMALL_LETTER = 6;
+    private static final String ARROW = " →";
     private static final double WIDEST = 300;
     private static final double TYPE_WIDTH = 58;
 
@@ -83,7 +86,6 @@ public final class GridPainter {
             Optional<GridSelection> selection,
             Function<Field, Optional<ColumnProfile>> profile,
             Function<Field, String> badge,
-            boolean withOldValues,
             boolean withMenus) {}
 
     private record Span(double left, double right) {}
@@ -109,18 +111,33 @@ public final class GridPainter {
         return Math.ceil(Math.max(2, Wording.number(rows).length()) * 7 + 2 * PADDING);
     }
 
-    static double naturalWidth(List<GridRow> lines, Field field, int column, boolean withOldValues) {
-        String longest = spelt(lines.stream()
-                .map(line -> Objects.requireNonNullElse(line.cells().get(column), "None"))
-                .max(Comparator.comparingInt(String::length))
-                .orElse(""));
-        double values = Math.max(
-                longest.length() * LETTER,
-                longest.codePoints().mapToDouble(GridPainter::advance).sum());
-        double width = Math.max(values, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
-        boolean twice =
-                withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
-        return Math.ceil(Math.min(WIDEST, width + 2 * PADDING)) * (twice ? 2 : 1);
+    static double naturalWidth(GridModel rows, List<GridRow> lines, int column) {
+        Field field = rows.shownColumns().get(column);
+        double values = widest(lines.stream().map(line -> spelt(rows.displayed(line, column))));
+        double header = Math.max(
+                field.name().length() * 8.4 + MENU_WIDTH + 8,
+                captionWidth(rows.marks().caption(field)) + 26);
+        return Math.ceil(Math.min(WIDEST, Math.max(values, header) + 2 * PADDING));
+    }
+
+    static double widthOfOldValues(List<GridRow> lines, int column) {
+        double values = widest(lines.stream()
+                .filter(line -> line.was().containsKey(column))
+                .map(line -> spelt(line.was().get(column)) + ARROW));
+        return Math.ceil(Math.min(WIDEST, values + LETTER + PADDING));
+    }
+
+    private static double widest(Stream<String> texts) {
+        String longest = texts.max(Comparator.comparingInt(String::length)).orElse("");
+        return Math.max(longest.length() * LETTER, advance(longest));
+    }
+
+    private static double captionWidth(String caption) {
+        return Math.max(TYPE_WIDTH, caption.length() * SMALL_LETTER + PADDING);
+    }
+
+    private static double advance(String text) {
+        return text.codePoints().mapToDouble(GridPainter::advance).sum();
     }
 
     /** Laying out a text for each of 300 columns would delay every preview. */
@@ -150,12 +167,16 @@ public final class GridPainter {
         double x = Math.round(gutter - scrolled);
 
         fill(Role.PAPER, 0, HEADER, Math.min(width, x + columns.total()), bottom - HEADER);
-        for (int column = 0; column < columns.fields().size() && x < width; column++) {
+        for (int column = 0; column < columns.shown().size() && x < width; column++) {
             Span span = new Span(x, x + columns.width(column));
             if (span.right > gutter) {
-                paintHeader(frame, columns.fields().get(column), span);
+                if (column < columns.fields().size()) {
+                    paintHeader(frame, columns.fields().get(column), span);
+                } else {
+                    paintRemovedHeader(columns.shown().get(column), span);
+                }
                 for (int row = 0; row < frame.lines.size(); row++) {
-                    paintCell(frame, columns.fields().get(column), row, column, span);
+                    paintCell(frame, row, column, span, columns.widthOfOldValues(column));
                 }
                 fill(Role.RULE, span.right - 1, 0, 1, bottom);
             }
@@ -179,22 +200,31 @@ public final class GridPainter {
 
     private void paintHeader(Frame frame, Field field, Span span) {
         fill(Role.HEADER, span.left, 0, span.right - span.left, HEADER);
-        if (frame.rows.isMarked(field)) {
-            fill(Role.MARKED, span.left, 0, span.right - span.left, HEADER);
+        ColumnMarks marks = frame.rows.marks();
+        if (frame.rows.isMarked(field)
+                || marks.isAdded(field)
+                || marks.changes().renamed().containsKey(field.name())) {
+            fill(marks.isAdded(field) ? Role.ADDED : Role.MARKED, span.left, 0, span.right - span.left, HEADER);
         }
         String name = frame.badge.apply(field) + Wording.oneLine(field.name());
         write(name, NAME, Role.INK, false, new Span(span.left, span.right - MENU_WIDTH + PADDING), 12);
-        write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
+        write(marks.caption(field), SMALL, Role.FAINT, false, span, 31);
         if (frame.withMenus) {
             displayList.arrow(colour(Role.FAINT), span.right - 10, 10);
         }
         frame.profile
                 .apply(field)
                 .filter(profile -> profile.rows() > 0)
-                .ifPresent(profile -> paintProfile(profile, span));
+                .ifPresent(profile -> paintProfile(profile, span, captionWidth(marks.caption(field))));
     }
 
-    private void paintProfile(ColumnProfile profile, Span span) {
+    private void paintRemovedHeader(Field field, Span span) {
+        fill(Role.REMOVED, span.left, 0, span.right - span.left, HEADER);
+        write(Wording.oneLine(field.name()), NAME, Role.FAINT, false, span, 12);
+        write("removed", SMALL, Role.FAINT, false, span, 31);
+    }
+
+    private void paintProfile(ColumnProfile profile, Span span, double captionWidth) {
         double width = span.right - span.left - 1;
         // Never thinner than can be seen, so that one bad cell among millions shows.
         LongToDoubleFunction share = rows -> rows == 0 ? 0 : Math.max(3, width * rows / profile.rows());
@@ -205,7 +235,7 @@ public final class GridPainter {
         fill(Role.FAILED, span.left + width - failed, HEADER - 4, failed, 3);
         List<ColumnProfile.Bucket> bars = profile.histogram();
         long most = bars.stream().mapToLong(ColumnProfile.Bucket::rows).max().orElse(1);
-        double step = Math.min(6, Math.floor((width - TYPE_WIDTH - PADDING - 2) / Math.max(1, bars.size())));
+        double step = Math.min(6, Math.floor((width - captionWidth - PADDING - 2) / Math.max(1, bars.size())));
         for (int i = 0; i < bars.size() && step >= 1; i++) {
             double height = Math.ceil(15.0 * bars.get(i).rows() / most);
             double left = span.right - 6 - (bars.size() - i) * step;
@@ -213,33 +243,46 @@ public final class GridPainter {
         }
     }
 
-    private void paintCell(Frame frame, Field field, int row, int column, Span span) {
+    /** @param forOldValues the width at the left in which a changed cell shows what it was; 0 for none */
+    private void paintCell(Frame frame, int row, int column, Span span, double forOldValues) {
         double y = HEADER + row * ROW;
         double width = span.right - span.left;
-
+        Field field = frame.rows.shownColumns().get(column);
         frame.lines.get(row).ifPresent(line -> {
-            boolean changed = line.was().containsKey(column);
-            Role ground = switch (line.state()) {
-                case ABSENT -> Role.HEADER;
-                case ADDED -> Role.ADDED;
-                case REMOVED -> Role.REMOVED;
-                case PLAIN -> Role.PAPER;
-            };
-            if (changed || ground != Role.PAPER) {
-                fill(changed ? Role.CHANGED : ground, span.left, y, width, ROW);
+            boolean removed = column >= line.cells().size() || frame.rows.isStruckOut(line);
+            Role ground = removed ? Role.REMOVED : ground(frame, line, column);
+            if (ground != Role.PAPER) {
+                fill(ground, span.left, y, width, ROW);
             }
+            Span now = new Span(span.left + forOldValues, span.right);
+            if (forOldValues > 0 && line.was().containsKey(column)) {
+                write(
+                        spelt(line.was().get(column)) + ARROW,
+                        TEXT,
+                        Role.FAINT,
+                        true,
+                        new Span(span.left, now.left + PADDING),
+                        y + ROW / 2);
+            }
+            String cell = frame.rows.displayed(line, column);
             boolean number = field.type().isNumber();
-            boolean both = changed && frame.withOldValues;
-            double middle = both ? span.left + width / 2 : span.left;
-            if (both) {
-                String old = spelt(line.was().get(column)) + " →";
-                write(old, TEXT, Role.FAINT, true, new Span(span.left, middle + PADDING), y + ROW / 2);
-            }
-            String cell = line.cells().get(column);
             if (line.state() != GridRow.State.ABSENT) {
-                Role ink = cell == null ? Role.FAINT : Role.INK;
-                Font font = cell == null ? ABSENT : TEXT;
-                write(spelt(cell), font, ink, number, new Span(middle, span.right), y + ROW / 2);
+                write(
+                        spelt(cell),
+                        cell == null ? ABSENT : TEXT,
+                        cell == null || removed ? Role.FAINT : Role.INK,
+                        number,
+                        now,
+                        y + ROW / 2);
+            }
+            if (removed) {
+                double length = Math.min(advance(spelt(cell)), now.right - now.left - 2 * PADDING);
+                fill(
+                        Role.FAINT,
+                        number ? now.right - PADDING - length : now.left + PADDING,
+                        Math.floor(y + ROW / 2),
+                        length,
+                        1);
             }
         });
         frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {
@@ -250,9 +293,22 @@ public final class GridPainter {
         });
     }
 
+    private static Role ground(Frame frame, GridRow line, int column) {
+        if (line.was().containsKey(column)) {
+            return Role.CHANGED;
+        }
+        boolean added = frame.rows.marks().isAdded(frame.rows.shownColumns().get(column));
+        return switch (line.state()) {
+            case ABSENT -> Role.HEADER;
+            case ADDED -> Role.ADDED;
+            case REMOVED -> Role.REMOVED;
+            case PLAIN -> added ? Role.ADDED : Role.PAPER;
+        };
+    }
+
     private void write(String text, Font font, Role role, boolean toTheRight, Span span, double y) {
         double width = span.right - span.left;
-        int room = (int) Math.max(1, (width - 2 * PADDING + 4) / (font.equals(SMALL) ? 6 : LETTER));
+        int room = (int) Math.max(1, (width - 2 * PADDING + 4) / (font.equals(SMALL) ? SMALL_LETTER : LETTER));
         // Cut with a mark, so that a part of a number is never taken for the whole.
         String shown = text.length() > room ? text.substring(0, room - 1) + "…" : text;
         TextAlignment side = toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT;

@@ -7,9 +7,7 @@ import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.preview.GridRow;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.property.DoubleProperty;
@@ -21,6 +19,7 @@ import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
 import javafx.scene.canvas.Canvas;
 import javafx.scene.control.ScrollBar;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,10 @@ public final class GridView extends Region {
     private Optional<GridModel> model = Optional.empty();
     private Optional<ColumnProfiles> profiles = Optional.empty();
     private Function<Field, String> badge = field -> "";
-    private OptionalInt toReveal = OptionalInt.empty();
+    /** Whether the changed column is kept in view, as it is until the user goes elsewhere. */
+    private boolean follows;
+
+    private boolean layingOut;
     private boolean withOldValues;
     private List<GridRow> painted = List.of();
 
@@ -56,7 +58,11 @@ public final class GridView extends Region {
         getChildren().addAll(painter.swatches(redraw));
         getChildren().addAll(canvas, down, across);
         down.valueProperty().addListener(redraw);
-        across.valueProperty().addListener(redraw);
+        across.valueProperty().addListener((property, old, value) -> {
+            follows &= layingOut;
+            requestLayout();
+        });
+        addEventFilter(MouseEvent.MOUSE_PRESSED, event -> follows = false);
         selection.addListener((property, old, range) -> {
             requestLayout();
             range.ifPresent(cells ->
@@ -103,13 +109,20 @@ public final class GridView extends Region {
 
     /** Puts each changed cell's old value beside it, for when the rows before are not in view. */
     public void showOldValues(boolean shown) {
+        follows |= shown != withOldValues;
         withOldValues = shown;
         columns.show(model, shown);
         requestLayout();
     }
 
+    /** Brings the changed column into view, as is needed when the grid has another width. */
+    public void followChange() {
+        follows = true;
+        requestLayout();
+    }
+
     void show(Optional<GridModel> rows, boolean samePlace) {
-        List<Integer> wasMarked = marked();
+        Optional<String> oldLead = model.flatMap(GridModel::leadName);
         model.ifPresent(old -> old.versionProperty().removeListener(redraw));
         model = rows;
         rows.ifPresent(current -> current.versionProperty().addListener(redraw));
@@ -121,21 +134,17 @@ public final class GridView extends Region {
         showOldValues(withOldValues);
         selection.set(
                 selection.get().filter(range -> range.right() < columns.fields().size()));
-        if (!samePlace || !wasMarked.equals(marked())) {
-            toReveal = marked().stream().mapToInt(column -> column).findFirst();
-        }
+        follows |= !samePlace || !oldLead.equals(model.flatMap(GridModel::leadName));
+    }
+
+    /** Whether it has rows to show, if only those of an earlier version of the step. */
+    public boolean hasRows() {
+        return model.isPresent();
     }
 
     public void toTop() {
         down.setValue(0);
         selection.set(Optional.empty());
-    }
-
-    private List<Integer> marked() {
-        return IntStream.range(0, columns.fields().size())
-                .filter(column -> model.orElseThrow().isMarked(columns.fields().get(column)))
-                .boxed()
-                .toList();
     }
 
     long rowCount() {
@@ -179,6 +188,12 @@ public final class GridView extends Region {
                 row < 0
                         ? GridPainter.NAME_HEIGHT / 2
                         : GridPainter.HEADER + ((double) (row - Math.round(down.getValue())) + 0.5) * GridPainter.ROW);
+    }
+
+    /** A cell's text as it is drawn, or "" until its page has come. */
+    public String displayed(long row, int column) {
+        return model.flatMap(rows -> rows.line(row).map(line -> GridPainter.spelt(rows.displayed(line, column))))
+                .orElse("");
     }
 
     /** A cell's column and value, and what it was before. */
@@ -226,26 +241,37 @@ public final class GridView extends Region {
         down.resizeRelocate(width, GridPainter.HEADER, BAR, Math.max(0, height - GridPainter.HEADER));
         across.resizeRelocate(0, height, width, BAR);
         range(down, (double) rowCount(), rowsInView());
+        if (withOldValues) {
+            model.ifPresent(rows -> columns.makeRoomForOldValues(
+                    linesInView(rows).stream().flatMap(Optional::stream).toList()));
+        }
+        layingOut = true;
         // To the next column's edge, so that the far end cuts no column in two.
         range(across, widthInView() + edgeFrom(columns.total() - widthInView()), widthInView());
-        toReveal.ifPresent(this::reveal);
-        toReveal = OptionalInt.empty();
-
+        // A grid that has not been given its width yet would scroll too far.
+        if (follows && width > gutter()) {
+            model.ifPresent(rows -> rows.lead().ifPresent(column -> reveal(rows, column)));
+        }
+        layingOut = false;
         painted = List.of();
         model.ifPresent(this::paint);
         displayList.show();
     }
 
+    private List<Optional<GridRow>> linesInView(GridModel rows) {
+        long top = Math.round(down.getValue());
+        return LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1))
+                .mapToObj(rows::line)
+                .toList();
+    }
+
     private void paint(GridModel rows) {
         long top = Math.round(down.getValue());
         rows.show(top, top + rowsInView());
-        List<Optional<GridRow>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1))
-                .mapToObj(rows::line)
-                .toList();
+        List<Optional<GridRow>> lines = linesInView(rows);
         painted = lines.stream().flatMap(Optional::stream).toList();
         painter.paint(
-                new GridPainter.Frame(
-                        rows, top, lines, selection.get(), this::profile, badge, withOldValues, profiles.isPresent()),
+                new GridPainter.Frame(rows, top, lines, selection.get(), this::profile, badge, profiles.isPresent()),
                 columns,
                 across.getValue());
         int end = Math.min(columns.fields().size(), columns.at(across.getValue() + widthInView()) + 1);
@@ -253,15 +279,21 @@ public final class GridView extends Region {
                 rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
     }
 
-    /** Scrolls by whole columns, and no further than brings the column and the marked one after it into view. */
-    private void reveal(int column) {
-        int last = marked().stream().limit(2).reduce(column, (first, second) -> second);
-        double needed = Math.min(columns.left(column), columns.left(last + 1) - widthInView());
-        scroll(across, edgeFrom(needed) - across.getValue());
+    /** Scrolls by whole columns, and no further than brings the column and the marked ones beside it into view. */
+    private void reveal(GridModel rows, int column) {
+        int last = column;
+        while (last + 1 < columns.shown().size() && rows.isTouched(last + 1)) {
+            last++;
+        }
+        double left = columns.left(column);
+        double needed = Math.min(left, edgeFrom(columns.left(last + 1) - widthInView()));
+        if (across.getValue() < needed || across.getValue() > left) {
+            scroll(across, needed - across.getValue());
+        }
     }
 
     private double edgeFrom(double x) {
-        return x <= 0 ? 0 : Math.max(x, columns.left(Math.min(columns.fields().size() - 1, columns.at(x - 1) + 1)));
+        return x <= 0 ? 0 : Math.max(x, columns.left(Math.min(columns.shown().size() - 1, columns.shownAt(x - 1) + 1)));
     }
 
     private static void range(ScrollBar bar, double total, double inView) {

@@ -25,6 +25,12 @@ public final class DesignerModel implements AutoCloseable {
     public DesignerModel(Path config) {
         settings = new Settings(config);
         recovery = new DraftRecovery(project, settings);
+        project.openingsProperty().addListener((property, old, count) -> run.forget());
+        run.runningProperty().addListener((property, old, running) -> {
+            if (!running) {
+                preview.followRun();
+            }
+        });
     }
 
     public ProjectModel project() {

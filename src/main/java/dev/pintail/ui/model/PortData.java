@@ -85,7 +85,7 @@ public final class PortData {
                 .filter(each -> effect.filter(found -> found.number(each) > 0).isPresent())
                 .findFirst()
                 .orElse(RowFilter.OUTPUT);
-        StepPreview look = StepPreview.at(preview, tried, RowSelection.ALL.through(filter), background, monitor);
+        StepPreview look = StepPreview.at(preview, tried, RowSelection.ALL.through(filter), false, background, monitor);
         Stream.concat(look.before().stream(), look.after().stream()).forEach(GridModel::countRows);
         return new SuggestionPreview(look, effect);
     }

@@ -2,7 +2,6 @@ package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
-import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
@@ -13,10 +12,10 @@ import dev.pintail.workspace.edit.Detections;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
 import dev.pintail.workspace.inspect.PortTotals;
+import dev.pintail.workspace.preview.Dependency;
 import dev.pintail.workspace.preview.Preview;
 import dev.pintail.workspace.preview.RowFilter;
 import dev.pintail.workspace.preview.cache.PreviewCache;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -57,12 +56,13 @@ public final class PreviewModel implements AutoCloseable {
     private final ReadOnlyObjectWrapper<RowSelection> focus = new ReadOnlyObjectWrapper<>(RowSelection.ALL);
     private final ReadOnlyObjectWrapper<Optional<String>> pinned = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Set<String>> refused = new ReadOnlyObjectWrapper<>(Set.of());
-    private final ReadOnlyObjectWrapper<List<Path>> files = new ReadOnlyObjectWrapper<>(List.of());
+    private final ReadOnlyObjectWrapper<List<Dependency>> dependencies = new ReadOnlyObjectWrapper<>(List.of());
     private final ObservableMap<Port, PortTotals> totals = FXCollections.observableHashMap();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final Set<String> agreed = ConcurrentHashMap.newKeySet();
     private List<Diagnostic> findings = List.of();
     private TaskMonitor monitor = new TaskMonitor();
+    private boolean inline;
 
     /** @param waiting the steps that cannot be planned */
     public record Status(List<Diagnostic> diagnostics, Set<String> waiting) {
@@ -80,6 +80,7 @@ public final class PreviewModel implements AutoCloseable {
             ProjectDocument document,
             Optional<Port> port,
             RowSelection focus,
+            boolean inline,
             Optional<String> pinned,
             boolean typed,
             boolean detects,
@@ -156,9 +157,9 @@ public final class PreviewModel implements AutoCloseable {
         return subject.getReadOnlyProperty();
     }
 
-    /** The data files that the project reads. */
-    public ReadOnlyObjectProperty<List<Path>> filesProperty() {
-        return files.getReadOnlyProperty();
+    /** What the project looks for on disk. */
+    public ReadOnlyObjectProperty<List<Dependency>> dependenciesProperty() {
+        return dependencies.getReadOnlyProperty();
     }
 
     /** True until all that is shown rests on all the rows of the current project. */
@@ -183,6 +184,15 @@ public final class PreviewModel implements AutoCloseable {
         RowSelection changed = change.apply(focus.get());
         if (!changed.equals(focus.get())) {
             focus.set(changed);
+            refresh();
+        }
+    }
+
+    /** Says whether the rows after a step are to have the step's changes among them. */
+    public void showInline(boolean wanted) {
+        boolean changed = wanted != inline;
+        inline = wanted;
+        if (changed && model.selectionProperty().get().isPresent()) {
             refresh();
         }
     }
@@ -218,8 +228,16 @@ public final class PreviewModel implements AutoCloseable {
 
     /** Forgets all that was known of the rows, since their sources have changed. */
     public void reload() {
+        previews.forgetUnstamped();
         totals.clear();
         revise();
+    }
+
+    /** A run has read its databases anew, and nothing else tells that they have changed. */
+    void followRun() {
+        if (!agreed.isEmpty()) {
+            reload();
+        }
     }
 
     private void revise() {
@@ -236,6 +254,7 @@ public final class PreviewModel implements AutoCloseable {
                 model.document(),
                 model.selectionProperty().get(),
                 focus.get(),
+                inline,
                 pinned.get(),
                 model.isAmidGesture(),
                 model.detections().isPending(),
@@ -261,12 +280,14 @@ public final class PreviewModel implements AutoCloseable {
         pause(PAINT_MILLIS, current);
         // A step keeps its last full preview's findings until the next has ended, so that its mark does not flicker.
         Status planned = status(sample, ids, List.of());
+        List<Dependency> sought = sample.dependencies();
         background.publish(current, () -> {
             Stream<Diagnostic> standing =
                     findings.stream().filter(old -> ids.contains(old.step()) && !planned.waiting.contains(old.step()));
             Stream<Diagnostic> all = Stream.concat(planned.diagnostics.stream(), standing);
             status.set(new Status(all.distinct().toList(), planned.waiting));
             refused.set(sample.refused());
+            dependencies.set(sought);
         });
         pause(request.typed ? KEYSTROKE_MILLIS : 0, current);
         current.report("Checking all rows", -1);
@@ -300,12 +321,12 @@ public final class PreviewModel implements AutoCloseable {
         List<Diagnostic> found =
                 ids.stream().flatMap(id -> full.findings(id).stream()).toList();
         Status complete = status(full, ids, found);
-        List<Path> read = full.files().stream().map(SourceFile::path).distinct().toList();
+        List<Dependency> read = full.dependencies();
         full.dropUnusedSources();
         background.publish(current, () -> {
             findings = found;
             status.set(complete);
-            files.set(read);
+            dependencies.set(read);
         });
         current.report("Preparing for edits", -1);
         request.port.ifPresent(port -> full.keepInputs(port.step()));
@@ -323,8 +344,8 @@ public final class PreviewModel implements AutoCloseable {
     }
 
     private Optional<StepPreview> show(Preview preview, Request request) {
-        Optional<StepPreview> shown =
-                request.port.map(port -> StepPreview.at(preview, port, request.focus, background, request.monitor));
+        Optional<StepPreview> shown = request.port.map(
+                port -> StepPreview.at(preview, port, request.focus, request.inline, background, request.monitor));
         background.publish(request.monitor, () -> stepPreview.set(shown));
         return shown;
     }

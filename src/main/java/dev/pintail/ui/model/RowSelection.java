@@ -31,8 +31,8 @@ public record RowSelection(
         return new RowSelection(filter, find, sorting, row);
     }
 
-    BeforeAfterRows on(StepComparison change) {
-        BeforeAfterRows sides = change.sides(filter);
+    BeforeAfterRows on(StepComparison change, boolean inline) {
+        BeforeAfterRows sides = inline ? change.inline(filter) : change.sides(filter);
         return arrange(group.map(row -> new BeforeAfterRows(Optional.of(change.behind(row)), sides.after(), false))
                 .orElse(sides));
     }

@@ -1,11 +1,13 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.ui.shell.ExportModel;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.run.RunReport;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -17,6 +19,8 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 
 /** Runs the project in the background, one run at a time. */
 public final class RunModel implements AutoCloseable {
+    private static final int MOST_NAMED = 2;
+
     private final Workspace workspace;
     private final BackgroundTasks background;
     private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
@@ -24,7 +28,12 @@ public final class RunModel implements AutoCloseable {
             new ReadOnlyObjectWrapper<>(new Outcome("", false, List.of()));
     private TaskMonitor monitor = new TaskMonitor();
 
-    public record Outcome(String headline, boolean failed, List<Diagnostic> diagnostics) {}
+    /** @param files those that the run has written */
+    public record Outcome(String headline, boolean failed, List<Diagnostic> diagnostics, List<Path> files) {
+        public Outcome(String headline, boolean failed, List<Diagnostic> diagnostics) {
+            this(headline, failed, diagnostics, List.of());
+        }
+    }
 
     public RunModel(Workspace workspace, BackgroundTasks background) {
         this.workspace = workspace;
@@ -70,8 +79,16 @@ public final class RunModel implements AutoCloseable {
             RunReport report = workspace.run(document, current);
             StringJoiner headline = new StringJoiner(" ");
             headline.add(String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9));
-            report.written().forEach(written -> headline.add(written.sentence()));
-            return new Outcome(headline.toString(), false, report.diagnostics());
+            List<RunReport.Written> written = report.written();
+            written.stream().limit(MOST_NAMED).forEach(output -> headline.add(output.sentence()));
+            if (written.size() > MOST_NAMED) {
+                headline.add("Wrote " + Wording.count(written.size() - MOST_NAMED, "more output") + ".");
+            }
+            List<Path> files = written.stream()
+                    .flatMap(output -> output.file().stream())
+                    .distinct()
+                    .toList();
+            return new Outcome(headline.toString(), false, report.diagnostics(), files);
         } catch (CancellationException e) {
             return new Outcome("Cancelled. No output was changed.", false, List.of());
         }
@@ -80,6 +97,11 @@ public final class RunModel implements AutoCloseable {
     private void finish(Outcome result) {
         outcome.set(result);
         running.set(false);
+    }
+
+    /** Another project has been opened, to which the last run's files and messages do not belong. */
+    void forget() {
+        outcome.set(new Outcome("", false, List.of()));
     }
 
     public void cancel() {

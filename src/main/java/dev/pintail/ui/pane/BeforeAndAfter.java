@@ -1,6 +1,7 @@
 package dev.pintail.ui.pane;
 
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.ui.grid.GridModel;
 import dev.pintail.ui.grid.GridPanel;
 import dev.pintail.ui.grid.GridView;
 import dev.pintail.ui.model.RowSelection;
@@ -47,15 +48,24 @@ final class BeforeAndAfter extends SplitPane {
         boolean onlyBefore = stepPreview.isPresent()
                 && stepPreview.get().after().isEmpty()
                 && stepPreview.get().obstacle().isEmpty();
-        List<Node> withAfter = withBefore ? List.of(before, after) : List.of(after);
+        // The rows behind a selected one open to its right, so that it stays under the mouse.
+        boolean behind = stepPreview
+                .filter(each -> each.inline() && each.focus().group().isPresent())
+                .isPresent();
+        List<Node> both = behind ? List.of(after, before) : List.of(before, after);
+        List<Node> withAfter = withBefore ? both : List.of(after);
         List<Node> sides = onlyBefore ? List.of(before) : withAfter;
         if (!sides.equals(getItems())) {
             getItems().setAll(sides);
+            before.grid().followChange();
+            if (!behind) {
+                after.grid().followChange();
+            }
             // A divider takes a position only once it has been laid out.
             layout();
             setDividerPositions(0.5);
         }
-        after.grid().showOldValues(!withBefore);
+        after.grid().showOldValues(stepPreview.filter(StepPreview::inline).isPresent() && !withBefore);
         before.show(stepPreview.flatMap(StepPreview::before), "No rows reach this step yet.", samePort, false);
         String obstacle = stepPreview.map(StepPreview::obstacle).orElse(whyNone);
         after.show(stepPreview.flatMap(StepPreview::after), obstacle, samePort, samePort);
@@ -77,6 +87,7 @@ final class BeforeAndAfter extends SplitPane {
         RowFilter filter = stepPreview.focus().filter();
         String where = filter.column().map(name -> " in " + Wording.quote(name)).orElse("");
         String usual = stepPreview.aligned() ? "The same rows before" : "Before";
+
         before.setTitle(
                 switch (filter.kind()) {
                     case REMOVED -> "Removed rows";
@@ -92,8 +103,17 @@ final class BeforeAndAfter extends SplitPane {
                     case ADDED -> "Added rows";
                     case CHANGED -> "Changed" + where;
                     case EMPTIED -> "Emptied" + where;
-                    case IN -> stepPreview.aligned() ? "What became of them" : "After";
-                    default -> stepPreview.inputs().isEmpty() ? "Rows" : "After";
+                    case IN -> stepPreview.aligned() ? "What became of each row" : "After";
+                    default -> usualTitle(stepPreview);
                 });
+    }
+
+    private String usualTitle(StepPreview stepPreview) {
+        if (stepPreview.inputs().isEmpty()) {
+            return "Rows";
+        } else if (stepPreview.after().filter(GridModel::isFormatted).isPresent()) {
+            return "With the workbook's formats";
+        }
+        return stepPreview.inline() && stepPreview.aligned() && getItems().size() == 1 ? "Changes" : "After";
     }
 }

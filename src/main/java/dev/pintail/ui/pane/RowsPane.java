@@ -17,27 +17,22 @@ import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.preview.RowFilter;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.controlsfx.control.textfield.TextFields;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The selected step's rows before and after, under the counts of what it did. */
 final class RowsPane extends VBox {
-    private static final String AFTER_ONLY = "after_only";
 
     private final DesignerModel designer;
     private final BeforeAndAfter sides = new BeforeAndAfter("");
     private final ComboBox<String> ports = Controls.styled(new ComboBox<String>(), Styles.SMALL);
     private final TextField find = TextFields.createClearableTextField();
-    private final ToggleButton withBefore = Controls.styled(
-            new ToggleButton(null, new FontIcon("mdi2c-compare")), Styles.BUTTON_ICON, Styles.FLAT, Styles.SMALL);
+    private final ViewSwitch views;
     private final Label hint = Controls.label("Select a row to see those behind it.", "muted", "counts");
     private boolean showing;
 
@@ -69,13 +64,8 @@ final class RowsPane extends VBox {
                 find.setText(focus.find());
             }
         });
-        withBefore.setId("with-before");
-        Controls.describe(withBefore, "Show the rows before, side by side");
-        withBefore.setSelected(!designer.settings().flag(AFTER_ONLY));
-        withBefore.setOnAction(event -> {
-            designer.settings().set(Map.of(AFTER_ONLY, !withBefore.isSelected()));
-            show(sides.shown());
-        });
+        views = new ViewSwitch(designer.settings(), this::changeView);
+        preview.showInline(views.view() == ViewSwitch.View.CHANGES);
         sides.after.addToHeading(hint);
         sides.after.addToHeading(ports);
         sides.after.grid().selectionProperty().addListener((property, old, range) -> {
@@ -83,12 +73,31 @@ final class RowsPane extends VBox {
                 range.ifPresent(this::showGroup);
             }
         });
-        HBox strip =
-                Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
+        HBox strip = Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, views), "strip");
         strip.setMinHeight(USE_PREF_SIZE);
         getChildren().addAll(strip, Controls.growing(sides));
         preview.stepPreviewProperty().addListener((property, old, stepPreview) -> show(stepPreview));
         show(Optional.empty());
+    }
+
+    private void changeView() {
+        designer.preview().showInline(views.view() == ViewSwitch.View.CHANGES);
+        show(sides.shown());
+    }
+
+    /** Whether one grid could not show what has been asked for. */
+    private boolean needsBefore(StepPreview stepPreview) {
+        if (stepPreview.before().isEmpty()) {
+            return false;
+        } else if (stepPreview.after().isEmpty()) {
+            // A step that has given no rows yet is filled in while looking at its input.
+            return !sides.after.grid().hasRows()
+                    || !sides.shown().map(StepPreview::port).equals(Optional.of(stepPreview.port()));
+        }
+        RowSelection focus = stepPreview.focus();
+        return focus.group().isPresent()
+                || (focus.filter().kind() == RowFilter.Kind.IN
+                        && !stepPreview.after().get().hasRemovedRows());
     }
 
     void focusSearch() {
@@ -118,12 +127,13 @@ final class RowsPane extends VBox {
         boolean takesInput =
                 step.filter(current -> !StepGraph.inputs(current).isEmpty()).isPresent();
         RowSelection focus = stepPreview.map(StepPreview::focus).orElse(RowSelection.ALL);
-        boolean needed = focus.group().isPresent() || focus.filter().kind() == RowFilter.Kind.IN;
-        sides.show(stepPreview, takesInput && (withBefore.isSelected() || needed), "Select a step to see its data.");
+        boolean withBefore = views.view() == ViewSwitch.View.SIDE_BY_SIDE
+                || stepPreview.filter(this::needsBefore).isPresent();
+        sides.show(stepPreview, takesInput && withBefore, "Select a step to see its data.");
         boolean grouped = stepPreview.filter(StepPreview::grouped).isPresent();
         Controls.setShown(hint, grouped && focus.group().isEmpty());
         find.setDisable(stepPreview.isEmpty());
-        withBefore.setDisable(!takesInput);
+        views.setDisable(!takesInput);
         List<String> names = step.map(StepGraph::ports).orElse(List.of());
         FormContext.update(ports.getItems(), names.stream().map(RowsPane::label).toList());
         ports.setValue(stepPreview.map(current -> label(current.port().name())).orElse(null));

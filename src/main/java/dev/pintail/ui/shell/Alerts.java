@@ -18,10 +18,10 @@ final class Alerts {
         this.designer = shell.designer();
         this.notices = shell.banners();
         this.mayLeave = mayLeave;
-        designer.disk().whenChanged(this::projectChanged, file -> {
-            notices.post(
-                    Banners.Topic.INFORMATION, file.getFileName() + " has changed on disk, and has been read again.");
-        });
+        designer.disk()
+                .whenChanged(
+                        this::projectChanged,
+                        change -> notices.post(Banners.Topic.INFORMATION, change + ". The preview has been updated."));
         designer.preview().refusedProperty().addListener((property, old, places) -> askToConnect(places));
         designer.recovery()
                 .failureProperty()

@@ -153,7 +153,7 @@ public final class MainWindow {
         top.getChildren().add(shell.banners());
         centre.getChildren().add(welcome);
         root.getChildren().add(shell.overlay());
-        frame.setBottom(new StatusBarView(designer));
+        frame.setBottom(new StatusBarView(shell));
         outer.visibleProperty().bind(welcome.visibleProperty().not());
         undoButton.disableProperty().bind(model.canUndoProperty().not());
         redoButton.disableProperty().bind(model.canRedoProperty().not());

@@ -4,6 +4,7 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.RunModel;
+import dev.pintail.ui.pane.OutputLinks;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
@@ -18,9 +19,11 @@ final class StatusBarView extends StatusBar {
     private final Timeline ticks = new Timeline(new KeyFrame(javafx.util.Duration.millis(80), event -> tick()));
     private int busyTicks;
 
-    StatusBarView(DesignerModel designer) {
-        this.designer = designer;
+    StatusBarView(Shell shell) {
+        this.designer = shell.designer();
+        getLeftItems().add(new OutputLinks(shell));
         setId("activity");
+        designer.run().outcomeProperty().addListener((property, old, outcome) -> update());
         ticks.setCycleCount(Animation.INDEFINITE);
         designer.preview().busyProperty().addListener((property, old, busy) -> update());
         designer.run().runningProperty().addListener((property, old, running) -> update());

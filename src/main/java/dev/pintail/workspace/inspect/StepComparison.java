@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Lineage;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.RowOrder;
@@ -14,6 +15,7 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
 import dev.pintail.workspace.preview.BeforeAfterRows;
 import dev.pintail.workspace.preview.GridRow;
 import dev.pintail.workspace.preview.PagedTable;
@@ -31,6 +33,9 @@ import java.util.stream.Stream;
 
 /** A step's output beside its input. Rows correspond by the plan's lineage, never by their values or their places. */
 public final class StepComparison {
+    /** So many removed rows are shown among the others, however few those are. */
+    private static final int FEW_ROWS = 20;
+
     private final PagedTable input;
     private final PagedTable output;
     private final Optional<JoinMatches> matches;
@@ -84,7 +89,7 @@ public final class StepComparison {
                 && ColumnPropagator.reaches(output.table().rel(), input.table().rel());
     }
 
-    /** The input's columns by which the step keeps or drops rows. */
+    /** The input's columns by which the step keeps, drops or sorts rows. */
     public Set<Column> deciding() {
         List<Column> tested = Rels.inputsFirst(List.of(output.table().rel())).stream()
                 .flatMap(rel -> rel instanceof Rel.Filter filter
@@ -92,7 +97,11 @@ public final class StepComparison {
                         ? filter.condition().columns().stream()
                         : Stream.empty())
                 .toList();
-        return Column.madeFrom(tested, input.schema().columns());
+        Stream<Column> sorted = output.table().order().keys().stream()
+                .filter(key -> !input.table().order().keys().contains(key))
+                .map(SortKey::column);
+        return Column.madeFrom(
+                Stream.concat(tested.stream(), sorted).toList(), input.schema().columns());
     }
 
     /** The input rows behind a row of the output. */
@@ -122,6 +131,43 @@ public final class StepComparison {
             }
             default -> aligned(pairs, pairs.table, isNew);
         };
+    }
+
+    /** As {@link #sides}, where the side after also has the removed columns, and such removed rows as belong to the filter. */
+    public BeforeAfterRows inline(RowFilter filter) {
+        boolean everyRow = filter.kind() == RowFilter.Kind.IN || (filter.equals(RowFilter.OUTPUT) && removesFew());
+        BeforeAfterRows sides = sides(everyRow ? RowFilter.of(RowFilter.Kind.IN) : filter);
+        if (!sides.aligned()) {
+            return sides;
+        }
+        Schema before = sides.before().orElseThrow().schema();
+        List<Field> removed = ColumnChanges.between(input.schema(), output.schema()).removed().stream()
+                .map(field -> before.field(field.name()))
+                .toList();
+        PagedTable after = sides.after().orElseThrow();
+        boolean losesRows = everyRow
+                && !multiplies()
+                && !Rels.sameRows(output.table().rel(), input.table().rel());
+        return new BeforeAfterRows(
+                sides.before(),
+                Optional.of((losesRows ? after.withRemovedRows() : after).withRemovedColumns(removed)),
+                true);
+    }
+
+    /** Whether the removed rows would not hide the others. Finding them takes a join, which a large file would make slow. */
+    private boolean removesFew() {
+        Table from = input.table();
+        Table to = output.table();
+        if (paired.isEmpty()
+                || Rels.bytes(to.rel()) > Probe.SMALL_BYTES
+                || Rels.sameRows(to.rel(), from.rel())
+                || multiplies()
+                || !to.order().keys().equals(from.order().keys())) {
+            return false;
+        }
+        long kept = output.count();
+        long removed = input.count() - kept;
+        return removed > 0 && removed <= Math.max(kept, FEW_ROWS);
     }
 
     private BeforeAfterRows aligned(Paired pairs, Table rows, Expr added) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * What a step did, counted over all rows.
@@ -26,27 +25,15 @@ public record StepDifference(List<Count> counts, Columns columns) {
     /** Each renamed or retyped column is given with its change, as in "Cost (text → decimal)". */
     public record Columns(List<String> added, List<String> removed, List<String> renamed, List<String> retyped) {
         static Columns between(Schema before, Schema after) {
-            List<Field> gone = new ArrayList<>(before.fields());
-            gone.removeIf(field -> after.has(field.name()));
-            List<String> added = new ArrayList<>();
+            ColumnChanges changes = ColumnChanges.between(before, after);
             List<String> renamed = new ArrayList<>();
             List<String> retyped = new ArrayList<>();
-            for (Field field : after.fields()) {
-                Optional<Field> old = before.find(field.name());
-                Optional<Field> twin = gone.stream()
-                        .filter(other -> other.column().equals(field.column()))
-                        .findFirst();
-                if (old.isEmpty() && twin.isPresent()) {
-                    gone.remove(twin.get());
-                    renamed.add(twin.get().name() + " → " + field.name());
-                } else if (old.isEmpty()) {
-                    added.add(field.name());
-                } else if (old.get().type().kind() != field.type().kind()) {
-                    retyped.add(field.name() + " (" + old.get().type().label() + " → "
-                            + field.type().label() + ")");
-                }
-            }
-            return new Columns(added, gone.stream().map(Field::name).toList(), renamed, retyped);
+            changes.renamed().forEach((name, old) -> renamed.add(old + " → " + name));
+            changes.retyped()
+                    .forEach((name, old) -> retyped.add(name + " (" + old.label() + " → "
+                            + after.field(name).type().label() + ")"));
+            return new Columns(
+                    changes.added(), changes.removed().stream().map(Field::name).toList(), renamed, retyped);
         }
 
         /** The lists that are not empty, by what happened. */

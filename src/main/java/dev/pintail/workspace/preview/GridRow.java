@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row as a grid shows it.
  *
- * @param was the earlier value of each cell that the step has changed, by its place in the row
+ * @param was the earlier value of each cell that the step has changed, by its place in the row. The values of removed columns follow.
  */
 public record GridRow(List<@Nullable String> cells, Map<Integer, @Nullable String> was, State state) {
     public enum State {

@@ -44,22 +44,30 @@ public final class PagedTable {
     private final List<Column> identity;
     private final Map<Integer, Earlier> earlier;
     private final Expr state;
+    private final boolean withRemovedRows;
 
     /** Where the rows are, and what answers questions about them. */
     record Place(Port port, boolean partial, PreviewQueries queries) {}
 
-    private record Earlier(Column value, Expr differs) {}
+    private record Earlier(Field field, Expr differs) {}
 
     PagedTable(Place place, Table table) {
-        this(place, table, ColumnPropagator.keys(table), Map.of(), GridRow.State.PLAIN.code());
+        this(place, table, ColumnPropagator.keys(table), Map.of(), GridRow.State.PLAIN.code(), false);
     }
 
-    private PagedTable(Place place, Table table, List<Column> identity, Map<Integer, Earlier> earlier, Expr state) {
+    private PagedTable(
+            Place place,
+            Table table,
+            List<Column> identity,
+            Map<Integer, Earlier> earlier,
+            Expr state,
+            boolean withRemovedRows) {
         this.place = place;
         this.table = table;
         this.identity = identity;
         this.earlier = earlier;
         this.state = state;
+        this.withRemovedRows = withRemovedRows;
     }
 
     public Table table() {
@@ -72,15 +80,15 @@ public final class PagedTable {
 
     /** Some of the same rows, or the same in another order. */
     public PagedTable over(Table changed) {
-        return new PagedTable(place, changed, identity, earlier, state);
+        return new PagedTable(place, changed, identity, earlier, state, withRemovedRows);
     }
 
     public PagedTable identifiedBy(List<Column> keys) {
-        return new PagedTable(place, table, keys, earlier, state);
+        return new PagedTable(place, table, keys, earlier, state, withRemovedRows);
     }
 
     public PagedTable inState(Expr code) {
-        return new PagedTable(place, table, identity, earlier, code);
+        return new PagedTable(place, table, identity, earlier, code, withRemovedRows);
     }
 
     /** Marks each cell that differs from the column of the same name before the step, with its old value. */
@@ -89,12 +97,42 @@ public final class PagedTable {
         List<Field> fields = schema().fields();
         for (int i = 0; i < fields.size(); i++) {
             Column now = fields.get(i).column();
-            Column old = before.find(fields.get(i).name()).map(Field::column).orElse(now);
-            if (!old.equals(now)) {
-                olds.put(i, new Earlier(old, Exprs.and(comparable, StepComparison.differs(old, now))));
+            Field old = before.find(fields.get(i).name()).orElse(fields.get(i));
+            if (!old.column().equals(now)) {
+                olds.put(i, new Earlier(old, Exprs.and(comparable, StepComparison.differs(old.column(), now))));
             }
         }
-        return new PagedTable(place, table, identity, olds, state);
+        return new PagedTable(place, table, identity, olds, state, withRemovedRows);
+    }
+
+    /** Fills each gap with the row that was removed there. */
+    public PagedTable withRemovedRows() {
+        Expr isGap = Op.EQUAL.of(state, GridRow.State.ABSENT.code());
+        Map<Integer, Earlier> olds = new TreeMap<>(earlier);
+        olds.replaceAll((column, old) -> new Earlier(old.field, Exprs.or(isGap, old.differs)));
+        return new PagedTable(
+                place, table, identity, olds, Exprs.when(isGap, GridRow.State.REMOVED.code(), state), true);
+    }
+
+    /** Whether removed rows stand among those of the output. */
+    public boolean hasRemovedRows() {
+        return withRemovedRows;
+    }
+
+    /** Gives the values of these columns as earlier ones, at the places after the last column. */
+    public PagedTable withRemovedColumns(List<Field> removed) {
+        Map<Integer, Earlier> olds = new TreeMap<>(earlier);
+        for (int i = 0; i < removed.size(); i++) {
+            olds.put(schema().fields().size() + i, new Earlier(removed.get(i), Exprs.TRUE));
+        }
+        return new PagedTable(place, table, identity, olds, state, withRemovedRows);
+    }
+
+    public List<Field> removedColumns() {
+        return earlier.entrySet().stream()
+                .filter(old -> old.getKey() >= schema().fields().size())
+                .map(old -> old.getValue().field)
+                .toList();
     }
 
     public Expr holds(String text) {
@@ -154,21 +192,22 @@ public final class PagedTable {
                 new ArrayList<>(schema().columns().stream().map(Exprs::asText).toList());
         int width = values.size();
         values.add(state);
-        earlier.values().forEach(old -> values.addAll(List.of(old.differs, Exprs.asText(old.value))));
+        earlier.values().forEach(old -> values.addAll(List.of(old.differs, Exprs.asText(old.field.column()))));
         List<GridRow> lines = new ArrayList<>();
         for (List<@Nullable Object> row : fetch.apply(values)) {
+            List<@Nullable String> cells = Arrays.asList(row.subList(0, width).toArray(new String[0]));
+            GridRow.State rowState = GridRow.State.valueOf(String.valueOf(row.get(width)));
             Map<Integer, @Nullable String> was = new HashMap<>();
             int at = width + 1;
             for (int column : earlier.keySet()) {
-                if (Boolean.TRUE.equals(row.get(at))) {
+                if (rowState == GridRow.State.REMOVED && column < width) {
+                    cells.set(column, (String) row.get(at + 1));
+                } else if (Boolean.TRUE.equals(row.get(at))) {
                     was.put(column, (String) row.get(at + 1));
                 }
                 at += 2;
             }
-            lines.add(new GridRow(
-                    Arrays.asList(row.subList(0, width).toArray(new String[0])),
-                    was,
-                    GridRow.State.valueOf(String.valueOf(row.get(width)))));
+            lines.add(new GridRow(cells, was, rowState));
         }
         return lines;
     }
@@ -233,7 +272,10 @@ public final class PagedTable {
         Set<Column> needed = new LinkedHashSet<>(schema().columns());
         needed.addAll(identity);
         needed.addAll(state.columns());
-        earlier.values().forEach(old -> needed.addAll(old.differs.columns()));
+        for (Earlier old : earlier.values()) {
+            needed.add(old.field.column());
+            needed.addAll(old.differs.columns());
+        }
         needed.forEach(column -> copies.put(column, Column.root(column.hint(), column.type())));
         List<Column> columns = needed.stream().map(copies::get).toList();
         String name = place.queries.result(table.query(List.copyOf(needed)));

@@ -6,17 +6,18 @@ import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Secrets;
 import dev.pintail.engine.SourceCache;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.SheetOptions;
 import dev.pintail.step.io.table.FirstLines;
 import dev.pintail.step.option.Option;
 import dev.pintail.workspace.CheckMessages;
@@ -149,6 +150,17 @@ public final class Preview {
         }
     }
 
+    /** How the step writes its rows to a workbook, if it does. */
+    public Optional<Output.Sheet> sheet(String id) {
+        return plan(id).lowered().stream()
+                .flatMap(lowered -> lowered.outputs().stream())
+                .map(Output::format)
+                .filter(Output.Sheet.class::isInstance)
+                .map(Output.Sheet.class::cast)
+                .findFirst()
+                .filter(unused -> SheetOptions.writesSheet(plan(id).step()));
+    }
+
     public List<RowCheck> checks(String id) {
         return plan(id).checks();
     }
@@ -231,13 +243,10 @@ public final class Preview {
                 : List.of();
     }
 
-    /** The files that the steps read. */
-    public synchronized List<SourceFile> files() {
-        return planner.all().stream()
-                .flatMap(plan -> plan.table(Port.MAIN).stream())
-                .flatMap(table -> table.origin().files().stream())
-                .distinct()
-                .toList();
+    /** All that the steps look for on disk, also those that cannot be planned. */
+    public synchronized List<Dependency> dependencies() {
+        planner.diagnostics();
+        return queries.dependencies();
     }
 
     /** The rows that reach a step, by the name of each of its inputs. */

@@ -1,5 +1,7 @@
 package dev.pintail.workspace.preview;
 
+import dev.pintail.connector.FileVersions;
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -41,6 +44,8 @@ public final class PreviewQueries extends QueryRunner {
 
     /** Each sample that a step has taken, with the rows that it stands for. */
     private final Map<Rel, Rel> samples = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    private final Map<DataFile, Dependency> dependencies = new ConcurrentHashMap<>();
 
     public record Answer(List<List<@Nullable Object>> rows) {
         public int cells() {
@@ -68,6 +73,15 @@ public final class PreviewQueries extends QueryRunner {
                 + scan.source().getClass().getName()
                 + scan.source().key());
         this.facts = new QueryRunner(workspace.database, workspace.answers, monitor, loaded, sampling);
+    }
+
+    @Override
+    public void dependsOn(DataFile path, boolean isData) {
+        dependencies.computeIfAbsent(path, unused -> new Dependency(FileVersions.of(path), isData));
+    }
+
+    List<Dependency> dependencies() {
+        return List.copyOf(dependencies.values());
     }
 
     /** Notes the rows as those of a step. */

@@ -88,6 +88,15 @@ class EveryStepInspectionTest {
                 .forEach(field -> assertThat(
                                 new ColumnProfiler(output, field).profile().rows())
                         .isEqualTo(output.count()));
+        List<GridRow> inline =
+                change.inline(RowFilter.OUTPUT).after().orElseThrow().lines(0, 100);
+        assertThat(inline)
+                .filteredOn(line -> line.state() != GridRow.State.REMOVED)
+                .extracting(GridRow::cells)
+                .isEqualTo(output.page(0, 100));
+        if (inline.size() > output.count()) {
+            assertThat(inline).hasSize((int) count.applyAsLong(RowFilter.Kind.IN));
+        }
         output.pick(0)
                 .ifPresent(row -> assertThat(preview.trace(row, Optional.empty()).stops().stream()
                                 .anyMatch(stop -> stop.port().step().equals("in")))

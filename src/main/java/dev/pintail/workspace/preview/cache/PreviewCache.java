@@ -4,6 +4,7 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
+import dev.pintail.step.io.RunMetadata;
 import dev.pintail.workspace.LruCache;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
@@ -12,6 +13,7 @@ import dev.pintail.workspace.preview.PreviewQueries;
 import dev.pintail.workspace.preview.RowFilter;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * What the previews of one version of a project leave for those of the next: answers, and the rows of expensive steps.
@@ -50,6 +52,12 @@ public final class PreviewCache {
     /** As {@link Workspace#previewAll}. */
     public Preview previewAll(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(workspace, document, monitor, true, Optional.of(this));
+    }
+
+    /** Forgets what no file's stamp tells to be out of date: failures to read, and the moment at which databases were read. */
+    public void forgetUnstamped() {
+        workspace.answers.removeIf((question, answer) -> question.equals(RunMetadata.class)
+                || (answer instanceof CompletableFuture<?> fact && fact.isCompletedExceptionally()));
     }
 
     /** Previews a made-up project, so that the first real edit does not wait for the parser and the engine's code to load. */
