@@ -13,6 +13,7 @@ import dev.pintail.ui.model.StepAdder;
 import dev.pintail.ui.pane.DataPane;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.StepTemplate;
+import dev.pintail.workspace.edit.Wire;
 import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.preview.BeforeAfterRows;
 import dev.pintail.workspace.preview.GridRow;
@@ -70,7 +71,14 @@ public final class GridActions implements GridGestures.Target {
 
     @Override
     public boolean insert(Field field) {
-        return before && ExpressionEditor.insertIntoFocused(grid.getScene(), field.name());
+        // With a single grid, the side after is the only one to click on.
+        boolean reachesStep = before
+                || preview.stepPreviewProperty()
+                        .get()
+                        .map(shown -> shown.inputs().get(Wire.INPUT))
+                        .filter(input -> input.has(field.name()))
+                        .isPresent();
+        return reachesStep && ExpressionEditor.insertIntoFocused(grid.getScene(), field.name());
     }
 
     @Override
@@ -138,6 +146,7 @@ public final class GridActions implements GridGestures.Target {
                         new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
             }
             groups.add(steps);
+            groups.add(List.of(new FormatMenu(shell, grid, field)));
         }
         groups.add(looks(field));
         menu.getItems().clear();
