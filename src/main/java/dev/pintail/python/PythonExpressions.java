@@ -86,7 +86,7 @@ public final class PythonExpressions implements CompiledExpression {
     }
 
     @Override
-public List<Ordering> orderings() {
+    public List<Ordering> orderings() {
         return List.copyOf(findings.orderings);
     }
 

@@ -1,13 +1,13 @@
 package dev.pintail.sql.duckdb;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Set;
 
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.SqlTemplates;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 /** How DuckDB spells each operation and type. See {@link SqlTemplates}. */
 public final class DuckDbOps {

@@ -1,7 +1,7 @@
 package dev.pintail.step.control;
-import dev.pintail.formula.FormulaText;
-import dev.pintail.formula.FormulaParser;
 
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
@@ -69,10 +69,11 @@ public final class Validate {
     static Expr broken(LoweringContext step, SourceCode condition) {
         Schema schema = step.input().schema();
         String source = condition.source();
-        List<String> names = FormulaParser.isFormula(source) ? FormulaText.columns(source, schema.names()) : BareNames.columns(source, schema.names());
-        List<Field> used = names.stream()
-                .flatMap(name -> schema.find(name).stream())
-                .toList();
+        List<String> names = FormulaParser.isFormula(source)
+                ? FormulaText.columns(source, schema.names())
+                : BareNames.columns(source, schema.names());
+        List<Field> used =
+                names.stream().flatMap(name -> schema.find(name).stream()).toList();
         return RowBuilder.withCells("It is not true that " + condition.source().strip(), used);
     }
 }
