@@ -33,6 +33,9 @@ import java.util.stream.IntStream;
 public final class FormulaCompiler {
     private static final Pattern ADDRESS = Pattern.compile("(?i)\\$?[A-Z]{1,3}\\$?[0-9]{1,7}");
 
+    private static final Pattern TYPED_DATE =
+            Pattern.compile("[0-9]{1,2}/[0-9]{1,2}/(19|20)[0-9]{2}|(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}");
+
     private final FormulaContext context;
     private final Set<Field> fields = new LinkedHashSet<>();
 
@@ -75,7 +78,7 @@ public final class FormulaCompiler {
         } else if (node instanceof FormulaNode.Unary unary) {
             return Operators.unary(context, unary.operator(), value(unary.operand()));
         } else if (node instanceof FormulaNode.Binary binary) {
-            return Operators.binary(context, binary.operator(), value(binary.left()), value(binary.right()));
+            return binary(binary);
         } else if (node instanceof FormulaNode.ErrorValue error) {
             context.block().fail(Exprs.TRUE, error.code());
             return new Operand(List.of());
@@ -83,6 +86,25 @@ public final class FormulaCompiler {
             return Operand.BLANK;
         }
         throw severalValues();
+    }
+
+    private Operand binary(FormulaNode.Binary node) {
+        if (TYPED_DATE.matcher(node.span().covered()).matches()) {
+            throw Diagnostic.invalid("This is arithmetic, and not a date.")
+                    .withHint("Write a date as DATE(2026,1,31).")
+                    .error();
+        }
+        Supplier<Operand> result =
+                () -> Operators.binary(context, node.operator(), value(node.left()), value(node.right()));
+        if (!node.operator().equals("=") && !node.operator().equals("<>")) {
+            return result.get();
+        }
+        // What is calculated from a blank date equals nothing, so YEAR([Left])<>2025 holds.
+        Attempt<Operand> attempt = Attempt.of(context.block(), result);
+        Expr blank = attempt.metBlankDate();
+        Operand decided = attempt.unlessBlankDate(blank);
+        return context.choose(
+                blank, () -> context.computed(Exprs.expr(node.operator().equals("<>"))), () -> decided);
     }
 
     private static DiagnosticException severalValues() {

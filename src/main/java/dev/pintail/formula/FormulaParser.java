@@ -27,6 +27,10 @@ public final class FormulaParser {
     private static final Map<String, String> HINTS = Map.ofEntries(
             Map.entry("==", "Write = to compare."),
             Map.entry("!=", "Write <> for 'not equal'."),
+            Map.entry(">", "Write >= for 'at least'."),
+            Map.entry("<", "Write <= for 'at most'."),
+            Map.entry("×", "Write * to multiply."),
+            Map.entry("÷", "Write / to divide."),
             Map.entry("**", "Write ^ for a power."),
             Map.entry("&&", "Write AND(first, second)."),
             Map.entry("and", "Write AND(first, second)."),
@@ -90,6 +94,16 @@ public final class FormulaParser {
         int start = peek().start();
         FormulaNode left = binary(level + 1);
         while (peek().kind() == Kind.SIGN && OPERATORS.get(level).contains(peek().value())) {
+            if (level == 0
+                    && peek().isSign("<", "<=", ">", ">=")
+                    && left.span().start() == start
+                    && left instanceof FormulaNode.Binary first
+                    && OPERATORS.get(0).contains(first.operator())) {
+                throw error(
+                        "This compares TRUE or FALSE with a value.",
+                        "For a range, write AND(0<[Qty],[Qty]<10).",
+                        peek());
+            }
             String operator = tokens.get(next++).value();
             FormulaNode right = binary(level + 1);
             left = new FormulaNode.Binary(operator, left, right, from(start));

@@ -175,6 +175,8 @@ class FormulaTest {
             [Day]+9999999 => #NUM!
             [Qty]*999999999999999999*99 => #NUM!
             DATEDIF([Day],[Day]-1,"D") => #NUM!
+            DATEVALUE("0000-12-0"&1) => #VALUE!
+            IF(ISNUMBER([Code]),1,0) => has not been converted
             IFERROR(DATEVALUE("3/4/"&2026),0) => may have its day or its month first
             """)
     void failsTheRowThatHasAnError(String formula, String error) {
@@ -206,6 +208,9 @@ class FormulaTest {
             =TEXT([Price],"#.##0,00") => decimal comma
             =TEXT([Price],[Note]) => same in every row
             =REGEXTEST([Name],"(") => closing bracket is missing
+            =[Day]>1/1/2026 => not a date
+            =0<[Qty]<10 => AND(0<
+            =RATE(1,2,3) => does not have
             IF([Qty]>0,"a","b") => must start with =
             [Qty]*2 => must start with =
             upper({Name}) => must start with =
@@ -223,6 +228,24 @@ class FormulaTest {
         assertThat(sandbox.table("in.json", "m\n5\n\"7\"\n")
                         .failure(1, Sandbox.afterReading("in.json", adding("=SUM([@m],1)"))))
                 .contains("would leave out '7'");
+    }
+
+    @Test
+    void aDateAmongMixedValuesIsADate() {
+        assertThat(sandbox.rows(
+                        "m\n5\n\"TBD\"\n\"2026-01-31\"\n", adding("=IF(ISNUMBER([m]),[m]<DATE(2026,6,1),\"text\")")))
+                .isEqualTo("v\ntrue\n\"text\"\ntrue\n");
+    }
+
+    @Test
+    void aColumnOfTimesIsCalculatedWith() {
+        String times = "In, Out\n\"08:30:00\", \"17:00:00\"\n\"9:15\", \"\"\n";
+        assertThat(
+                        sandbox.rows(
+                                times,
+                                adding(
+                                        "=TEXT([In],\"h:mm AM/PM \")&IF([Out]>TIME(12,0,0),ROUND(([Out]-[In])*24,2),SUM([In],[Out])*96)")))
+                .isEqualTo("v\n\"8:30 AM 8.5\"\n\"9:15 AM 37\"\n");
     }
 
     @Test

@@ -15,10 +15,13 @@ import java.util.List;
 final class DateFormatter {
     private DateFormatter() {}
 
-    static Expr of(FormulaContext context, FormatCode.Section section, Expr exact) {
+    /** @param ofNumber whether a number has given the time, so that it may be a duration on day 0 */
+    static Expr of(FormulaContext context, FormatCode.Section section, Expr exact, boolean ofNumber) {
         List<FormatCode.Token> tokens = section.tokens();
-        boolean hasFraction = tokens.stream().anyMatch(token -> token.kind() == FormatCode.Kind.DIGIT);
-        Expr time = hasFraction || exact.type().is(Type.Kind.DATE) ? exact : context.let(Serials.toSecond(exact));
+        int places = (int) tokens.stream()
+                .filter(token -> token.kind() == FormatCode.Kind.DIGIT)
+                .count();
+        Expr time = exact.type().is(Type.Kind.DATE) ? exact : context.let(Serials.rounded(exact, places));
         List<Object> parts = new ArrayList<>();
         StringBuilder pattern = new StringBuilder();
         int place = 0;
@@ -36,6 +39,10 @@ final class DateFormatter {
                         Op.LESS.of(DateParts.part(Exprs.cast(time, Type.TIMESTAMP), "hour"), 12),
                         token.text().substring(0, 1),
                         token.text().substring(2));
+            } else if (ofNumber
+                    && token.kind() == FormatCode.Kind.DATE
+                    && token.text().matches("[ymd]+")) {
+                own = ofSerial(time, token);
             } else {
                 pattern.append(strftime(token, section.has(FormatCode.Kind.AM_PM)));
             }
@@ -47,6 +54,16 @@ final class DateFormatter {
         }
         parts.add(written(time, pattern));
         return Exprs.concat(parts.stream().filter(part -> !part.equals("")).toArray());
+    }
+
+    private static Expr ofSerial(Expr time, FormatCode.Token token) {
+        if (token.text().matches("dd?")) {
+            return Op.PRINTF.of("%0" + token.text().length() + "d", Serials.part(time, "day"));
+        }
+        Expr date = token.text().startsWith("d")
+                ? Serials.withExcelsWeekday(time)
+                : Op.GREATEST.of(Exprs.cast(time, Type.DATE), Serials.DAY_ZERO.plusDays(1));
+        return Op.FORMAT_TIME.of(date, strftime(token, false));
     }
 
     private static Object written(Expr time, CharSequence pattern) {

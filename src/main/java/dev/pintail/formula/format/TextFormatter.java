@@ -69,12 +69,14 @@ public final class TextFormatter {
                             : Exprs.when(value.isBlank(), 0.0, NumberParsing.real(context, value.expr())));
             return either(Exprs.isNull(number), () -> ofText(context.let(value.orElse(""))), () -> ofNumber(number));
         } else if (ofDates && forNumbers.get(0).isDate() && (!value.is(Scalar.Kind.NUMBER) || forNumbers.size() == 1)) {
-            Supplier<Expr> written =
-                    () -> DateFormatter.of(context, forNumbers.get(0), context.let(Coercions.time(context, value)));
-            // As in yyyy-mm-dd;; a third section says what a blank cell gives.
-            return forNumbers.size() > 2
-                    ? either(value.isBlank(), () -> ofNumber(Exprs.expr(0)), written)
-                    : written.get();
+            boolean isNumber = value.is(Scalar.Kind.NUMBER);
+            Scalar present = new Scalar(value.expr(), false, value.cell());
+            // A blank date gives no text, where Excel would write 0 January 1900. A blank duration is zero.
+            return either(
+                    value.isBlank(),
+                    () -> isNumber || forNumbers.size() > 2 ? ofNumber(Exprs.expr(0)) : Exprs.expr(""),
+                    () -> DateFormatter.of(
+                            context, forNumbers.get(0), context.let(Coercions.time(context, present)), isNumber));
         }
         return ofNumber(context.let(Coercions.number(context, value, false)));
     }
@@ -119,7 +121,8 @@ public final class TextFormatter {
                 ? DateFormatter.of(
                         context,
                         section,
-                        context.let(Serials.toTime(context, signed ? number : context.let(Op.ABS.of(number)))))
+                        context.let(Serials.toTime(context, signed ? number : context.let(Op.ABS.of(number)))),
+                        true)
                 : new NumberFormatter(context, code, section).format(number, signed);
         if (condition == null) {
             return written.get();

@@ -4,7 +4,6 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.FormulaNode;
 import dev.pintail.formula.value.Attempt;
 import dev.pintail.formula.value.Coercions;
-import dev.pintail.formula.value.ComparisonOperators;
 import dev.pintail.formula.value.FormulaContext;
 import dev.pintail.formula.value.FormulaError;
 import dev.pintail.formula.value.NumberOperators;
@@ -19,16 +18,14 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Sums, extremes and counts of several cells in one row. Blank cells do not count. */
 final class AggregateFunctions {
     private static final String WHOLE_COLUMN =
-            "Total it with an aggregate step. For several cells of this row, write [@[First]:[Last]].";
-    private static final Pattern CRITERION = Pattern.compile("(?s)(<=|>=|<>|[<>=])?(.*)");
+            "Total it with an aggregate step. For this row's cell write [@Name], and for several [@[First]:[Last]].";
+
     private static final Expr ZERO = Exprs.expr(0);
 
     static final List<FormulaFunction> ALL = List.of(
@@ -107,8 +104,8 @@ final class AggregateFunctions {
                     "How many of the values are numbers or dates.",
                     "COUNT(1,\"a\",1/0)",
                     "1",
-                    call -> counted(call, Exprs.FALSE, scalar -> {
-                        scalar.refuseTextColumn(Scalar.Kind.NUMBER);
+                    call -> counted(call, Exprs.FALSE, given -> {
+                        Scalar scalar = Coercions.calculable(call.context(), given, Scalar.Kind.NUMBER);
                         return scalar.is(Scalar.Kind.NUMBER) || scalar.is(Scalar.Kind.DATE)
                                 ? oneIf(Exprs.not(scalar.isBlank()))
                                 : ZERO;
@@ -135,7 +132,20 @@ final class AggregateFunctions {
                     "How many of the values meet a criterion, such as \">5\" or \"*brand*\".",
                     "COUNTIF({3,7,9},\">5\")",
                     "2",
-                    AggregateFunctions::countIf));
+                    call -> total(
+                            call, Criteria.met(call, items(call, 1)).stream().map(AggregateFunctions::oneIf))),
+            FormulaFunction.of(
+                    "SUMIF(*values, criterion, [*numbers])",
+                    "The sum of the values that meet a criterion, or of the numbers beside them.",
+                    "SUMIF({3,7,9},\">5\")",
+                    "16",
+                    call -> sum(call, chosen(call))),
+            FormulaFunction.of(
+                    "AVERAGEIF(*values, criterion, [*numbers])",
+                    "Their mean.",
+                    "AVERAGEIF({3,7,9},\">5\")",
+                    "8",
+                    call -> mean(call, chosen(call))));
 
     private AggregateFunctions() {}
 
@@ -164,8 +174,8 @@ final class AggregateFunctions {
     }
 
     /** None for what Excel skips: a blank, and text or a logical value that is in a cell or an array. */
-    private static Expr number(CallArguments call, FormulaNode item, Scalar scalar) {
-        scalar.refuseTextColumn(Scalar.Kind.NUMBER);
+    private static Expr number(CallArguments call, FormulaNode item, Scalar given) {
+        Scalar scalar = Coercions.calculable(call.context(), given, Scalar.Kind.NUMBER);
         boolean direct = scalar.cell() == null && call.node().arguments().contains(item);
         if (scalar.is(Scalar.Kind.TEXT) && scalar.cell() != null) {
             call.block()
@@ -293,78 +303,15 @@ final class AggregateFunctions {
         }));
     }
 
-    private static Expr countIf(CallArguments call) {
-        FormulaContext context = call.context();
-        List<FormulaNode> items = items(call, 1);
-        Operand given = call.value(1);
-        String operator = "=";
-        Operand wanted = given;
-        if (given.only()
-                .filter(each -> each.cell() == null && each.is(Scalar.Kind.TEXT))
-                .isPresent()) {
-            // As in ">"&[Limit], the operator may stand before a text that differs from row to row.
-            Expr text = given.only().orElseThrow().expr();
-            FormulaNode start = call.argument(1);
-            while (!(text instanceof Expr.Literal)
-                    && start instanceof FormulaNode.Binary joined
-                    && joined.operator().equals("&")) {
-                start = joined.left();
-            }
-            String known = Exprs.constant(text, String.class)
-                    .orElse(
-                            start instanceof FormulaNode.Constant first
-                                    ? first.value().toString()
-                                    : "");
-            Matcher parts = CRITERION.matcher(known);
-            operator = parts.matches() && parts.group(1) != null ? parts.group(1) : "=";
-            int length = parts.group(1) == null ? 0 : operator.length();
-            wanted = criterionValue(
-                    context,
-                    text instanceof Expr.Literal
-                            ? Exprs.expr(known.substring(length))
-                            : call.let(Op.SLICE.of(text, length + 1, -1)));
+    /** The numbers beside the values that meet the criterion, with None for the others. */
+    private static List<Expr> chosen(CallArguments call) {
+        List<Expr> met = Criteria.met(call, items(call, 1));
+        List<FormulaNode> numbers = call.items(call.has(2) ? 2 : 0);
+        if (numbers.size() != met.size()) {
+            throw call.refusal(2, "must be as many as the values", null);
         }
-        String test = operator.equals("<>") ? "=" : operator;
-        boolean negated = operator.equals("<>");
-        Operand criterion = wanted;
-        return total(call, items.stream().map(item -> {
-            Expr meets = call.compiler()
-                    .converted(
-                            item,
-                            value -> context.map(value, a -> context.map(criterion, b -> meets(context, test, a, b))));
-            return oneIf(negated ? Exprs.not(meets) : meets);
-        }));
-    }
-
-    /** A number if the text spells one. */
-    private static Operand criterionValue(FormulaContext context, Expr text) {
-        if (Exprs.constant(text, String.class)
-                .filter(known -> !known.matches(".*[0-9].*"))
-                .isPresent()) {
-            return context.computed(text);
-        }
-        Expr number = context.let(NumberParsing.real(context, text));
-        return context.choose(Exprs.notNull(number), () -> context.computed(number), () -> context.computed(text));
-    }
-
-    private static Expr meets(FormulaContext context, String operator, Scalar value, Scalar wanted) {
-        boolean wantsText = wanted.is(Scalar.Kind.TEXT);
-        if (wantsText && operator.equals("=")) {
-            Expr pattern = context.let(wanted.orElse(""));
-            Expr text = value.is(Scalar.Kind.TEXT)
-                    ? Wildcards.matchesWhole(context, context.let(value.orElse("")), pattern)
-                    : Exprs.FALSE;
-            return Exprs.when(value.isBlank(), Op.EQUAL.of(pattern, ""), text);
-        } else if (value.is(Scalar.Kind.TEXT) && wanted.is(Scalar.Kind.NUMBER)) {
-            Scalar number = new Scalar(context.let(NumberParsing.real(context, value.expr())), true, null);
-            return meets(context, operator, number, wanted);
-        }
-        boolean sameKind = value.is(Scalar.Kind.TEXT) == wantsText
-                && value.is(Scalar.Kind.BOOLEAN) == wanted.is(Scalar.Kind.BOOLEAN);
-        return sameKind
-                ? Exprs.and(
-                        Exprs.not(value.isBlank()),
-                        ComparisonOperators.ofAnyKinds(context, operator, Operand.of(value), Operand.of(wanted)))
-                : Exprs.FALSE;
+        return IntStream.range(0, met.size())
+                .mapToObj(i -> call.let(Exprs.when(met.get(i), number(call, numbers.get(i)))))
+                .toList();
     }
 }

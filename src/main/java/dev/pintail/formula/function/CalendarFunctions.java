@@ -59,7 +59,7 @@ final class CalendarFunctions {
                     "WEEKDAY(DATE(2026,3,14),2)",
                     "6",
                     call -> {
-                        Expr date = call.date(0);
+                        Expr date = Serials.withExcelsWeekday(call.date(0));
                         long type = call.constantWhole(1, 1);
                         return type == 3 ? daysSince(date, 1) : Op.ADD.of(daysSince(date, firstWeekday(call, type)), 1);
                     }),
@@ -125,9 +125,7 @@ final class CalendarFunctions {
                     call -> {
                         Expr date = call.let(Exprs.cast(parsed(call), Type.DATE));
                         call.fail(
-                                date instanceof Expr.Literal
-                                        ? Exprs.FALSE
-                                        : Op.EQUAL.of(date, LocalDate.of(1899, 12, 31)),
+                                date instanceof Expr.Literal ? Exprs.FALSE : Op.EQUAL.of(date, Serials.DAY_ZERO),
                                 FormulaError.VALUE,
                                 "got a time without a date");
                         return date;
@@ -150,7 +148,16 @@ final class CalendarFunctions {
                 help,
                 name + "(DATE(2026,3,14))",
                 result,
-                call -> DateParts.part(call.time(0), name.toLowerCase(Locale.ROOT)));
+                call -> call.compiler()
+                        .converted(
+                                call.argument(0),
+                                value -> call.context().map(value, scalar -> {
+                                    Expr time = call.let(Coercions.time(call.context(), scalar));
+                                    String part = name.toLowerCase(Locale.ROOT);
+                                    return scalar.is(Scalar.Kind.DATE)
+                                            ? DateParts.part(time, part)
+                                            : Serials.part(time, part);
+                                })));
     }
 
     private static FormulaFunction timePart(String name, String help, String result) {
@@ -161,7 +168,7 @@ final class CalendarFunctions {
                             call.value(0),
                             scalar -> Coercions.time(
                                     call.context(), new Scalar(scalar.expr(), scalar.mayBeBlank(), null)));
-            return DateParts.part(Serials.toSecond(time), name.toLowerCase(Locale.ROOT));
+            return DateParts.part(Serials.rounded(time, 0), name.toLowerCase(Locale.ROOT));
         });
     }
 

@@ -11,6 +11,44 @@ import java.util.List;
 final class FinanceFunctions {
     static final List<FormulaFunction> ALL = List.of(
             FormulaFunction.of(
+                    "EFFECT(rate, periods)",
+                    "The yearly rate, if interest is added so many times a year.",
+                    "ROUND(EFFECT(10%,2),4)",
+                    "0.1025",
+                    call -> {
+                        Expr rate = call.real(0);
+                        Expr periods = NumberOperators.real(call.whole(1));
+                        call.fail(
+                                Exprs.or(Op.AT_MOST.of(rate, 0.0), Op.LESS.of(periods, 1.0)),
+                                FormulaError.NUMBER,
+                                "needs a rate above 0 and at least one period");
+                        return finite(call, Op.SUBTRACT.of(growth(Op.DIVIDE.of(rate, periods), periods), 1.0));
+                    }),
+            FormulaFunction.of(
+                    "RRI(periods, present, future)",
+                    "The growth for each period, such as a compound annual growth rate.",
+                    "ROUND(RRI(2,100,121),4)",
+                    "0.1",
+                    call -> {
+                        Expr periods = call.real(0);
+                        Expr present = call.real(1);
+                        call.fail(Op.AT_MOST.of(periods, 0.0), FormulaError.NUMBER, "needs periods above 0");
+                        return finite(
+                                call,
+                                Op.SUBTRACT.of(
+                                        Op.POWER.of(Op.DIVIDE.of(call.real(2), present), Op.DIVIDE.of(1.0, periods)),
+                                        1.0));
+                    }),
+            FormulaFunction.of(
+                    "SLN(cost, salvage, life)",
+                    "The straight-line depreciation for each period.",
+                    "SLN(1000,100,3)",
+                    "300",
+                    call -> NumberOperators.divide(
+                            call.context(),
+                            NumberOperators.subtract(call.context(), call.number(0), call.number(1)),
+                            call.real(2))),
+            FormulaFunction.of(
                     "PMT(rate, periods, present, [future], [at_start])",
                     "The payment for each period.",
                     "ROUND(PMT(5%/12,60,10000),2)",

@@ -1,21 +1,22 @@
 package dev.pintail.formula.function;
 
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.FormulaText;
 import dev.pintail.formula.value.Attempt;
 import dev.pintail.formula.value.Coercions;
 import dev.pintail.formula.value.FormulaError;
+import dev.pintail.formula.value.NumberParsing;
 import dev.pintail.formula.value.Operand;
 import dev.pintail.formula.value.Scalar;
-import dev.pintail.plan.Field;
+import dev.pintail.formula.value.Serials;
+import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** Tests of what kind a value is. */
@@ -33,7 +34,7 @@ final class InformationFunctions {
                     "ISNUMBER(SEARCH(\"ad\",\"Radio\"))",
                     "TRUE",
                     call -> test(call, scalar -> {
-                        warnOfTextColumn(call, scalar);
+                        stopAtNumberAsText(call, scalar);
                         return isOf(scalar, Scalar.Kind.NUMBER, Scalar.Kind.DATE);
                     })),
             FormulaFunction.of(
@@ -89,11 +90,13 @@ final class InformationFunctions {
                     "A number as it is, 1 for TRUE, and 0 for text.",
                     "N(TRUE)",
                     "1",
-                    call -> call.context().map(call.value(0), scalar -> {
-                        scalar.refuseTextColumn(Scalar.Kind.NUMBER);
-                        return scalar.is(Scalar.Kind.TEXT)
-                                ? Exprs.expr(0)
-                                : Coercions.number(call.context(), scalar, true);
+                    call -> call.context().map(call.value(0), given -> {
+                        Scalar scalar = Coercions.calculable(call.context(), given, Scalar.Kind.NUMBER);
+                        return switch (scalar.kind()) {
+                            case TEXT -> Exprs.expr(0);
+                            case DATE -> Exprs.coalesce(Serials.of(call.context(), scalar.expr()), 0);
+                            default -> Coercions.number(call.context(), scalar, true);
+                        };
                     })),
             FormulaFunction.of(
                     "T(value)",
@@ -129,22 +132,26 @@ final class InformationFunctions {
 
     private static Expr isText(CallArguments call) {
         return test(call, scalar -> {
-            warnOfTextColumn(call, scalar);
+            stopAtNumberAsText(call, scalar);
             return isOf(scalar, Scalar.Kind.TEXT);
         });
     }
 
-    /** Excel would have made numbers of some cells as it opened the file. */
-    private static void warnOfTextColumn(CallArguments call, Scalar scalar) {
-        Field cell = scalar.cell();
-        if (cell != null && cell.type().is(Type.Kind.TEXT)) {
-            call.context()
-                    .scope()
-                    .report(Diagnostic.warning("Column " + Wording.quote(cell.name())
-                                    + " holds only text, even where that looks like a number.")
-                            .withHint("To find the cells that look like numbers, write ISNUMBER(VALUE("
-                                    + FormulaText.column(cell.name()) + ")).")
-                            .at(call.node().span()));
+    /** Excel would have made a number or a date of such a cell as it opened the file, and so have another answer. */
+    private static void stopAtNumberAsText(CallArguments call, Scalar scalar) {
+        if (scalar.isOfTextColumn()) {
+            String column =
+                    FormulaText.column(Objects.requireNonNull(scalar.cell()).name());
+            call.block()
+                    .raise(
+                            Block.Concern.STOP,
+                            Exprs.notNull(NumberParsing.real(call.context(), scalar.expr())),
+                            Exprs.concat(
+                                    Exprs.shown(scalar.expr()),
+                                    " in " + column + " is text to "
+                                            + call.node().name()
+                                            + ", since the column has not been converted. Convert it first, or write ISNUMBER(VALUE("
+                                            + column + "))."));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.pintail.formula.value.FormulaError;
 import dev.pintail.formula.value.NumberOperators;
 import dev.pintail.formula.value.Operand;
 import dev.pintail.formula.value.Scalar;
+import dev.pintail.formula.value.Serials;
 import dev.pintail.function.number.Rounding;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -49,37 +50,36 @@ final class NumberFunctions {
                     "INT(-8.9)",
                     "-9",
                     call -> whole(call, Rounding.FLOOR)),
-            FormulaFunction.of(
-                    "MROUND(number, multiple)", "To the nearest multiple.", "MROUND(1.23,0.05)", "1.25", call -> {
-                        Expr number = call.number(0);
-                        Expr unit = call.number(1);
-                        call.fail(
-                                Exprs.or(
-                                        Exprs.and(isNegative(number), isPositive(unit)),
-                                        Exprs.and(isPositive(number), isNegative(unit))),
-                                FormulaError.NUMBER,
-                                "got numbers with different signs");
-                        return toMultiple(call, number, unit, Exprs.FALSE, Rounding.NEAREST, Rounding.NEAREST);
-                    }),
-            FormulaFunction.of(
+            keepingDates("MROUND(number, multiple)", "To the nearest multiple.", "MROUND(1.23,0.05)", "1.25", call -> {
+                Expr number = call.number(0);
+                Expr unit = call.number(1);
+                call.fail(
+                        Exprs.or(
+                                Exprs.and(isNegative(number), isPositive(unit)),
+                                Exprs.and(isPositive(number), isNegative(unit))),
+                        FormulaError.NUMBER,
+                        "got numbers with different signs");
+                return toMultiple(call, number, unit, Exprs.FALSE, Rounding.NEAREST, Rounding.NEAREST);
+            }),
+            keepingDates(
                     "CEILING(number, multiple)",
                     "Up to a multiple.",
                     "CEILING(22,5)",
                     "25",
                     call -> byUnitsSign(call, Rounding.CEILING, Rounding.FLOOR)),
-            FormulaFunction.of(
+            keepingDates(
                     "FLOOR(number, multiple)",
                     "Down to a multiple.",
                     "FLOOR(37,10)",
                     "30",
                     call -> byUnitsSign(call, Rounding.FLOOR, Rounding.CEILING)),
-            FormulaFunction.of(
+            keepingDates(
                     "CEILING.MATH(number, [multiple], [away_from_zero])",
                     "Up to a whole number, or to a multiple.",
                     "CEILING.MATH(-4.5)",
                     "-4",
                     call -> byMode(call, Rounding.CEILING, Rounding.AWAY_FROM_ZERO)),
-            FormulaFunction.of(
+            keepingDates(
                     "FLOOR.MATH(number, [multiple], [toward_zero])",
                     "Down to a whole number, or to a multiple.",
                     "FLOOR.MATH(-4.5)",
@@ -148,6 +148,19 @@ final class NumberFunctions {
             FormulaFunction.of("PI()", "The number 3.14159…", "ROUND(PI(),2)", "3.14", call -> Exprs.expr(Math.PI)));
 
     private NumberFunctions() {}
+
+    /** A date that is rounded, such as to a quarter of an hour, stays a date. */
+    private static FormulaFunction keepingDates(
+            String declaration, String help, String example, String result, Function<CallArguments, Expr> body) {
+        return FormulaFunction.of(declaration, help, example, result, call -> {
+            boolean ofDate = call.value(0)
+                    .only()
+                    .filter(value -> value.is(Scalar.Kind.DATE))
+                    .isPresent();
+            Expr rounded = call.let(body.apply(call));
+            return ofDate ? Serials.toTime(call.context(), rounded) : rounded;
+        });
+    }
 
     private static Expr isNegative(Expr number) {
         return Exprs.constant(number, Number.class)

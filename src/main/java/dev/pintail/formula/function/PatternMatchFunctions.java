@@ -101,6 +101,9 @@ final class PatternMatchFunctions {
     }
 
     private static Expr replace(CallArguments call) {
+        if (call.constantText(2).matches("(?s).*\\\\[ULul]\\$.*")) {
+            throw call.refusal(2, "cannot change the case of a group", "Use UPPER, LOWER or PROPER.");
+        }
         String replacement = quoted(call.constantText(2)
                 .replace("\\", "\\\\")
                 .replaceAll("\\$(?:(\\$)|([0-9]+))", "$1\\\\g<$2>")

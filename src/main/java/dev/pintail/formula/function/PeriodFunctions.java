@@ -91,7 +91,7 @@ final class PeriodFunctions {
                                         value -> Exprs.constant(Coercions.time(call.context(), value), LocalDate.class)
                                                 .orElseThrow(() -> call.refusal(
                                                         index,
-                                                        "must be typed into the formula",
+                                                        "must be typed into the formula, with the year first",
                                                         "Write them as {\"2026-12-25\",\"2027-01-01\"}."))))
                         .toList());
     }

@@ -18,6 +18,7 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -115,6 +116,13 @@ final class TextFunctions {
             FormulaFunction.of("REPT(text, times)", "The text so many times.", "REPT(\"0\",3)", "\"000\"", call -> {
                 Expr text = call.text(0);
                 Expr times = call.atLeast(1, 0, 0);
+                Optional<String> known = Exprs.constant(text, String.class)
+                        .flatMap(part -> Exprs.constant(times, Long.class)
+                                .filter(count -> count * part.length() <= LONGEST)
+                                .map(count -> part.repeat(count.intValue())));
+                if (known.isPresent()) {
+                    return Exprs.expr(known.get());
+                }
                 Expr tooLong = call.let(
                         Op.LESS.of(LONGEST, Op.MULTIPLY.of(Op.LENGTH.of(text), Op.LEAST.of(times, LONGEST + 1))));
                 call.fail(tooLong, FormulaError.VALUE, "would give more than 32,767 characters");

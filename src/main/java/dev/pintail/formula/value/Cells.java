@@ -6,6 +6,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Casts;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.python.TypeInference;
 import java.util.List;
@@ -23,11 +24,28 @@ public final class Cells {
         List<Value.Alternative> all = typed instanceof Value.Union union
                 ? union.alternatives()
                 : List.of(new Value.Alternative(Exprs.TRUE, typed));
-        return context.merged(all.stream()
+        Operand mixed = context.merged(all.stream()
                 .map(each -> new Operand.Alternative(
                         context.let(each.condition()),
                         new Scalar(context.let(Values.column(context.block(), each.value())), true, field)))
                 .toList());
+        return context.each(
+                mixed, scalar -> scalar.is(Scalar.Kind.TEXT) ? dateOrText(context, scalar) : Operand.of(scalar));
+    }
+
+    /** Among mixed values, a date is stored as its ISO text. */
+    private static Operand dateOrText(FormulaContext context, Scalar text) {
+        Expr time = context.let(Exprs.when(
+                Op.REGEX_FULL_MATCH.of(text.expr(), DateParsing.ISO), Exprs.cast(text.expr(), Type.TIMESTAMP)));
+        if (context.neverHolds(Exprs.notNull(time), "A value is a date, which none was before.")) {
+            return Operand.of(text);
+        }
+        boolean days = context.neverHolds(
+                Op.NOT_EQUAL.of(time, Exprs.cast(time, Type.DATE)), "A date has a time of day, which none had before.");
+        return context.choose(
+                Exprs.notNull(time),
+                () -> Operand.of(new Scalar(context.let(days ? Exprs.cast(time, Type.DATE) : time), true, text.cell())),
+                () -> Operand.of(text));
     }
 
     /** Numbers beside text keep their own types, as in a sheet. Beside other values "" is a blank cell, as is 0 beside dates. */

@@ -2,12 +2,14 @@ package dev.pintail.formula.value;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.FormulaText;
 import dev.pintail.function.number.Rounding;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Excel's conversions of a value to the kind that an operator or a function needs. Each result is named. */
@@ -41,17 +43,41 @@ public final class Coercions {
         });
     }
 
+    /**
+     * Refuses a text column where numbers or dates are needed. One of times such as 14:30 gives fractions of a day, since no
+     * column type holds those. Any other value stays as it is.
+     */
+    public static Scalar calculable(FormulaContext context, Scalar scalar, Scalar.Kind needed) {
+        if (!scalar.isOfTextColumn()) {
+            return scalar;
+        }
+        String name = Wording.quote(Objects.requireNonNull(scalar.cell()).name());
+        Expr other = Exprs.and(
+                Exprs.not(scalar.isBlank()),
+                Op.NOT_EQUAL.of(scalar.expr(), ""),
+                Exprs.not(Op.REGEX_FULL_MATCH.of(scalar.expr(), DateParsing.TIME)));
+        // Rows of any branch count, so that the refusal does not depend on which rows take this one.
+        if (context.block()
+                .at(
+                        Exprs.TRUE,
+                        () -> context.neverHolds(other, "Column " + name + " has text that is no time of day."))) {
+            return new Scalar(context.let(DateParsing.timeOfDay(scalar.expr())), true, null);
+        }
+        String what = needed == Scalar.Kind.DATE ? "dates" : "numbers";
+        throw Diagnostic.invalid("Column " + name + " is still text, and " + what + " are needed here.")
+                .withHint("Add a convert" + what + " step first.")
+                .error();
+    }
+
     /** @param mayBeShown whether the type matters, since the number may reach a cell */
-    public static Expr number(FormulaContext context, Scalar scalar, boolean mayBeShown) {
+    public static Expr number(FormulaContext context, Scalar given, boolean mayBeShown) {
+        Scalar scalar = calculable(context, given, Scalar.Kind.NUMBER);
         return switch (scalar.kind()) {
             case BLANK -> Exprs.expr(0);
             case NUMBER -> scalar.orElse(0);
             case BOOLEAN -> Exprs.when(scalar.expr(), 1, 0);
             case DATE -> Serials.of(context, time(context, scalar));
-            case TEXT -> {
-                scalar.refuseTextColumn(Scalar.Kind.NUMBER);
-                yield NumberParsing.required(context, scalar, mayBeShown);
-            }
+            case TEXT -> NumberParsing.required(context, scalar, mayBeShown);
             case LIST -> throw nested();
         };
     }
@@ -61,8 +87,8 @@ public final class Coercions {
         return context.map(value, scalar -> time(context, scalar));
     }
 
-    public static Expr time(FormulaContext context, Scalar scalar) {
-        scalar.refuseTextColumn(Scalar.Kind.DATE);
+    public static Expr time(FormulaContext context, Scalar given) {
+        Scalar scalar = calculable(context, given, Scalar.Kind.DATE);
         context.blankDate(scalar.isBlank());
         return switch (scalar.kind()) {
             case BLANK -> Exprs.none(Type.DATE);

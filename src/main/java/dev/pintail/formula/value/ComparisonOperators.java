@@ -24,12 +24,7 @@ public final class ComparisonOperators {
     private ComparisonOperators() {}
 
     public static Expr of(FormulaContext context, String operator, Operand left, Operand right) {
-        left.only()
-                .ifPresent(a -> right.only().ifPresent(b -> {
-                    refuseTextBesideNumber(a, b);
-                    refuseTextBesideNumber(b, a);
-                }));
-        return ofAnyKinds(context, operator, left, right);
+        return ofAnyKinds(context, operator, beside(context, left, right), beside(context, right, left));
     }
 
     /** The same for a lookup, in whose list other kinds of value may well stand. */
@@ -46,13 +41,16 @@ public final class ComparisonOperators {
                 }));
     }
 
-    /** In Excel such a comparison has the same answer in every row, which nobody means. */
-    private static void refuseTextBesideNumber(Scalar text, Scalar other) {
+    /** Refuses text beside a number or a date. In Excel that has the same answer in every row, which nobody means. */
+    private static Operand beside(FormulaContext context, Operand value, Operand otherSide) {
+        Scalar text = value.only().orElse(Scalar.BLANK);
+        Scalar other = otherSide.only().orElse(Scalar.BLANK);
         boolean isDate = other.is(Scalar.Kind.DATE);
         if (!text.is(Scalar.Kind.TEXT) || !(isDate || other.is(Scalar.Kind.NUMBER))) {
-            return;
+            return value;
+        } else if (text.isOfTextColumn()) {
+            return Operand.of(Coercions.calculable(context, text, other.kind()));
         }
-        text.refuseTextColumn(other.kind());
         boolean mistaken = Exprs.constant(text.expr(), String.class)
                 .map(known -> NumberParsing.isLikelyMeant(known) && !(other.expr() instanceof Expr.Literal))
                 .orElse(true);
@@ -65,6 +63,7 @@ public final class ComparisonOperators {
                                     : "Write a number without quotes, or put VALUE(...) around the text.")
                     .error();
         }
+        return value;
     }
 
     /** @param op EQUAL or LESS */

@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Dates and times in text: 2026-01-31, 31 Jan 2026, January 31, 2026, 31.01.2026 or 1/31/2026, and then perhaps 14:30. */
 public final class DateParsing {
-    static final String ISO = "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]+)?)?";
+    static final String ISO = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]+)?)?";
     static final String TIME = "(?i)(?:^|[ T])([0-9]{1,4}):([0-5]?[0-9])(?::([0-5]?[0-9](?:\\.[0-9]+)?))? ?([AP]M)? *$";
 
     private static final String FIELDS = "^([0-9]{1,4}|[a-z]+)[-/., ]*?([0-9]{1,4}|[a-z]+)(?:[-/., ]+([0-9]{1,4}))?,?$";
@@ -39,7 +39,9 @@ public final class DateParsing {
 
     /** A timestamp, or a date if the text is a constant without a time. A time alone is on Excel's day 0. */
     public static Expr required(FormulaContext context, Expr text) {
-        Optional<Expr> known = Exprs.constant(text, String.class).flatMap(DateParsing::isoDate);
+        Optional<Expr> known = Exprs.constant(text, String.class)
+                .filter(each -> each.matches(ISO))
+                .flatMap(DateParsing::isoDate);
         if (known.isPresent()) {
             return known.get();
         }
@@ -71,8 +73,7 @@ public final class DateParsing {
     private static Expr written(FormulaContext context, Expr text) {
         Expr day = context.let(Op.LOWER.of(Op.TRIM.of(Op.REGEX_REPLACE_FIRST.of(text, TIME, ""), " ")));
         Expr hasTime = context.let(Op.REGEX_SEARCH.of(text, TIME));
-        Expr date =
-                Exprs.when(Exprs.and(hasTime, Op.EQUAL.of(day, "")), LocalDate.of(1899, 12, 31), date(context, day));
+        Expr date = Exprs.when(Exprs.and(hasTime, Op.EQUAL.of(day, "")), Serials.DAY_ZERO, date(context, day));
         Expr microseconds =
                 Op.ROUND_EVEN.of(Op.MULTIPLY.of(Exprs.when(hasTime, timeOfDay(text), 0.0), (double) DateParts.DAY));
         return Op.FROM_EPOCH.of(Op.ADD.of(Op.TO_EPOCH.of(date), Exprs.cast(microseconds, Type.INTEGER)));
@@ -93,7 +94,7 @@ public final class DateParsing {
                 List.of(
                         new Expr.When(Op.EQUAL.of(c, ""), DateParts.part(Serials.now(), "year")),
                         new Expr.When(Op.AT_MOST.of(Op.LENGTH.of(c), 2), Op.ADD.of(third, century))),
-                third));
+                Exprs.when(Op.LESS.of(999, third), third)));
         Expr dayFirst =
                 context.let(Exprs.or(Exprs.notNull(secondMonth), Op.LESS.of(12, first), Op.CONTAINS.of(text, ".")));
         Expr both =
@@ -109,9 +110,7 @@ public final class DateParsing {
         Expr middle = Exprs.coalesce(secondMonth, second);
         return Exprs.cases(
                 List.of(
-                        new Expr.When(
-                                Exprs.and(Op.EQUAL.of(Op.LENGTH.of(a), 4), Exprs.notNull(first)),
-                                Op.MAKE_DATE.of(first, middle, Exprs.coalesce(third, 1))),
+                        new Expr.When(Op.LESS.of(999, first), Op.MAKE_DATE.of(first, middle, Exprs.coalesce(third, 1))),
                         new Expr.When(
                                 Exprs.and(Op.LESS.of(999, second), Op.EQUAL.of(c, "")),
                                 Op.MAKE_DATE.of(second, named, 1)),

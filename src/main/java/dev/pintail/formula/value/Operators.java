@@ -41,7 +41,11 @@ public final class Operators {
     }
 
     /** A date plus or minus a number is a date, and the difference of two dates is a number of days. */
-    private static Expr sum(FormulaContext context, boolean adds, Scalar a, Scalar b) {
+    private static Expr sum(FormulaContext context, boolean adds, Scalar left, Scalar right) {
+        Scalar a = Coercions.calculable(
+                context, left, right.is(Scalar.Kind.DATE) && !adds ? Scalar.Kind.DATE : Scalar.Kind.NUMBER);
+        Scalar b = Coercions.calculable(
+                context, right, left.is(Scalar.Kind.DATE) && !adds ? Scalar.Kind.DATE : Scalar.Kind.NUMBER);
         if (a.is(Scalar.Kind.DATE) && !adds && (b.is(Scalar.Kind.DATE) || isDateText(b))) {
             return Serials.between(Coercions.time(context, b), Coercions.time(context, a));
         } else if (b.is(Scalar.Kind.DATE) && !adds && a.is(Scalar.Kind.TEXT)) {

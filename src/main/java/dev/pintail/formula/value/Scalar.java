@@ -1,7 +1,5 @@
 package dev.pintail.formula.value;
 
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -62,14 +60,8 @@ public record Scalar(
                 : expr;
     }
 
-    /** Refuses a column that holds nothing but text, where numbers or dates are needed. */
-    public void refuseTextColumn(Kind needed) {
-        if (cell != null && cell.type().is(Type.Kind.TEXT)) {
-            String what = needed == Kind.DATE ? "dates" : "numbers";
-            throw Diagnostic.invalid("Column " + Wording.quote(cell.name()) + " is still text, and " + what
-                            + " are needed here.")
-                    .withHint("Add a convert" + what + " step first.")
-                    .error();
-        }
+    /** Whether it is a cell of a column that holds nothing but text. */
+    public boolean isOfTextColumn() {
+        return cell != null && cell.type().is(Type.Kind.TEXT);
     }
 }

@@ -22,7 +22,24 @@ public final class Serials {
     private static final double MILLISECONDS = 86_400_000;
     private static final String OUT_OF_RANGE = "there is no such date";
 
+    /** The date that stands for the serial number 0, which Excel calls 0 January 1900. */
+    public static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 31);
+
     private Serials() {}
+
+    /** Excel's own day of the month, month or year of a date that a number has given, such as a duration. */
+    public static Expr part(Expr time, String name) {
+        return Exprs.when(
+                Op.EQUAL.of(Exprs.cast(time, Type.DATE), DAY_ZERO),
+                name.equals("year") ? 1900 : name.equals("month") ? 1 : 0,
+                DateParts.part(time, name));
+    }
+
+    /** A date with the weekday that Excel gives. To it the number 1 is a Sunday, on which TEXT(WEEKDAY(...),"dddd") relies. */
+    public static Expr withExcelsWeekday(Expr time) {
+        Expr date = Exprs.cast(time, Type.DATE);
+        return Exprs.when(Op.BETWEEN.of(date, DAY_ZERO, LocalDate.of(1900, 2, 28)), DateParts.plusDays(date, -1), date);
+    }
 
     /** An integer for a date, and a float for a timestamp. */
     public static Expr of(FormulaContext context, Expr time) {
@@ -81,15 +98,16 @@ public final class Serials {
         return named;
     }
 
-    /** To the nearest second, as Excel shows a time. */
-    public static Expr toSecond(Expr time) {
+    /** To so many places of a second, as Excel shows a time. */
+    public static Expr rounded(Expr time, int places) {
         if (time.type().is(Type.Kind.DATE)) {
             return Exprs.cast(time, Type.TIMESTAMP);
         }
+        long unit = Math.max(1, (long) (DateParts.SECOND / Math.pow(10, places)));
         // From the year 1, so that the division rounds down.
         long start = LocalDate.of(1, 1, 1).toEpochDay() * DateParts.DAY;
-        Expr seconds = Op.QUOTIENT.of(Op.ADD.of(Op.TO_EPOCH.of(time), DateParts.SECOND / 2 - start), DateParts.SECOND);
-        return Op.FROM_EPOCH.of(Op.ADD.of(Op.MULTIPLY.of(seconds, DateParts.SECOND), start));
+        Expr units = Op.QUOTIENT.of(Op.ADD.of(Op.TO_EPOCH.of(time), unit / 2 - start), unit);
+        return Op.FROM_EPOCH.of(Op.ADD.of(Op.MULTIPLY.of(units, unit), start));
     }
 
     /** On the clocks of this computer's time zone. */
