@@ -75,7 +75,12 @@ public final class PythonExpressions {
         return compile(compiler -> compiler.truth(root));
     }
 
-    /** The columns that it has been found to use. */
+    /** The expression's truth, or None where CPython would refuse it because of a None. */
+public Expr decision() {
+return compile(compiler -> compiler.decision(root));
+}
+
+/** The columns that it has been found to use. */
     public List<Field> fields() {
         return List.copyOf(findings.fields);
     }

@@ -64,7 +64,12 @@ public final class RowBuilder {
         return compile(code, PythonExpressions::truth);
     }
 
-    /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
+    /** The same, but None where a None keeps it from being decided. */
+public Expr decision(SourceCode code) {
+return compile(code, PythonExpressions::decision);
+}
+
+/** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
     public Expr allTrue(List<SourceCode> conditions) {
         Expr all = Exprs.TRUE;
         for (SourceCode condition : conditions) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /** A pattern applied through Python's own {@code re}, so that it means exactly what it does in an expression. */
 public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option) {
     /** The name under which the table must show the text. */
-    private static final String SUBJECT = "text";
+    public static final String SUBJECT = "text";
 
     public SourceCode fullMatch() {
         return new SourceCode(call("fullmatch"), option.name());
@@ -40,13 +40,20 @@ public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option
                 option.name());
     }
 
-    private String call(String function) {
+    /** The text with every match replaced. */
+public SourceCode substitution(String replacement) {
+String flags = ignoreCase ? ", flags=re.I)" : ")";
+return new SourceCode("re.sub(" + literal() + ", " + literal(replacement) + ", {" + SUBJECT + "}" + flags, option.name());
+}
+
+private String call(String function) {
         return "re." + function + "(" + literal() + ", {" + SUBJECT + "}" + (ignoreCase ? ", re.I)" : ")");
     }
 
-    /** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
-    private String literal() {
-        return Json.oneLine(pattern).replace("$", "\\x24");
+    private String literal() { return literal(pattern); }
+
+/** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
+    private static String literal(String text) { return Json.oneLine(text).replace("$", "\\x24");
     }
 
     /** Does work whose errors must not point into the generated Python. */
