@@ -44,13 +44,16 @@ public record AggregateCall(
         FIRST,
         LAST,
         LIST,
-        /** In a window only; counts from 1. */
-        ROW_NUMBER
+        /** In a window only; counts from 1. */ ROW_NUMBER,
+/** The same, where rows that are equal in the order share the least of their numbers. */
+RANK;
+
+public boolean numbersRows() { return this == ROW_NUMBER || this == RANK; }
     }
 
     public static AggregateCall of(String hint, AggregateFunction function, Expr... arguments) {
         Type type = switch (function) {
-            case COUNT, COUNT_DISTINCT, ROW_NUMBER -> Type.INTEGER;
+            case COUNT, COUNT_DISTINCT, ROW_NUMBER, RANK -> Type.INTEGER;
             case AVERAGE, MEDIAN, STANDARD_DEVIATION -> Type.FLOAT;
             case SUM ->
                 arguments[0].type().is(Type.Kind.FLOAT)

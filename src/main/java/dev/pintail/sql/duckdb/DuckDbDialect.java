@@ -101,7 +101,7 @@ public class DuckDbDialect implements SqlDialect {
     @Override
     public String measure(AggregateCall measure, @Nullable List<Column> window, ExprPrinter exprs) {
         AggregateCall.Frame frame = measure.frame();
-        boolean numbering = measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER;
+        boolean numbering = measure.function().numbersRows();
         boolean windowOrdered = numbering || frame != null;
         String order = exprs.orderBy(measure.order());
         String arguments = measure.arguments().isEmpty() && !numbering ? "*" : exprs.list(measure.arguments());

@@ -153,6 +153,7 @@ public final class DuckDbOps {
             case LAST -> "last(";
             case LIST -> "list(";
             case ROW_NUMBER -> "row_number(";
+case RANK -> "rank(";
         };
     }
 

@@ -29,7 +29,8 @@ record SparkAggregates(
                         + measure.arguments().get(0).type().scale() + "))";
         return switch (measure.function()) {
             case ROW_NUMBER -> "bigint(" + aggregate("row_number()") + ")";
-            case COUNT -> aggregate("count(" + taken + ")");
+            case RANK -> "bigint(" + aggregate("rank()") + ")";
+case COUNT -> aggregate("count(" + taken + ")");
             case COUNT_DISTINCT ->
                 window == null
                         ? "count(DISTINCT " + taken + ")"
@@ -55,7 +56,7 @@ record SparkAggregates(
     }
 
     private String aggregate(String call) {
-        boolean ordered = measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER || measure.frame() != null;
+        boolean ordered = measure.function().numbersRows() || measure.frame() != null;
         String order = "";
         if (ordered) {
             order = measure.order().isEmpty() ? " ORDER BY true" : code.exprs().orderBy(measure.order());
