@@ -67,6 +67,13 @@ class OrderAtSizeTest {
             {'type': 'selectnotnone', 'field': 'c'},
             {'type': 'selecttrue', 'field': 'c'},
             {'type': 'selectfalse', 'field': 'zero'},
+            {'type': 'clean', 'fields': ['pad'], 'case': 'upper'},
+            {'type': 'replace', 'fields': ['pad'], 'pairs': [{'find': 'PP', 'with': 'q'}], 'match': 'part'},
+            {'type': 'cases', 'field': 'pad', 'rules': [{'where': '{n} > 3', 'value': '{pad}'}]},
+            {'type': 'bin', 'source': 'n', 'field': 'band', 'edges': [3]},
+            {'type': 'datepart', 'source': 'day', 'part': 'week_start'},
+            {'type': 'round', 'fields': ['n']},
+            {'type': 'fillright', 'fields': ['pad', 'band']},
             {'type': 'validate', 'rules': [{'where': '{n} >= 0'}]},
             {'type': 'if', 'condition': 'True', 'then': [{'type': 'cutout', 'fields': ['zero']}]},
             {'type': 'cutoutre', 'pattern': 'empty'},
@@ -111,8 +118,43 @@ class OrderAtSizeTest {
             {'type': 'addfield', 'field': 'same', 'value': 1},
             {'type': 'sort', 'by': [{'field': 'same'}]}""";
 
-    private static final Map<String, String> CHAINS =
-            Map.of("streaming", STREAMING, "storing", STORING, "looking up", LOOKING_UP, "sorting", SORTING);
+    /** The rows are numbered as they come. The header that is put above them is removed again. */
+private static final String NUMBERING = """
+            {'id': 'rows', 'type': 'cut', 'fields': ['i']},
+            {'type': 'head', 'rows': 2},
+            {'type': 'addfield', 'field': 'i', 'value': 'i'},
+            {'type': 'append', 'tables': ['rows']},
+            {'type': 'skip'},
+            {'type': 'promoteheader'},
+            {'type': 'sample', 'percent': 100},
+            {'type': 'rownumber', 'field': 'place', 'start': 0},
+            {'type': 'convertnumbers', 'fields': ['i']},
+            {'type': 'select', 'where': '{i} == {place}'}""";
+
+private static final String PICKING = """
+            {'type': 'convertnumbers', 'fields': ['i']},
+            {'id': 'numbers', 'type': 'join', 'right': 'keys', 'left_keys': ['pad'], 'right_keys': ['c'], 'how': 'anti', 'match': 'loose'},
+            {'id': 'changed', 'type': 'addfield', 'field': 'c', 'value': 'other'},
+            {'type': 'compare', 'input': 'numbers', 'right': 'changed', 'keys': ['i']},
+            {'type': 'select', 'where': '{i} % 4 == 0'},
+            {'type': 'top', 'keys': ['left'], 'by': [{'field': 'i', 'descending': true}], 'rows': 99999},
+            {'type': 'sample', 'rows': 99999},
+            {'type': 'tail', 'rows': 99999}""";
+
+/** Few rows can become columns, so the others pass by. */
+private static final String RESHAPING = """
+            {'type': 'convertnumbers', 'fields': ['i']},
+            {'type': 'select', 'where': '{i} % 100 == 0'},
+            {'type': 'addfield', 'field': 'day', 'value': '2026-01-05'},
+            {'type': 'calendar', 'field': 'day'},
+            {'id': 'few', 'type': 'cut', 'fields': ['c', 'i']},
+            {'id': 'later', 'type': 'selectge', 'field': 'i', 'value': 2000},
+            {'type': 'selectlt', 'input': 'few', 'field': 'i', 'value': 2000},
+            {'type': 'transpose'},
+            {'type': 'transpose'},
+            {'type': 'append', 'tables': ['later']}""";
+
+private static final Map<String, String> CHAINS = Map.of("streaming", STREAMING, "storing", STORING, "looking up", LOOKING_UP, "sorting", SORTING, "numbering", NUMBERING, "picking", PICKING, "reshaping", RESHAPING);
     private static final Map<String, String> SOURCES = Map.of(
             "csv", "{'type': 'read', 'path': 'big.csv'}",
             "parquet", "{'type': 'read', 'path': 'big.parquet'}",

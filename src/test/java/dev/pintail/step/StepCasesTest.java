@@ -1,4 +1,6 @@
 package dev.pintail.step;
+import java.util.List;
+import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -24,13 +26,17 @@ class StepCasesTest {
 
     /** Paragraphs of a name, an input, steps and what they give, in the notation of {@link Tables}. */
     static Stream<Arguments> cases() throws IOException {
-        try (InputStream text = StepCasesTest.class.getResourceAsStream("cases.txt")) {
-            return Stream.of(new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n\n"))
-                    .map(paragraph -> Arguments.of(paragraph.lines().toArray()));
-        }
-    }
+        List<Arguments> cases = new ArrayList<>();
+for (String file : List.of("cases.txt", "option-cases.txt")) {
+try (InputStream text = StepCasesTest.class.getResourceAsStream(file)) {
+Stream.of(new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n\n"))
+.forEach(paragraph -> cases.add(Arguments.of(paragraph.lines().toArray())));
+}
+}
+return cases.stream();
+}
 
-    @ParameterizedTest(name = "{0}")
+@ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void gives(String name, String input, String steps, String expected) throws SQLException {
         Tables.check(sandbox(), input, steps, expected);

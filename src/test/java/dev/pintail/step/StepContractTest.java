@@ -84,7 +84,7 @@ class StepContractTest {
     static Stream<Case> examplesWithWholeNames() {
         return examplesWithInput()
                 .filter(each ->
-                        !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql", "writedb")
+                        !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "transpose", "compare", "groupby", "sql", "writedb")
                                         .contains(each.type.name())
                                 && each.type.category() != StepCategory.CODE);
     }

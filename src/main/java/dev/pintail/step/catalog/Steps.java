@@ -1,4 +1,20 @@
 package dev.pintail.step.catalog;
+import dev.pintail.step.value.DatePart;
+import dev.pintail.step.reshape.Transpose;
+import dev.pintail.step.row.Tail;
+import dev.pintail.step.value.FillRight;
+import dev.pintail.step.value.Round;
+import dev.pintail.step.value.Bin;
+import dev.pintail.step.value.Clean;
+import dev.pintail.step.row.RowNumber;
+import dev.pintail.step.value.Replace;
+import dev.pintail.step.row.Skip;
+import dev.pintail.step.combine.Compare;
+import dev.pintail.step.reshape.FillCalendar;
+import dev.pintail.step.reshape.PromoteHeader;
+import dev.pintail.step.value.Cases;
+import dev.pintail.step.row.Top;
+import dev.pintail.step.row.Sample;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -91,6 +107,12 @@ public final class Steps {
             new Entry("convertnumbers", () -> ConvertNumbers.TYPE),
             new Entry("convertdates", () -> ConvertDates.TYPE),
             new Entry("currency", () -> ConvertCurrency.TYPE),
+new Entry("clean", () -> Clean.TYPE),
+new Entry("replace", () -> Replace.TYPE),
+new Entry("cases", () -> Cases.TYPE),
+new Entry("bin", () -> Bin.TYPE),
+new Entry("datepart", () -> DatePart.TYPE),
+new Entry("round", () -> Round.TYPE),
             new Entry("map", () -> MapValues.TYPE),
             new Entry("mergecolumn", () -> MergeColumn.TYPE),
             new Entry("splitfield", () -> SplitField.TYPE),
@@ -99,6 +121,7 @@ public final class Steps {
             new Entry("unpackdict", () -> UnpackDict.TYPE),
             new Entry("unpacklist", () -> UnpackList.TYPE),
             new Entry("extendmissing", () -> ExtendMissing.TYPE),
+new Entry("fillright", () -> FillRight.TYPE),
             new Entry("metaaddfield", () -> MetaAddField.TYPE),
             new Entry("set_meta", () -> SetMeta.TYPE),
             new Entry("cut", () -> Cut.TYPE),
@@ -108,21 +131,30 @@ public final class Steps {
             new Entry("rename", () -> Rename.TYPE),
             new Entry("reorder", () -> Reorder.TYPE),
             new Entry("suffixcolumns", () -> SuffixColumns.TYPE),
+new Entry("promoteheader", () -> PromoteHeader.TYPE),
             new Entry("select", () -> Select.TYPE),
             new Entry("distinct", () -> Distinct.TYPE),
             new Entry("sort", () -> Sort.TYPE),
             new Entry("head", () -> Head.TYPE),
+new Entry("tail", () -> Tail.TYPE),
+new Entry("skip", () -> Skip.TYPE),
+new Entry("top", () -> Top.TYPE),
+new Entry("sample", () -> Sample.TYPE),
+new Entry("rownumber", () -> RowNumber.TYPE),
+new Entry("calendar", () -> FillCalendar.TYPE),
             new Entry("filldown", () -> FillDown.TYPE),
             new Entry("split", () -> Split.TYPE),
             new Entry("selectmatch", () -> SelectMatch.TYPE),
             new Entry("join", () -> Join.TYPE),
             new Entry("asofjoin", () -> AsOfJoin.TYPE),
+new Entry("compare", () -> Compare.TYPE),
             new Entry("aggregate", () -> Aggregate.TYPE),
             new Entry("groupby", () -> GroupBy.TYPE),
             new Entry("sumup", () -> SumUp.TYPE),
             new Entry("window", () -> Window.TYPE),
             new Entry("melt", () -> Melt.TYPE),
             new Entry("recast", () -> Recast.TYPE),
+new Entry("transpose", () -> Transpose.TYPE),
             new Entry("sql", () -> Sql.TYPE),
             new Entry("call", () -> Call.TYPE),
             new Entry("verifyunique", () -> VerifyUnique.TYPE),

@@ -1,4 +1,5 @@
 package dev.pintail.step.combine;
+import org.jspecify.annotations.Nullable;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
@@ -36,35 +37,41 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class Join {
-    static final Option<Table> RIGHT =
-            Option.optional("right", "Right table", OptionType.TABLE, "The step whose rows are looked up.");
+    private static final String UNMATCHED = "unmatched";
+private static final String UNUSED = "unused";
+
+public static final Option<Table> RIGHT =
+            Option.optional("right", "Right table", OptionType.TABLE, "The step whose rows are looked up.").shownFirst();
     private static final Option<String> STREAM = Option.optional(
             "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.");
     private static final OptionType<List<Field>> RIGHT_COLUMNS = new ListType<>(new ColumnType(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
                     "Keep",
-                    ChoiceType.of("left", "inner", "right", "outer"),
-                    "left keeps every left row, right every right row, outer both, and inner only those that match.")
-            .orElse("left");
-    static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.");
-    static final Option<List<Field>> LEFT_KEYS =
+                    ChoiceType.of("left", "inner", "right", "outer", "anti"),
+                    "left keeps every left row, right every right row, outer both, and inner only those that match. anti keeps the left rows that match nothing.")
+.orElse("left").shownFirst();
+private static final String[] PAIRING = {"left", "inner", "right", "outer"};
+static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceType.of("exact", "loose"),
+"loose ignores case, accents and spacing. Right keys that then agree are several matches.").orElse("exact");
+    public static final Option<List<Field>> KEYS =
+            Option.optional("keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.").shownFirst();
+    public static final Option<List<Field>> LEFT_KEYS =
             Option.optional("left_keys", "Or on left columns", OptionType.COLUMNS, "For keys whose names differ.");
-    static final Option<List<Field>> RIGHT_KEYS =
+    public static final Option<List<Field>> RIGHT_KEYS =
             Option.optional("right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.");
     static final Option<List<Field>> FIELDS =
-            Option.optional("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.");
+            Option.optional("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.").onlyWith(HOW, PAIRING).shownFirst();
     private static final Option<Boolean> DISTINCT =
-            Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.");
+            Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.").onlyWith(HOW, PAIRING);
     private static final Option<Boolean> MULTIPLE =
-            Option.flag("multiple", "Take all matches", "A left row with several matches is repeated for each.");
+            Option.flag("multiple", "Take all matches", "A left row with several matches is repeated for each.").onlyWith(HOW, PAIRING);
     static final Option<List<String>> SUFFIXES = Option.of(
                     "suffixes",
                     "Suffixes",
                     new ListType<>(OptionType.TEXT),
                     "For a name that both sides have: the left's, then the right's.")
-            .orElse(List.of("_left", "_right"));
+            .orElse(List.of("_left", "_right")).onlyWith(HOW, PAIRING);
     private static final Option<Boolean> SORT =
             Option.flag("sort", "Sort by key", "Otherwise rows stay in the left's order.");
 
@@ -77,10 +84,12 @@ public final class Join {
     public static final StepType TYPE = StepType.named("join", "Join tables", StepCategory.COMBINE, "mdi2s-set-center")
             .help("""
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
-                    matches fails unless you say what to take, so a join never multiplies rows unasked.""")
-            .aliases("vlookup", "xlookup", "lookup", "merge")
+                    matches fails unless you say what to take, so a join never multiplies rows unasked.
+                    The port unmatched has the left rows that match nothing, and unused the right rows.""")
+.caption(Join::caption)
+            .aliases("vlookup", "xlookup", "lookup", "merge", "merge queries", "index match", "anti join", "not in", "missing from")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
-            .rowsCanFail()
+            .port(UNMATCHED).port(UNUSED).rowsCanFail()
             .traits(StepTrait.COUNTS_MATCHES)
             .options(
                     RIGHT,
@@ -88,9 +97,7 @@ public final class Join {
                     HOW,
                     KEYS,
                     LEFT_KEYS,
-                    RIGHT_KEYS,
-                    FIELDS,
-                    DISTINCT,
+                    RIGHT_KEYS, MATCH, FIELDS, DISTINCT,
                     MULTIPLE,
                     SUFFIXES,
                     SORT,
@@ -116,20 +123,35 @@ public final class Join {
 
     private Join() {}
 
+private static String caption(Map<String, @Nullable Object> stored) {
+String keys = stored.get(KEYS.name()) == null ? "{left_keys}" : "{keys}";
+return ("anti".equals(stored.get(HOW.name())) ? "No match on " : "Join on ") + keys;
+}
+
     private static Table lower(LoweringContext step) {
         if (step.options().has(RIGHT) && step.options().has(STREAM)) {
             throw step.refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
         }
         step.find(STREAM)
                 .ifPresent(name -> step.options().supply(RIGHT, step.about(STREAM, () -> Streams.latest(step, name))));
-        JoinType joinType = step.options().get(HOW, JoinType.class);
-        JoinKeys keys = JoinKeys.of(step, step.table(RIGHT));
-        if (step.get(DISTINCT) && step.get(MULTIPLE)) {
+        step.options().refuseUnused("An anti join", FIELDS, DISTINCT, MULTIPLE, SUFFIXES);
+boolean loose = step.get(MATCH).equals("loose");
+JoinKeys exact = JoinKeys.of(step, step.table(RIGHT));
+JoinKeys keys = loose ? exact.loose() : exact;
+step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT), loose));
+step.port(UNMATCHED, keys.unmatched());
+step.port(UNUSED, keys.swapped().unmatched());
+return step.get(HOW).equals("anti") ? sorted(step, keys.unmatched(), keys.leftFields()) : paired(step, keys);
+}
+
+private static Table paired(LoweringContext step, JoinKeys keys) {
+JoinType joinType = step.options().get(HOW, JoinType.class);
+if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             throw step.refuse(
                     MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
         AggregateCall rank = AggregateCall.rank(keys.right().order());
-        step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
+        
         AggregateCall matches = AggregateCall.of("matches", AggregateCall.AggregateFunction.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);
@@ -164,7 +186,7 @@ public final class Join {
                 either = row.cell(key.name(), CellCoercion.first(row.block(), List.of(key.name(), key.name()), sides));
             }
             byKey.add(new Field(key.name(), either));
-            leftFields = step.find(KEYS).isEmpty()
+            leftFields = i >= step.find(KEYS).orElse(List.of()).size()
                     ? leftFields
                     : new Schema(leftFields).put(key.name(), either).fields();
         }
@@ -174,7 +196,11 @@ public final class Join {
             row.failIf(Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)), reason);
         }
         Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
-        if (!step.get(SORT)) {
+return sorted(step, result, byKey);
+}
+
+private static Table sorted(LoweringContext step, Table result, List<Field> byKey) {
+if (!step.get(SORT)) {
             return result;
         }
         List<SortKey> order =

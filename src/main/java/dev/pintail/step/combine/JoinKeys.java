@@ -1,4 +1,8 @@
 package dev.pintail.step.combine;
+import dev.pintail.plan.JoinBuilder;
+import java.util.stream.Stream;
+import dev.pintail.function.text.TextNormalization;
+import dev.pintail.plan.expr.AggregateCall;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -30,18 +34,18 @@ public record JoinKeys(
         List<Field> shared = step.find(Join.KEYS).orElse(List.of());
         List<Field> leftOnly = step.find(Join.LEFT_KEYS).orElse(List.of());
         List<Field> rightOnly = step.find(Join.RIGHT_KEYS).orElse(List.of());
-        if (shared.isEmpty() == (leftOnly.isEmpty() && rightOnly.isEmpty())) {
-            throw options.refuse(Join.KEYS, "A join needs either 'keys', or 'left_keys' and 'right_keys'.", null);
-        } else if (leftOnly.size() != rightOnly.size()) {
-            throw options.refuse(Join.RIGHT_KEYS, "It needs as many columns as 'left_keys' has.", null);
-        } else if (shared.isEmpty()) {
-            return options.about(Join.RIGHT_KEYS, () -> of(step, right, leftOnly, rightOnly));
-        }
-        List<Field> counterparts = counterparts(step, Join.KEYS, shared, right);
-        return options.about(Join.KEYS, () -> of(step, right, shared, counterparts));
-    }
+        if (leftOnly.size() != rightOnly.size()) {
+    Option<?> shorter = leftOnly.size() < rightOnly.size() ? Join.LEFT_KEYS : Join.RIGHT_KEYS;
+    throw options.refuse(shorter, "Each left key needs a right key as its counterpart.", null);
+} else if (shared.isEmpty() && leftOnly.isEmpty()) {
+    throw KeyProposals.question(step, right).inOption(Join.KEYS.name()).error();
+}
+List<Field> ours = Stream.concat(shared.stream(), leftOnly.stream()).toList();
+List<Field> theirs = Stream.concat(counterparts(step, Join.KEYS, shared, right).stream(), rightOnly.stream()).toList();
+return options.about(leftOnly.isEmpty() ? Join.KEYS : Join.RIGHT_KEYS, () -> of(step, right, ours, theirs));
+}
 
-    /** The right table's columns of the same names. */
+/** The right table's columns of the same names. */
     static List<Field> counterparts(LoweringContext step, Option<?> option, List<Field> keys, Table right) {
         List<Field> found = new ArrayList<>();
         for (Field key : keys) {
@@ -95,4 +99,42 @@ public record JoinKeys(
     List<Column> rightColumns() {
         return pairs.stream().map(Rel.Join.Key::right).toList();
     }
+
+/** The same with keys of text that ignore case, accents and spacing. */
+JoinKeys loose() {
+    Block leftBlock = new Block();
+    Block rightBlock = new Block();
+    List<Rel.Join.Key> loosened = pairs.stream()
+            .map(pair -> pair.left().type().is(Type.Kind.TEXT)
+                    ? new Rel.Join.Key(loose(leftBlock, pair.left()), loose(rightBlock, pair.right()), pair.noneMatches())
+                    : pair)
+            .toList();
+    return new JoinKeys(left.compute(leftBlock), right.compute(rightBlock), leftFields, rightFields, loosened);
+}
+
+private static Column loose(Block block, Column key) {
+    return block.define("key", Exprs.emptyAsNone(TextNormalization.looseKey(key)));
+}
+
+JoinKeys with(Table leftRows, Table rightRows) {
+    return new JoinKeys(leftRows, rightRows, leftFields, rightFields, pairs);
+}
+
+JoinKeys swapped() {
+    List<Rel.Join.Key> turned = pairs.stream().map(pair -> new Rel.Join.Key(pair.right(), pair.left(), pair.noneMatches())).toList();
+    return new JoinKeys(right, left, rightFields, leftFields, turned);
+}
+
+/** The right side with a row for each key, and this count of its rows. */
+Table rightByKey(AggregateCall rows) {
+    return KeyCounts.byKey(right, rightColumns(), rows);
+}
+
+/** The left rows that match no right row. */
+Table unmatched() {
+    AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+    JoinBuilder pairing = new JoinBuilder(left, rightByKey(rows));
+    Column matches = pairing.take(rows.column());
+    return pairing.lookup(pairs).filter(Exprs.isNull(matches));
+}
 }

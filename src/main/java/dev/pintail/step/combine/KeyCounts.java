@@ -44,7 +44,7 @@ public record KeyCounts(
         return new KeyCounts(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);
     }
 
-    private static Table byKey(Table side, List<Column> keys, AggregateCall rows) {
+    static Table byKey(Table side, List<Column> keys, AggregateCall rows) {
         List<Field> fields = IntStream.range(0, keys.size())
                 .mapToObj(i -> new Field("key " + i, keys.get(i)))
                 .toList();

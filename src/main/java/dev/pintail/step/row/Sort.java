@@ -1,4 +1,5 @@
 package dev.pintail.step.row;
+import dev.pintail.function.text.TextNormalization;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -33,12 +34,9 @@ public final class Sort {
     private static final Option<Boolean> ALPHABETICAL =
             Option.flag("alphabetical", "Alphabetical", "Ignores case and accents. Otherwise text goes by code point.");
 
-    /** Letters that Unicode does not take apart into a letter and an accent. */
-    private static final List<String> PLAIN_LETTERS = List.of("ßss", "æae", "œoe", "øo", "łl", "đd", "ıi", "ςσ");
-
     public static final StepType TYPE = StepType.named("sort", "Sort rows", StepCategory.ROWS, "mdi2s-sort")
             .help("Sorts the rows. Equal rows keep their order, and None comes last.")
-            .aliases("SortStep", "order by", "arrange")
+            .caption("Sort by {by.field}").aliases("SortStep", "order by", "arrange")
             .options(BY, ALPHABETICAL, TextOrderCheck.AS_TEXT)
             .defaults(Map.of(ALPHABETICAL.name(), true))
             .example("""
@@ -72,12 +70,9 @@ public final class Sort {
             return key;
         }
         Expr lower = block.let(Op.LOWER.of(Exprs.asText(cell)));
-        Expr plain = Op.STRIP_ACCENTS.of(lower);
-        for (String letter : PLAIN_LETTERS) {
-            plain = Op.REPLACE.of(plain, letter.substring(0, 1), letter.substring(1));
-        }
-        Expr folded = Exprs.when(Op.EQUAL.of(Op.BYTE_LENGTH.of(lower), Op.LENGTH.of(lower)), lower, plain);
-        if (cell.type().is(Type.Kind.JSON)) {
+        Expr plain = TextNormalization.plainLetters(Op.STRIP_ACCENTS.of(lower));
+Expr folded = Exprs.when(TextNormalization.isAscii(lower), lower, plain);
+if (cell.type().is(Type.Kind.JSON)) {
             // Numbers among the texts still go by size.
             folded = Exprs.when(Op.EQUAL.of(Op.JSON_TYPE.of(cell), "VARCHAR"), Op.TO_JSON.of(folded), cell);
         }

@@ -1,0 +1,166 @@
+package dev.pintail.step.combine;
+import dev.pintail.step.StepType;
+import dev.pintail.step.value.NumberOption;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.RowBuilder;
+import java.util.stream.IntStream;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
+import java.util.stream.Stream;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.Schema;
+import dev.pintail.step.StepCategory;
+import dev.pintail.plan.JoinBuilder;
+import dev.pintail.plan.Table;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.expr.Op;
+import java.util.List;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.Example;
+import java.math.BigDecimal;
+
+public final class Compare {
+    private static final String ONLY_LEFT = "only_left";
+    private static final String ONLY_RIGHT = "only_right";
+    private static final String SAME = "same";
+
+    private static final Option<Table> RIGHT = Option.of("right", "Right table", OptionType.TABLE, "The step to compare with.");
+    private static final Option<List<Field>> KEYS = Option.of(
+            "keys", "Match on", OptionType.COLUMNS, "Columns that both sides have, and that tell each side's rows apart.");
+    private static final Option<List<Field>> FIELDS = Option.optional(
+                    "fields", "Compare", OptionType.COLUMNS, "Without it, all the other columns that both sides have.")
+            .shownFirst();
+    private static final Option<BigDecimal> TOLERANCE = Option.optional(
+                    "tolerance", "Tolerance", new NumberOption(0, Long.MAX_VALUE, false),
+                    "Numbers that differ by no more than this are the same.")
+            .shownFirst();
+
+    public static final StepType TYPE = StepType.named("compare", "Compare tables", StepCategory.COMBINE, "mdi2f-file-compare")
+            .help("""
+                    Gives a row for each cell that differs between two tables. None and '' are the same. A key that
+                    repeats stops the run. The ports only_left and only_right have the rows without a counterpart, and same those that agree.""")
+            .caption("Compare by {keys}")
+            .aliases("diff", "differences", "reconcile", "reconciliation", "changes", "mismatch")
+            .port(ONLY_LEFT)
+            .port(ONLY_RIGHT)
+            .port(SAME)
+            .options(RIGHT, KEYS, FIELDS, TOLERANCE)
+            .example(Example.of("""
+                    {"right": "other", "keys": ["Invoice"]}""", """
+                    Invoice, Amount
+                    "A1", 5
+                    "A2", 7
+                    """, """
+                    Invoice, field, left, right
+                    "A2", "Amount", "7", "9"
+                    """).withOther("""
+                    Invoice, Amount
+                    "A2", 9
+                    "A1", 5
+                    """))
+            .lower(Compare::lower);
+
+    private Compare() {}
+
+    private static Table lower(LoweringContext step) {
+        Table right = step.table(RIGHT);
+        List<Field> shared = step.get(KEYS);
+        JoinKeys keys = withBlanksMatching(step.about(
+                KEYS, () -> JoinKeys.of(step, right, shared, JoinKeys.counterparts(step, KEYS, shared, right))));
+        JoinKeys fromLeft = withoutBlankKeys(keys);
+        JoinKeys fromRight = withoutBlankKeys(keys.swapped());
+        refuseRepeats(step, fromRight, "left");
+        refuseRepeats(step, fromLeft, "right");
+        step.port(ONLY_LEFT, fromLeft.unmatched());
+        step.port(ONLY_RIGHT, fromRight.unmatched());
+        step.defer(new JoinCounts(fromLeft, false, false, true));
+
+        List<Field> ours = compared(step, right);
+        List<Field> theirs = JoinKeys.counterparts(step, FIELDS, ours, right);
+        Block marking = new Block();
+        Column present = marking.define("present", Exprs.TRUE);
+        JoinBuilder pairing = new JoinBuilder(fromLeft.left(), fromLeft.right().compute(marking));
+        Column matched = pairing.take(present);
+        List<Column> others = theirs.stream().map(field -> pairing.take(field.column())).toList();
+        RowBuilder row = step.row(pairing.lookup(keys.pairs()).filter(matched));
+        CellDifference difference = new CellDifference(row.block(), step.find(TOLERANCE));
+        List<Expr> differs = IntStream.range(0, ours.size())
+                .<Expr>mapToObj(i -> row.cell("differs", difference.of(ours.get(i).name(), ours.get(i).column(), others.get(i))))
+                .toList();
+        Table pairs = row.finish();
+        step.port(SAME, pairs.filter(Exprs.not(Exprs.or(differs))));
+
+        Definition differing = Definition.itemsOf("differs", Op.LIST.over(differs));
+        List<Definition> shown = List.of(
+                Definition.itemsOf("field", Exprs.texts(new Schema(ours).names())),
+                Definition.itemsOf("left", texts(CellCoercion.columns(ours))),
+                Definition.itemsOf("right", texts(others)));
+        Schema result = new Schema(shared);
+        for (Definition item : shown) {
+            result = result.put(Wording.unused(item.column().hint(), result::has), item.column());
+        }
+        return pairs.filter(Exprs.or(differs))
+                .unnest(Stream.concat(shown.stream(), Stream.of(differing)).toList(), Column.root("column", Type.INTEGER))
+                .filter(differing.column())
+                .withSchema(result);
+    }
+
+    private static Expr texts(List<Column> cells) {
+        return Op.LIST.over(cells.stream().map(Exprs::asText).toList());
+    }
+
+    /** In a key of several columns, an empty part matches an empty part. */
+    private static JoinKeys withBlanksMatching(JoinKeys keys) {
+        List<Rel.Join.Key> pairs = keys.pairs().stream()
+                .map(pair -> new Rel.Join.Key(pair.left(), pair.right(), keys.pairs().size() > 1))
+                .toList();
+        return new JoinKeys(keys.left(), keys.right(), keys.leftFields(), keys.rightFields(), pairs);
+    }
+
+    /** A row with nothing in its key matches no other. */
+    private static JoinKeys withoutBlankKeys(JoinKeys keys) {
+        return keys.with(keys.left(), keys.right().filter(Exprs.or(keys.rightColumns().stream().map(Exprs::notNull).toList())));
+    }
+
+    private static void refuseRepeats(LoweringContext step, JoinKeys keys, String side) {
+        AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+        List<Field> named = IntStream.range(0, keys.pairs().size())
+                .mapToObj(i -> new Field(keys.rightFields().get(i).name(), keys.rightColumns().get(i)))
+                .toList();
+        String advice = " rows on the " + side + ". Add a key that tells them apart, or group the rows first";
+        step.failures().stopIf(
+                keys.rightByKey(rows),
+                Op.LESS.of(1, rows.column()),
+                Exprs.concat(GroupLabels.describe(named), " is in ", rows.column(), advice));
+    }
+
+    private static List<Field> compared(LoweringContext step, Table right) {
+        if (step.find(FIELDS).filter(fields -> !fields.isEmpty()).isPresent()) {
+            return step.get(FIELDS);
+        }
+        Schema left = step.input().schema();
+        List<Field> both = left.without(step.get(KEYS)).fields().stream()
+                .filter(field -> right.schema().has(field.name()))
+                .toList();
+        List<String> oneSided = Stream.concat(left.names().stream(), right.schema().names().stream())
+                .filter(name -> !left.has(name) || !right.schema().has(name))
+                .toList();
+        if (both.isEmpty()) {
+            throw step.refuse(FIELDS, "The tables share no column but the keys.", "Give the columns to compare the same names.");
+        } else if (!oneSided.isEmpty()) {
+            step.report(Diagnostic.warning("Only one side has " + Wording.list(oneSided) + ", which is not compared.")
+                    .withHint("Choose the columns to compare.")
+                    .inOption(FIELDS.name()));
+        }
+        return both;
+    }
+}

@@ -1,0 +1,3 @@
+/** Steps that change the shape of a table as a spreadsheet has it. */
+@org.jspecify.annotations.NullMarked
+package dev.pintail.step.reshape;
