@@ -1,4 +1,7 @@
 package dev.pintail.step.field;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.Options;
+import dev.pintail.step.option.ListType;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
@@ -54,8 +57,12 @@ public final class MapValues {
     private static final Option<Field> SOURCE =
             Option.of("source", "Column", OptionType.COLUMN, "The column whose values are looked up.");
     private static final Option<String> FIELD =
-            Option.optional("field", "New column", OptionType.NAME, "Without it, the values are replaced in place.");
-    public static final Option<DataFile> TABLE = Option.of(
+            Option.optional("field", "New column", OptionType.NAME, "Without it, the values are replaced in place.").shownFirst();
+private static final Option<String> MATCH = Option.of("match", "Match", OptionType.NOTE, "A whole cell, or a /regex/.");
+private static final Option<String> VALUE = Option.of("value", "Value", OptionType.NOTE, "What it becomes.").orElse("");
+public static final Option<List<Options>> ENTRIES = Option.optional("entries", "Entries", new ListType<>(GroupType.of(MATCH, VALUE)),
+"Entries that are kept in the project. They stand before those of the mapping table.").shownFirst();
+    public static final Option<DataFile> TABLE = Option.optional(
             "table",
             "Mapping table",
             new FileType(FileType.Role.PART, List.of("csv")),
@@ -75,11 +82,11 @@ public final class MapValues {
 
     public static final StepType TYPE = StepType.named(
                     "map", "Map values", StepCategory.FIELDS, "mdi2s-swap-horizontal-bold")
-            .help("Translates values through a mapping table, and reports those that it lacks. None stays None.")
-            .aliases("recode", "translate", "classify", "value table", "harmonise")
+            .help("Translates values through its entries or a mapping table, and reports those that have none. None stays None.").caption("Map {source}")
+            .aliases("recode", "translate", "classify", "value table", "harmonise", "spellings", "mapping")
             .rowsCanFail()
             .traits(StepTrait.USES_PYTHON)
-            .options(SOURCE, FIELD, TABLE, IGNORE_CASE, MISSING, ALTERNATIVE)
+            .options(SOURCE, FIELD, ENTRIES, TABLE, IGNORE_CASE, MISSING, ALTERNATIVE)
             .example(Example.of("""
                     {"source": "Source", "field": "Channel", "table": "channels.csv"}""", """
                     Source
@@ -96,7 +103,17 @@ public final class MapValues {
                     fb,Meta
                     /goo.*/,Google
                     """))
-            .lower(MapValues::lower);
+            .example("""
+                    {"source": "Source", "entries": [{"match": "fb", "value": "Meta"}]}""", """
+                    Source
+                    "fb"
+                    "tv"
+                    """, """
+                    Source
+                    "Meta"
+                    "tv"
+                    """)
+.lower(MapValues::lower);
 
     private record Found(Table table, Expr value) {}
 
@@ -106,9 +123,16 @@ public final class MapValues {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
         step.options().refuseUnused(Wording.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
-        List<MappingFile.Entry> entries = step.about(TABLE, () -> mapping(step)).entries();
-        step.uses(step.get(TABLE), missing.equals("create"));
-        Table subject = PythonPattern.subject(step.input(), source);
+        List<MappingFile.Entry> entries = new ArrayList<>();
+step.find(ENTRIES).orElse(List.of()).forEach(entry -> entries.add(new MappingFile.Entry(entry.get(MATCH), entry.get(VALUE))));
+if (step.find(TABLE).isPresent()) {
+entries.addAll(step.about(TABLE, () -> mapping(step)).entries());
+step.uses(step.get(TABLE), missing.equals("create"));
+} else if (missing.equals("create")) {
+throw step.refuse(TABLE, "Creating entries needs a mapping table.", "Name a CSV file, which need not exist yet.");
+}
+
+Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
         Found literal = literal(step, subject, text, entries);
         RowBuilder row = step.row(literal.table());
@@ -118,7 +142,7 @@ public final class MapValues {
             row.failIf(
                     unmapped,
                     CellCoercion.about(
-                            source, text, "has no entry in " + step.get(TABLE).shown()));
+                            source, text, "has no entry" + step.find(TABLE).map(file -> " in " + file.shown()).orElse("")));
         }
         Expr otherwise = switch (missing) {
             case "keep" -> text;
@@ -140,7 +164,16 @@ public final class MapValues {
         return table;
     }
 
-    private static MappingFile mapping(LoweringContext step) {
+    /** The option to which new entries belong. */
+private static Option<?> holder(LoweringContext step) {
+return step.find(TABLE).isPresent() ? TABLE : ENTRIES;
+}
+
+private static String holderName(LoweringContext step) {
+return step.find(TABLE).map(DataFile::shown).orElse("The step");
+}
+
+private static MappingFile mapping(LoweringContext step) {
         DataFile file = step.get(TABLE);
         if (step.get(MISSING).equals("create") && Files.notExists(file.path())) {
             return MappingFile.EMPTY;
@@ -161,10 +194,10 @@ public final class MapValues {
                     .toArray();
             String earlier = values.putIfAbsent(new String(key, 0, key.length), entry.value());
             if (earlier != null && !earlier.equals(entry.value())) {
-                throw Diagnostic.failed(step.get(TABLE).shown() + " maps " + Wording.quote(entry.match()) + " both to "
+                throw Diagnostic.failed(holderName(step) + " maps " + Wording.quote(entry.match()) + " both to "
                                 + Wording.quote(earlier) + " and to " + Wording.quote(entry.value()) + ".")
                         .withHint("Remove one of the entries.")
-                        .inOption(TABLE.name())
+                        .inOption(holder(step).name())
                         .error();
             }
         }
@@ -192,7 +225,7 @@ public final class MapValues {
         List<Expr.When> matches = new ArrayList<>(List.of(new Expr.When(Exprs.not(open), known)));
         for (MappingFile.Entry entry : entries) {
             entry.pattern()
-                    .map(regex -> new PythonPattern(regex, step.get(IGNORE_CASE), TABLE))
+                    .map(regex -> new PythonPattern(regex, step.get(IGNORE_CASE), holder(step)))
                     .ifPresent(pattern -> matches.add(new Expr.When(
                             row.block().branch(open, () -> pattern.about(() -> row.truth(pattern.fullMatch()))),
                             Exprs.expr(entry.value()))));
@@ -216,7 +249,7 @@ public final class MapValues {
                 .map(facts -> new MappingFile.Unmapped(facts.text(text).orElse(""), facts.whole(rows.column())))
                 .toList();
         int all = found.get(0).whole(values.column());
-        Diagnostic report = Diagnostic.warning(step.get(TABLE).shown() + " leaves " + Wording.count(all, "value")
+        Diagnostic report = Diagnostic.warning(holderName(step) + " leaves " + Wording.count(all, "value")
                         + " unmapped: "
                         + unmapped.stream()
                                 .limit(MOST_NAMED)
@@ -224,9 +257,9 @@ public final class MapValues {
                                         Wording.quote(each.value()) + " (" + Wording.count(each.rows(), "row") + ")")
                                 .collect(Collectors.joining(", "))
                         + (all > MOST_NAMED ? " and more." : "."))
-                .inOption(TABLE.name());
+                .inOption(holder(step).name());
         for (MappingFile.Unmapped each : unmapped) {
-            report = report.withFix(new Fix(each.value(), TABLE.name(), each));
+            report = report.withFix(new Fix(each.value(), holder(step).name(), each));
         }
         return List.of(report);
     }
