@@ -159,6 +159,15 @@ public final class GridView extends Region {
         return x - gutter() + across.getValue();
     }
 
+    /** Whether a point of the grid is on the arrow at the right end of a column's name. */
+    boolean isOnArrow(double x, double y) {
+        int column = columns.at(unscrolled(x));
+        return x >= gutter()
+                && y < GridPainter.NAME_HEIGHT
+                && column < columns.fields().size()
+                && columns.left(column + 1) - unscrolled(x) < GridPainter.MENU_WIDTH;
+    }
+
     long rowAt(double y) {
         return Math.round(down.getValue()) + (long) Math.floor((y - GridPainter.HEADER) / GridPainter.ROW);
     }
