@@ -270,6 +270,10 @@
         <excludes><exclude>*/out/**</exclude></excludes>
       </resource>
       <resource>
+        <directory>docs</directory>
+        <targetPath>dev/pintail/ui/help</targetPath>
+      </resource>
+      <resource>
         <directory>icons</directory>
         <targetPath>dev/pintail/ui/shell</targetPath>
         <includes>

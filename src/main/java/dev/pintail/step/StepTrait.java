@@ -10,6 +10,10 @@ public enum StepTrait {
     READS_ANY_FORMAT,
     /** It follows the errors option, though it has no rejects port. */
     FAILS_WITHOUT_REJECTS,
+    /** It is there to stop a run, so it has a purpose even if nothing takes its rows. */
+    CHECKS,
+    /** Another step does the same, so the palette shows it only when its exact name is typed. */
+    UNLISTED,
     CALLS_PROJECT,
     /** It joins two tables, and the designer counts the rows of each that match. */
     COUNTS_MATCHES,

@@ -55,13 +55,14 @@ public final class ConvertFields {
             "functions",
             "Function for each column",
             new MapType<>(OptionType.NAME, new FunctionName()),
-            "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.");
+            "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertfields", "Convert with functions", StepCategory.CODE, "mdi2f-function")
             .help(
                     "Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
-            .aliases("python", "akamai", "transformations", "value function")
+            .caption("Convert {functions} with functions")
+.aliases("python", "akamai", "transformations", "value function")
             .rowsCanFail()
             .traits(StepTrait.RUNS_CODE, StepTrait.USES_PYTHON)
             .options(FUNCTIONS, UserCode.CODE, UserCode.FILE)

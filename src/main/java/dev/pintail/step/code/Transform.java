@@ -35,7 +35,7 @@ public final class Transform {
             "language",
             "Language",
             ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
-            "json is a Jolt chain. Without it, a file's extension says, or else the code itself.");
+            "json is a Jolt chain. Without it, a file's extension says, or else the code itself.").shownFirst();
     public static final Option<String> FIELD = Option.optional(
             "field",
             "Only set the column",
@@ -48,7 +48,8 @@ public final class Transform {
             .help("""
                     Calls transform(input, metadata, args) on each record. It returns a record, None to drop it, or a
                     list of records. Python runs as SQL where it can.""")
-            .aliases("python", "javascript", "jolt", "nexla", "script", "custom code")
+            .caption(stored -> stored.containsKey("file") ? "Transform with {file}" : "")
+.aliases("python", "javascript", "jolt", "nexla", "script", "custom code")
             .rowsCanFail()
             .traits(StepTrait.RUNS_CODE)
             .options(LANGUAGE, UserCode.CODE, UserCode.FILE, FIELD, ARGS)

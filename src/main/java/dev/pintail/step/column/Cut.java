@@ -14,7 +14,8 @@ public final class Cut {
     public static final StepType TYPE = StepType.named(
                     "cut", "Keep columns", StepCategory.COLUMNS, "mdi2t-table-column")
             .help("Keeps these columns, in this order, and drops the rest.")
-            .aliases("ProjectionStep", "project", "choose columns", "pick")
+            .caption("Keep {fields}")
+.aliases("ProjectionStep", "project", "choose columns", "pick", "select columns", "remove other columns")
             .options(FIELDS)
             .example("""
                     {"fields": ["Clicks", "Campaign"]}""", """

@@ -24,7 +24,8 @@ public final class CutByPattern {
     public static final StepType KEEP = StepType.named(
                     "cutre", "Keep columns by pattern", StepCategory.COLUMNS, "mdi2t-table-search")
             .help("Keeps the columns whose names match a pattern.")
-            .aliases("regex")
+            .caption("Keep columns like {pattern}")
+.aliases("regex columns")
             .options(PATTERN)
             .example("""
                     {"pattern": "^utm_"}""", """
@@ -39,7 +40,8 @@ public final class CutByPattern {
     public static final StepType REMOVE = StepType.named(
                     "cutoutre", "Remove columns by pattern", StepCategory.COLUMNS, "mdi2t-table-remove")
             .help("Removes the columns whose names match a pattern.")
-            .aliases("regex")
+            .caption("Remove columns like {pattern}")
+.aliases("regex columns")
             .options(PATTERN)
             .example("""
                     {"pattern": "^utm_"}""", """

@@ -16,7 +16,8 @@ public final class CutOut {
     public static final StepType TYPE = StepType.named(
                     "cutout", "Remove columns", StepCategory.COLUMNS, "mdi2t-table-column-remove")
             .help("Removes these columns and keeps the rest.")
-            .aliases("drop", "delete columns")
+            .caption("Remove {fields}")
+.aliases("drop", "delete columns", "hide columns", "delete")
             .options(FIELDS)
             .example("""
                     {"fields": ["Keyword"]}""", """

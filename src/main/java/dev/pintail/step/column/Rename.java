@@ -16,7 +16,7 @@ import java.util.Map;
 public final class Rename {
     private static final Option<Map<Field, String>> NAMES = Option.of(
                     "names", "New names", new MapType<>(OptionType.COLUMN, OptionType.NAME), "Each column's new name.")
-            .orElse(Map.of());
+            .orElse(Map.of()).shownFirst();
     private static final Option<List<Field>> DROP = Option.of(
                     "drop", "Remove", OptionType.COLUMNS, "Columns to remove, by their old names.")
             .orElse(List.of());
@@ -26,7 +26,8 @@ public final class Rename {
     public static final StepType TYPE = StepType.named("rename", "Rename columns", COLUMNS, "mdi2f-form-textbox")
             .help(
                     "Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
-            .aliases("RenameStep", "alias", "header")
+            .caption("Rename {names}")
+.aliases("RenameStep", "alias", "column names")
             .options(NAMES, DROP, DROP_OTHERS)
             .example("""
                     {"names": {"spend": "Cost"}, "drop": ["debug"]}""", """

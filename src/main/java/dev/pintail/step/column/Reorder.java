@@ -15,7 +15,8 @@ public final class Reorder {
     public static final StepType TYPE = StepType.named(
                     "reorder", "Reorder columns", StepCategory.COLUMNS, "mdi2s-swap-horizontal")
             .help("Moves these columns to the front. The rest follow in their order.")
-            .aliases("move", "arrange columns")
+            .caption("Put {fields} first")
+.aliases("move", "arrange columns")
             .options(FIELDS)
             .example("""
                     {"fields": ["Day"]}""", """

@@ -17,7 +17,8 @@ public final class SuffixColumns {
     public static final StepType TYPE = StepType.named(
                     "suffixcolumns", "Add a suffix to names", StepCategory.COLUMNS, "mdi2f-format-letter-ends-with")
             .help("Adds a text to the end of the columns' names, as before a join of two periods.")
-            .aliases("SuffixColumnsStep")
+            .caption("Add {suffix} to the names")
+.aliases("SuffixColumnsStep")
             .options(SUFFIX, EXCEPT)
             .example("""
                     {"suffix": " 2025", "except": ["Campaign"]}""", """

@@ -39,7 +39,7 @@ public final class Call {
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
                     "parameters", "Parameters", new MapType<>(TEXT, CONSTANT), "Values for its parameters.")
-            .orElse(Map.of());
+            .orElse(Map.of()).shownFirst();
     private static final Option<String> REPLACE = Option.optional(
             "replace",
             "In place of step",
@@ -51,7 +51,8 @@ public final class Call {
     public static final StepType TYPE = StepType.named("call", "Call another project", COMBINE, "mdi2i-import")
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
-            .aliases("macro", "subflow", "reuse", "include")
+            .caption("Call {path}")
+.aliases("macro", "subflow", "reuse", "include")
             .traits(StepTrait.CALLS_PROJECT)
             .options(PATH, PARAMETERS, REPLACE, RESULT)
             .example(Example.of("""

@@ -19,8 +19,9 @@ public final class ExpectHeader {
     public static final StepType TYPE = StepType.named(
                     "expectheader", "Check the columns", StepCategory.CONTROL, "mdi2t-table-check")
             .help("Fails if a column is absent, extra or out of place. With errors set to raise, it only warns.")
-            .aliases("schema", "assert", "header")
-            .traits(StepTrait.FAILS_WITHOUT_REJECTS)
+            .caption("Check that the columns are {fields}")
+.aliases("schema", "assert", "header")
+            .traits(StepTrait.FAILS_WITHOUT_REJECTS, StepTrait.CHECKS)
             .options(FIELDS)
             .example("""
                     {"fields": ["Campaign", "Clicks"]}""", """

@@ -1,4 +1,7 @@
 package dev.pintail.step.control;
+import dev.pintail.project.Json;
+import dev.pintail.step.StepTrait;
+import dev.pintail.diagnostic.Wording;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
@@ -34,7 +37,9 @@ public final class Validate {
     public static final StepType TYPE = StepType.named(
                     "validate", "Check rows", StepCategory.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
-            .aliases("assert", "quality", "constraint", "test")
+            .caption(stored -> "Check " + Wording.count(Json.items(stored.get("rules")).size(), "rule"))
+.traits(StepTrait.CHECKS)
+.aliases("assert", "quality", "constraint", "test", "data validation")
             .rowsCanFail()
             .options(RULES)
             .example("""

@@ -1,4 +1,5 @@
 package dev.pintail.step.control;
+import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -18,12 +19,14 @@ import java.util.List;
 
 public final class VerifyUnique {
     private static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.");
+            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")
             .help("Fails each row whose key a row above it has too.")
-            .aliases("primary key", "duplicates", "assert")
+            .caption(stored -> stored.containsKey("keys") ? "Check that {keys} is unique" : "Check that rows are unique")
+.traits(StepTrait.CHECKS)
+.aliases("primary key", "assert", "no repeats")
             .rowsCanFail()
             .options(KEYS)
             .example("""

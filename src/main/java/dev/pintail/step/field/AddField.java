@@ -17,12 +17,13 @@ public final class AddField {
     static final Option<Long> INDEX =
             Option.optional("index", "Position", OptionType.COUNT, "Where it goes; 0 is leftmost. Without it, last.");
     private static final Option<Expr> VALUE =
-            Option.optional("value", "Value", OptionType.CONSTANT, "Without it, None.");
+            Option.optional("value", "Value", OptionType.CONSTANT, "Without it, None.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "addfield", "Add a constant column", StepCategory.FIELDS, "mdi2t-table-column-plus-after")
             .help("Adds a column that has the same value in every row.")
-            .aliases("literal", "fixed value", "label")
+            .caption("Add {field}")
+.aliases("literal", "fixed value", "label")
             .options(FIELD, VALUE, INDEX)
             .example("""
                     {"field": "Platform", "value": "meta", "index": 0}""", """

@@ -16,7 +16,8 @@ public final class AddFieldX {
     public static final StepType TYPE = StepType.named(
                     "addfieldx", "Add a calculated column", StepCategory.FIELDS, "mdi2f-function-variant")
             .help("Adds a column whose value is a Python expression over the row.")
-            .aliases("formula", "calculate", "derive", "custom column", "python")
+            .caption("Calculate {field}")
+.aliases("formula", "calculate", "custom column", "add column", "new column", "derive", "python", "expression", "function", "multiply", "divide", "subtract", "left", "right", "mid", "len", "datedif", "iferror")
             .rowsCanFail()
             .options(AddField.FIELD, EXPRESSION, AddField.INDEX)
             .example("""

@@ -21,7 +21,8 @@ public final class Compute {
     public static final StepType TYPE = StepType.named(
                     "compute", "Calculate several columns", StepCategory.FIELDS, "mdi2c-calculator-variant-outline")
             .help("Adds or replaces columns with Python expressions, one after another.")
-            .aliases("ComputeStep", "formulas", "mutate", "assign")
+            .caption("Calculate {fields}")
+.aliases("ComputeStep", "several formulas", "mutate", "assign")
             .rowsCanFail()
             .options(FIELDS)
             .example("""

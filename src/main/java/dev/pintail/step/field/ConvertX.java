@@ -1,4 +1,7 @@
 package dev.pintail.step.field;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
@@ -24,12 +27,13 @@ public final class ConvertX {
             OptionType.EXPRESSION,
             "Its new value, in Python. {Name} is the row's cell in that column.");
     private static final Option<SourceCode> WHERE =
-            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.");
+            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
             .help("Replaces a column's values with a Python expression over the row.")
-            .aliases("transform", "clean", "replace", "trim", "lower", "formula", "python")
+            .caption(ConvertX::caption)
+.aliases("transform column", "edit column", "update", "formula", "python")
             .rowsCanFail()
             .options(FIELD, EXPRESSION, WHERE)
             .example("""
@@ -63,5 +67,22 @@ public final class ConvertX {
                 Casts.reason(field.name(), field.column(), value.type()));
         row.set(field.name(), value);
         return row.finish();
+    }
+
+    /** Names the change where it is one well-known function of the column itself. */
+    private static String caption(Map<String, @Nullable Object> stored) {
+        String column = String.valueOf(stored.get(FIELD.name()));
+        String call = String.valueOf(stored.get(EXPRESSION.name()))
+                .replace("{" + column + "}", "")
+                .replace("[" + column + "]", "")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        return switch (call) {
+            case ".strip()", "=trim()" -> "Trim {field}";
+            case ".lower()", "=lower()" -> "Put {field} in lower case";
+            case ".upper()", "=upper()" -> "Put {field} in upper case";
+            case ".title()", "=proper()" -> "Capitalise {field}";
+            default -> "Change {field}";
+        };
     }
 }

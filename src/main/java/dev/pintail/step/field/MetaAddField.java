@@ -20,7 +20,8 @@ public final class MetaAddField {
     public static final StepType TYPE = StepType.named(
                     "metaaddfield", "Add metadata as a column", StepCategory.FIELDS, "mdi2t-tag-plus-outline")
             .help("Adds a column with one value of the metadata. A key that is missing is an error.")
-            .aliases("parameter", "file name")
+            .caption("Add {field} from {metaname}")
+.aliases("parameter", "file name")
             .preset("AddClientIdStep", "Add client ID", Map.of("field", "Client ID", "metaname", "client_id"))
             .options(AddField.FIELD, KEY, AddField.INDEX)
             .example("""

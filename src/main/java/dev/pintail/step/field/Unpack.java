@@ -27,7 +27,8 @@ public final class Unpack {
                     "unpack", "List to columns", StepCategory.FIELDS, "mdi2c-code-brackets")
             .help(
                     "Puts a list's items into columns. Missing items are None, and a list with more items than names fails its row.")
-            .aliases("array", "expand", "json")
+            .caption("Expand {field} to columns")
+.aliases("array", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD, NEW_FIELDS, DROP_SURPLUS, Unpacking.INCLUDE_ORIGINAL)
             .example("""

@@ -18,7 +18,8 @@ public final class UnpackList {
     public static final StepType TYPE = StepType.named(
                     "unpacklist", "List to rows", StepCategory.FIELDS, "mdi2f-format-list-bulleted")
             .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")
-            .aliases("explode", "unnest", "expand", "json")
+            .caption("Expand {field} to rows")
+.aliases("explode", "unnest", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD)
             .example("""

@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.optional(
-            "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.");
+            "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.").shownFirst();
     private static final Option<List<String>> STREAMS = Option.optional(
             "streams", "Streams", new ListType<>(IoOptionTypes.STREAM), "The streams whose extracts go under those.");
     private static final Option<Boolean> MELTDOWN =
@@ -52,7 +52,7 @@ public final class Append {
             .help("""
                     Puts the rows of other steps, or of streams, under the input's, by column name. Gaps are None, and
                     each row keeps its own metadata. With errors set, a stream or an extract that cannot be read is left out.""")
-            .aliases("union", "stack", "concat", "cat", "ConcatStep")
+            .aliases("union", "stack", "concat", "cat", "ConcatStep", "vstack", "append queries", "combine tables")
             .traits(StepTrait.FAILS_WITHOUT_REJECTS)
             .options(TABLES, STREAMS, MELTDOWN, ALL, Streams.ORDER, INCLUDE, EXCLUDE)
             .example(Example.of("""

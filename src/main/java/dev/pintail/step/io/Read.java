@@ -26,7 +26,7 @@ public final class Read {
             "path",
             "File",
             new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
-            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.");
+            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.").shownFirst();
     private static final Option<String> STREAM = Option.optional(
             "stream", "Stream", IoOptionTypes.STREAM, "In place of a path: a stream, whose latest extract is read.");
     private static final Option<String> ORDER = new Option<>(
@@ -45,7 +45,8 @@ public final class Read {
                     Reads delimited text, JSON, Parquet or an xlsx workbook, by the file's extension. Titles, total rows
                     and footers are set aside, and a receipt accounts for every line. Cells of delimited text stay text
                     until a step converts them; other formats keep their types. Several files are stacked by column name.""")
-            .aliases("csv", "json", "excel", "xlsx", "parquet", "folder", "import", "load", "input", "source", "open")
+            .caption(stored -> stored.containsKey("stream") ? "Read the stream {stream}" : "Read {path}")
+.aliases("import", "excel", "csv", "xlsx", "json", "parquet", "folder", "load", "input", "source", "open", "get data", "combine files", "from folder")
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)

@@ -34,10 +34,10 @@ public final class WriteDatabase {
                     "If the table is there",
                     ChoiceType.of(Mode.values()),
                     "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
-            .orElse("create");
+            .orElse("create").shownFirst();
     private static final Option<List<Field>> KEYS = Option.optional(
                     "keys", "Keys", OptionType.COLUMNS, "For upsert: the columns that tell which row is meant.")
-            .onlyWith(MODE, "upsert");
+            .onlyWith(MODE, "upsert").shownFirst();
     private static final Option<List<Field>> WHERE = Option.optional(
                     "replace_where",
                     "Replace only by",
@@ -58,7 +58,8 @@ public final class WriteDatabase {
             .help("""
                     Writes the rows to a table over JDBC, and passes its input on. All of a run's writes to one database
                     are one transaction, which is committed only when the whole run has succeeded.""")
-            .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
+            .caption("Write the table {table}")
+.aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
             .traits(StepTrait.WRITES_DATABASE)
             .options(
                     DatabaseOptions.URL,

@@ -35,7 +35,7 @@ public final class ZipLoad {
             "members",
             "Members",
             OptionType.TEXT,
-            "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.");
+            "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.").shownFirst();
 
     private static final Option<String> REPEATED = Option.optional(
             "repeated",
@@ -47,7 +47,8 @@ public final class ZipLoad {
                     "zipload", "Read a zip archive", StepCategory.IN_AND_OUT, "mdi2f-folder-zip-outline")
             .help(
                     "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
-            .aliases("unzip", "archive", "compressed")
+            .caption("Read {path}")
+.aliases("unzip", "archive", "compressed")
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.READS_ANY_FORMAT, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)

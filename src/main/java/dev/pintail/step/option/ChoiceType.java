@@ -1,4 +1,6 @@
 package dev.pintail.step.option;
+import java.util.HashMap;
+import java.util.Map;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -7,8 +9,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** One of some fixed words. */
-public record ChoiceType(List<String> values) implements OptionType<String> {
+/**
+ * One of some fixed words.
+ *
+ * @param meanings what a form says for the words that do not explain themselves
+ */
+public record ChoiceType(List<String> values, Map<String, String> meanings) implements OptionType<String> {
+
+    public ChoiceType(List<String> values) {
+        this(values, Map.of());
+    }
+
     public static ChoiceType of(String... values) {
         return new ChoiceType(List.of(values));
     }
@@ -18,6 +29,18 @@ public record ChoiceType(List<String> values) implements OptionType<String> {
         return new ChoiceType(Arrays.stream(constants)
                 .map(constant -> constant.name().toLowerCase(Locale.ROOT))
                 .toList());
+    }
+
+    public ChoiceType meaning(String value, String meaning) {
+        Map<String, String> all = new HashMap<>(meanings);
+        all.put(value, meaning);
+        return new ChoiceType(values, Map.copyOf(all));
+    }
+
+    /** A value as a form shows it. The word stays in view, since the help and the manual use it. */
+    public String label(String value) {
+        String word = value.replace('_', ' ');
+        return meanings.containsKey(value) ? meanings.get(value) + " (" + word + ")" : word;
     }
 
     @Override

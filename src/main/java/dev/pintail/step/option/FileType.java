@@ -1,4 +1,5 @@
 package dev.pintail.step.option;
+import dev.pintail.format.FileFormat;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
@@ -28,6 +29,11 @@ public record FileType(Role role, List<String> extensions) implements OptionType
                 ? new DataFile(StoredPaths.resolve(context.folder(), path), StoredPaths.slashed(path))
                 : Connectors.resolve(context.folder(), path);
         return new DataFile(file.path(), context.fromOutermost(file.shown()));
+    }
+
+    /** Whether a folder stands for all its files. */
+    public boolean takesFolder() {
+        return role == Role.INPUT && extensions.equals(FileFormat.allExtensions());
     }
 
     @Override

@@ -56,6 +56,12 @@ public record Option<T>(
         return new Option<>(name, label, type, help, required, fallback, prominent, chosen);
     }
 
+    /** Whether it is a test that a row passes or fails, or a list of them. Such an option is named where or condition. */
+    public boolean isCondition() {
+        OptionType<?> single = type instanceof ListType<?> list ? list.item() : type;
+        return single == OptionType.EXPRESSION && (name.equals(RowMatch.WHERE) || name.equals("condition"));
+    }
+
     /** By name alone: hashing every component would link a method for each option type at start-up. */
     @Override
     public int hashCode() {

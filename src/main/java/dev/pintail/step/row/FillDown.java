@@ -18,7 +18,7 @@ import java.util.Map;
 
 public final class FillDown {
     private static final Option<List<Field>> FIELDS =
-            Option.optional("fields", "Columns", OptionType.COLUMNS, "Without it, all.");
+            Option.optional("fields", "Columns", OptionType.COLUMNS, "Without it, all.").shownFirst();
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", OptionType.COLUMNS, "A value is taken only from a row with the same keys.")
             .orElse(List.of());
@@ -26,7 +26,8 @@ public final class FillDown {
     public static final StepType TYPE = StepType.named(
                     "filldown", "Fill down", StepCategory.ROWS, "mdi2a-arrow-expand-down")
             .help("Gives each empty cell the last value above it.")
-            .aliases("ffill", "forward fill", "merged cells")
+            .caption("Fill down {fields}")
+.aliases("ffill", "forward fill", "merged cells", "fill")
             .options(FIELDS, KEYS)
             .example("""
                     {"fields": ["Campaign"]}""", """

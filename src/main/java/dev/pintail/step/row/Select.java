@@ -20,7 +20,8 @@ public final class Select {
     public static final StepType TYPE = Selection.named("select", "Filter rows")
             .help(
                     "Keeps the rows for which an expression is true, in Python's sense. The others leave by the rest port.")
-            .aliases("FilterStep", "filter", "where", "keep rows", "exclude")
+            .caption(stored -> Selection.caption(stored, "{where}"))
+.aliases("FilterStep", "filter", "where", "keep rows", "exclude", "remove rows", "delete rows", "remove blanks", "remove empty rows", "autofilter", "contains", "equals", "greater than", "less than", "between", "dropna")
             .rowsCanFail()
             .options(WHERE, Selection.COMPLEMENT)
             .example("""

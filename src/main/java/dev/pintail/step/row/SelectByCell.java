@@ -1,4 +1,5 @@
 package dev.pintail.step.row;
+import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -48,46 +49,49 @@ public final class SelectByCell {
             comparing("selectle", "at most", "<=", 0, 1),
             with(
                     VALUE,
-                    named("selectcontains", "containing a value", "holds a text, or as a list holds an item")
+                    named("selectcontains", "containing a value", "holds a text, or as a list holds an item", "contains {value}")
                             .example(example(TEXTS, ", \"value\": \"ran\"", 0)),
                     CellTest::contains),
             with(
                     VALUES,
-                    named("selectin", "in a list", "is one of these values")
+                    named("selectin", "in a list", "is one of these values", "is one of {values}")
                             .example(example(NUMBERS, ", \"values\": [5, 9]", 1, 2)),
                     CellTest::isIn),
             with(
                     VALUES,
-                    named("selectnotin", "not in a list", "is none of these values")
+                    named("selectnotin", "not in a list", "is none of these values", "is none of {values}")
                             .example(example(NUMBERS, ", \"values\": [5, 9]", 0, 3)),
                     (cell, values) -> Exprs.not(cell.isIn(values))),
             testing(
-                    named("selectnone", "with an empty cell", "is None or ''")
-                            .aliases("null", "blank")
+                    named("selectnone", "with an empty cell", "is None or ''", "is blank")
+                            
                             .example(example(TEXTS, "", 2, 3)),
                     CellTest::isEmpty),
             testing(
-                    named("selectnotnone", "with a filled cell", "is neither None nor ''")
-                            .aliases("dropna", "remove blanks")
+                    named("selectnotnone", "with a filled cell", "is neither None nor ''", "is not blank")
+                            
                             .example(example(TEXTS, "", 0, 1)),
                     cell -> Exprs.not(cell.isEmpty())),
             byTruth(
-                    named("selecttrue", "that are true", "is not None, '', 0 or False")
+                    named("selecttrue", "that are true", "is not None, '', 0 or False", "is true")
                             .example(example(NUMBERS, "", 1, 2)),
                     CellTest::isTrue),
             byTruth(
-                    named("selectfalse", "that are false", "is None, '', 0 or False")
+                    named("selectfalse", "that are false", "is None, '', 0 or False", "is false")
                             .example(example(NUMBERS, "", 0, 3)),
                     cell -> Exprs.not(cell.isTrue())));
 
     private SelectByCell() {}
 
-    private static StepType.Builder named(String name, String title, String condition) {
-        return Selection.named(name, "Keep rows " + title).help("Keeps the rows whose cell " + condition + ".");
+    private static StepType.Builder named(String name, String title, String condition, String caption) {
+        return Selection.named(name, "Keep rows " + title)
+                .help("Keeps the rows whose cell " + condition + ".")
+                .caption(stored -> Selection.caption(stored, "{field} " + caption))
+                .traits(StepTrait.UNLISTED);
     }
 
     private static StepType comparing(String name, String words, String operator, int... kept) {
-        StepType.Builder type = named(name, words + " a value", "is " + words + " a value")
+        StepType.Builder type = named(name, words + " a value", "is " + words + " a value", "is " + words + " {value}")
                 .example(example(NUMBERS, ", \"value\": 5", kept));
         if (!operator.matches("[<>].*")) {
             return with(VALUE, type, (cell, value) -> cell.compare(operator, value));
@@ -131,7 +135,7 @@ public final class SelectByCell {
                         Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"),
                         CellCoercion.isNoValue(text))));
         String advice =
-                "is text, and so would count as true. Convert the column first, or compare it in a selecteq step";
+                "is text, and so would count as true. Convert the column first, or compare it in a select step";
         Expr onlyFlags = Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0));
         Table totals = step.input().aggregate(List.of(), List.of(falseText, others), true);
         step.failures().stopIf(totals, onlyFlags, CellCoercion.about(field, falseText.column(), advice));

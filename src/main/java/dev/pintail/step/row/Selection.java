@@ -1,4 +1,6 @@
 package dev.pintail.step.row;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
@@ -15,13 +17,20 @@ import dev.pintail.step.option.Option;
 final class Selection {
     static final String REST = "rest";
     static final Option<Boolean> COMPLEMENT =
-            Option.flag("complement", "Keep the others", "Keeps the rows that do not meet the condition.");
+            Option.flag("complement", "Keep the others", "Keeps the rows that do not meet the condition.").shownFirst();
 
     private Selection() {}
 
     static StepType.Builder named(String name, String title) {
         return StepType.named(name, title, StepCategory.ROWS, "mdi2f-filter-outline")
                 .port(REST);
+    }
+
+    
+
+    /** A caption for a step that keeps the rows which meet a condition, or with the complement removes them. */
+    static String caption(Map<String, @Nullable Object> stored, String condition) {
+        return (Boolean.TRUE.equals(stored.get(COMPLEMENT.name())) ? "Remove" : "Keep") + " rows where " + condition;
     }
 
     /** @param condition never None; a row that fails goes to the rest, with or without the complement */

@@ -26,17 +26,18 @@ import java.util.Set;
 
 public final class Split {
     private static final Option<Field> FIELD =
-            Option.optional("field", "Column", OptionType.COLUMN, "The column that the values are compared with.");
+            Option.optional("field", "Column", OptionType.COLUMN, "The column that the values are compared with.").shownFirst();
     private static final Option<Map<String, List<RowMatch>>> OUTPUTS = Option.of(
             "outputs",
             "Ports",
             new MapType<>(OptionType.TEXT, new ListType<>(OptionType.MATCH)),
             "For each port, the values and conditions that send a row there.");
 
-    public static final StepType TYPE = StepType.named("split", "Split rows", StepCategory.ROWS, "mdi2c-call-split")
+    public static final StepType TYPE = StepType.named("split", "Route rows", StepCategory.ROWS, "mdi2c-call-split")
             .help(
                     "Sends each row to every port that it matches, or else to the rest. The main port has the rows that match any.")
-            .aliases("SplitByColumnStep", "route", "switch", "branch")
+            .caption("Route rows to {outputs}")
+.aliases("SplitByColumnStep", "route", "branch")
             .portsFrom(OUTPUTS)
             .port(Selection.REST)
             .rowsCanFail()

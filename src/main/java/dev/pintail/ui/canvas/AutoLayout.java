@@ -1,4 +1,5 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.project.Port;
 
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
@@ -22,10 +23,14 @@ import java.util.stream.Stream;
 /** Places steps that have no stored place: each to the right of what feeds it. */
 public final class AutoLayout {
     private static final int MARGIN = 40;
-    private static final int COLUMN = 260;
-    private static final int COLUMNS_AT_FIRST = 4;
-    private static final int MOST_COLUMNS = 12;
-    private static final int ROW = 120;
+    private static final int COLUMN = 200;
+    private static final int ROW = 90;
+    private static final int LEAST_COLUMNS = 3;
+    private static final int USUAL_COLUMNS = 5;
+    private static final int MOST_COLUMNS = 16;
+
+    /** With so many times more columns than rows, a layout has about the shape of the canvas. */
+    private static final double COLUMNS_PER_ROW = 1.6;
 
     private AutoLayout() {}
 
@@ -34,7 +39,7 @@ public final class AutoLayout {
         if (project.layout().keySet().containsAll(project.ids())) {
             return project;
         } else if (project.layout().isEmpty()) {
-            return tidied(project, COLUMNS_AT_FIRST);
+            return tidied(project, columnsFor(project));
         }
         Map<String, Position> places = new HashMap<>(project.layout());
         places.keySet().retainAll(Set.copyOf(project.ids()));
@@ -51,6 +56,10 @@ public final class AutoLayout {
         return project.place(places);
     }
 
+    private static int columnsFor(Project project) {
+        return Math.max(USUAL_COLUMNS, (int) Math.ceil(Math.sqrt(COLUMNS_PER_ROW * project.steps().size())));
+    }
+
     /** Lays all steps out afresh, from left to right, in bands of so many columns. */
     private static Project tidied(Project project, int columns) {
         List<Wire> wires = StepGraph.wires(project);
@@ -65,16 +74,18 @@ public final class AutoLayout {
             }
         }
         Set<String> fed = Set.copyOf(depth.keySet());
-        for (String id : project.ids()) {
-            if (!fed.contains(id)) {
-                // A source stands just before the first step that needs it, and in that step's band.
-                int needed = wires.stream()
-                        .filter(wire -> wire.from().step().equals(id))
-                        .mapToInt(wire -> depth.getOrDefault(wire.to(), 1))
-                        .min()
-                        .orElse(1);
-                depth.put(id, needed - 1);
-            }
+        // A step stands just before the first that needs it, so that a side chain ends beside its join.
+        Map<String, List<Wire>> leaving =
+                wires.stream().collect(Collectors.groupingBy(wire -> wire.from().step()));
+        List<String> lastFirst = new ArrayList<>(project.ids());
+        lastFirst.sort(Comparator.comparing(id -> -depth.getOrDefault(id, 0)));
+        for (String id : lastFirst) {
+            int earliest = depth.getOrDefault(id, 0);
+            int needed = leaving.getOrDefault(id, List.of()).stream()
+                    .mapToInt(wire -> depth.getOrDefault(wire.to(), 1))
+                    .min()
+                    .orElse(0);
+            depth.put(id, Math.max(earliest, needed - 1));
         }
         List<String> sources =
                 project.ids().stream().filter(id -> !fed.contains(id)).toList();
@@ -116,7 +127,7 @@ public final class AutoLayout {
                     places.stream().mapToInt(place -> place.x() + COLUMN).max().orElse(1);
             return Math.min(1, Math.min(width / right, height / bottom(places)));
         };
-        return IntStream.iterate(MOST_COLUMNS, columns -> columns >= COLUMNS_AT_FIRST, columns -> columns - 1)
+        return IntStream.iterate(MOST_COLUMNS, columns -> columns >= LEAST_COLUMNS, columns -> columns - 1)
                 .mapToObj(columns -> tidied(project, columns))
                 .max(Comparator.comparingDouble(zoom))
                 .orElseThrow();
@@ -148,16 +159,34 @@ public final class AutoLayout {
         return places;
     }
 
-    /** Puts a step right behind another, and moves what stood there further along. */
+    /** Puts a step right behind another. If the next of its chain stands there, each moves on to its follower's place. */
     public static Project wedged(Project project, String feed, String id) {
-        Position at = Objects.requireNonNull(project.layout().get(feed));
-        List<String> behind = project.layout().entrySet().stream()
-                .filter(place -> place.getValue().x() > at.x()
-                        && Math.abs(place.getValue().y() - at.y()) < ROW - MARGIN)
-                .map(Map.Entry::getKey)
-                .toList();
-        return project.place(shifted(project, behind, COLUMN, 0))
-                .place(Map.of(id, new Position(at.x() + COLUMN, at.y())));
+        Map<String, Position> places = new HashMap<>(project.layout());
+        places.keySet().retainAll(Set.copyOf(project.ids()));
+        places.remove(id);
+        Map<String, String> followers = new HashMap<>();
+        StepGraph.wires(project).stream()
+                .filter(wire -> wire.option().equals(Wire.INPUT) && wire.from().name().equals(Port.MAIN))
+                .forEach(wire -> followers.putIfAbsent(wire.from().step(), wire.to()));
+        Position before = Objects.requireNonNull(places.get(feed));
+        int left = places.values().stream().mapToInt(Position::x).min().orElse(MARGIN);
+        int right = places.values().stream().mapToInt(Position::x).max().orElse(MARGIN);
+        int limit = Math.max(right, left + (USUAL_COLUMNS - 1) * COLUMN);
+        String moving = id;
+        while (true) {
+            Position next = new Position(before.x() + COLUMN, before.y());
+            boolean fits = next.x() <= limit;
+            String follower = followers.remove(moving);
+            Position taken = follower == null ? null : places.get(follower);
+            if (follower == null || taken == null || (fits && free(next.x(), next.y(), places.values()).equals(next))) {
+                places.put(moving, free(fits ? next.x() : left, fits ? next.y() : next.y() + ROW, places.values()));
+                return project.place(places);
+            }
+            places.put(moving, taken);
+            places.remove(follower);
+            before = taken;
+            moving = follower;
+        }
     }
 
     /** A free place for a new step, behind the one that will feed it. */
@@ -175,12 +204,12 @@ public final class AutoLayout {
 
     private static Position free(int x, int highest, Collection<Position> taken) {
         List<Position> column = taken.stream()
-                .filter(other -> Math.abs(other.x() - x) < COLUMN - 2 * MARGIN)
+                .filter(other -> Math.abs(other.x() - x) < NodeView.WIDTH + MARGIN / 2.0)
                 .sorted(Comparator.comparingInt(Position::y))
                 .toList();
         int y = highest;
         for (Position other : column) {
-            if (Math.abs(other.y() - y) < ROW - MARGIN) {
+            if (Math.abs(other.y() - y) < NodeView.HEIGHT + MARGIN / 2.0) {
                 y = other.y() + ROW;
             }
         }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.ui.control.Fold;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.ui.control.Controls;
@@ -87,10 +88,8 @@ public final class CanvasCommands {
     /** Gives the keys to one of the form's editors. */
     public void editOption(String id) {
         canvas.getScene().getRoot().applyCss();
-        Optional.ofNullable(canvas.getScene().lookup("#" + id))
-                .flatMap(Controls::firstFocusable)
-                .ifPresent(Node::requestFocus);
-    }
+        Optional.ofNullable(canvas.getScene().lookup("#" + id)).ifPresent(Fold::reveal);
+}
 
     void showMenu(Point2D screen) {
         menu.getItems().clear();

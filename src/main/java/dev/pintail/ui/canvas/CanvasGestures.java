@@ -1,4 +1,6 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.workspace.edit.StepMessage;
+import dev.pintail.workspace.edit.StepCaption;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -187,7 +189,7 @@ final class CanvasGestures {
                             || canvas.wires().stream()
                                     .noneMatch(wire -> wire.to().equals(id)
                                             && wire.option().equals(name));
-                    String problem = Wording.quote(id) + " is a source, so it takes no input.";
+                    String problem = StepMessage.quoted(StepCaption.of(target.step())) + " is a source, so it takes no input.";
                     String input = target.inputAt(point, isFree)
                             .orElseThrow(() -> Diagnostic.invalid(problem).error());
                     return new Wire(from, id, input);
@@ -207,7 +209,7 @@ final class CanvasGestures {
             onto.filter(wire -> !type.source())
                     .ifPresentOrElse(
                             wire -> model.adding().insert(type, wire),
-                            () -> model.adding().add(type, snapped(corner), Optional.empty()));
+                            () -> model.adding().add(type, snapped(corner)));
             canvas.commands.editOption("form");
         });
         event.setDropCompleted(true);

@@ -1,4 +1,6 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.ArrayList;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -35,6 +37,10 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The steps and wires. It draws the model; {@link CanvasGestures} and {@link CanvasCommands} change it. */
 public final class CanvasView extends Viewport {
+    private static final double WIRE_GAP = 16;
+    private static final double LANE = 7;
+ private static final Bounds NOTHING = new BoundingBox(0, 0, -1, -1);
+
     public final CanvasCommands commands;
     private final ProjectModel model;
     private final PreviewModel preview;
@@ -48,6 +54,7 @@ public final class CanvasView extends Viewport {
     private final Label emptyHint =
             Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
     private Optional<Wire> selectedWire = Optional.empty();
+ private Bounds content = NOTHING;
 
     /** For the last step of each chain, a wire to nowhere, on which its count stands. */
     private List<Wire> ends = List.of();
@@ -73,9 +80,13 @@ public final class CanvasView extends Viewport {
         emptyHint.layoutXProperty().bind(spareWidth.divide(2));
         emptyHint.layoutYProperty().bind(spareHeight.divide(2));
         getChildren().addAll(emptyHint, minimap);
-        model.documentProperty()
-                .addListener((property, old, current) ->
-                        draw(old.project().steps().equals(current.project().steps())));
+        model.documentProperty().addListener((property, old, current) -> {
+            boolean sawAll = inView().contains(content);
+            draw(old.project().steps().equals(current.project().steps()));
+            if (sawAll && current.project().steps().size() > old.project().steps().size()) {
+                keepInView(content);
+            }
+        });
         camera.addEventHandler(TransformChangedEvent.TRANSFORM_CHANGED, event -> furnish());
         layoutBoundsProperty().addListener((property, old, size) -> furnish());
         preview.statusProperty()
@@ -112,39 +123,51 @@ public final class CanvasView extends Viewport {
     public void fit() {
         getScene().getRoot().applyCss();
         getScene().getRoot().layout();
-        fit(nodeLayer.getLayoutBounds());
+        fit(content);
     }
 
     /** Touches only what has changed, since a drag comes here for every frame. */
     private void draw(boolean sameSteps) {
         Project project = AutoLayout.pinned(model.project());
-        Set<String> moved = new HashSet<>();
-        if (!sameSteps) {
-            rebuild(project);
-        }
+        List<Bounds> changed = new ArrayList<>();
+        boolean rewired = !sameSteps && rebuild(project);
         nodes.forEach((id, node) -> {
             Position place = Objects.requireNonNull(project.layout().get(id));
-            if (!sameSteps || node.getLayoutX() != place.x() || node.getLayoutY() != place.y()) {
+            if (node.getLayoutX() != place.x() || node.getLayoutY() != place.y()) {
+                changed.add(node.place());
                 node.setLayoutX(place.x());
                 node.setLayoutY(place.y());
-                moved.add(id);
+                changed.add(node.place());
             }
         });
+        List<Bounds> places = nodes.values().stream().map(NodeView::place).toList();
         wires.forEach((wire, view) -> {
-            if (moved.contains(wire.to()) || moved.contains(wire.from().step())) {
-                Point2D from = nodeOf(wire.from().step()).portPoint(wire.from().name());
-                Point2D to = nodeOf(wire.to()).inputPoint(wire.option());
-                view.stretch(from, to);
-                rowCounts.place(wire, from, to);
+            if (rewired || changed.stream().anyMatch(view::isNear)) {
+                route(wire, view, places);
             }
         });
         for (Wire end : ends) {
             Point2D point = nodeOf(end.from().step()).portPoint(Port.MAIN);
-            rowCounts.place(end, point, point);
+            rowCounts.place(end, point, point, point);
         }
         furnish();
-        List<Bounds> places = nodes.values().stream().map(NodeView::place).toList();
-        minimap.show(places, places.stream().reduce(CanvasView::around).orElse(new BoundingBox(0, 0, -1, -1)));
+        content = places.stream().reduce(CanvasView::around).orElse(NOTHING);
+        minimap.show(places, content);
+    }
+
+    private void route(Wire wire, WireView view, List<Bounds> cards) {
+        NodeView source = nodeOf(wire.from().step());
+        Point2D from = source.portPoint(wire.from().name());
+        Point2D to = nodeOf(wire.to()).inputPoint(wire.option());
+        // Wires of different kinds keep different distances, so that they do not lie on one another.
+        double gap = WIRE_GAP;
+        if (!wire.from().name().equals(Port.MAIN)) {
+            gap += LANE;
+        } else if (!wire.option().equals(Wire.INPUT)) {
+            gap -= LANE;
+        }
+        view.route(from, to, cards, gap);
+        rowCounts.place(wire, from, view.labelPoint(), to);
     }
 
     private void furnish() {
@@ -154,7 +177,9 @@ public final class CanvasView extends Viewport {
         rowCounts.furnish(seen);
     }
 
-    private void rebuild(Project project) {
+    /** Says whether a card or a wire has come or gone. */
+    private boolean rebuild(Project project) {
+        int before = nodes.size() + wires.size();
         Map<String, Step> steps = new HashMap<>();
         project.steps().forEach(step -> steps.putIfAbsent(step.id(), step));
         Set<Node> gone = new HashSet<>();
@@ -178,7 +203,10 @@ public final class CanvasView extends Viewport {
         rowCounts.show(Stream.concat(current.stream(), ends.stream()).toList());
         selectedWire = selectedWire.filter(kept::contains);
         emptyHint.setVisible(steps.isEmpty());
+        Set<String> unused = StepGraph.withoutOutput(project);
+        nodes.forEach((id, node) -> node.setWithoutOutput(unused.contains(id)));
         showSelection();
+        return !gone.isEmpty() || nodes.size() + wires.size() != before;
     }
 
     static Bounds around(Bounds a, Bounds b) {
@@ -204,7 +232,7 @@ public final class CanvasView extends Viewport {
     private void showStatus(NodeView node) {
         PreviewModel.Status status = preview.statusProperty().get();
         String id = node.step().id();
-        node.show(status.of(id), status.waiting().contains(id));
+        node.show(status.of(id).stream().map(found -> StepMessage.of(found, model.project())).toList(), status.waiting().contains(id));
     }
 
     private NodeView node(Step step) {

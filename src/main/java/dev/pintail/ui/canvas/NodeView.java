@@ -1,4 +1,10 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.stream.Stream;
+import javafx.scene.text.Font;
+import dev.pintail.workspace.edit.StepCaption;
+import javafx.scene.text.FontWeight;
+import javafx.scene.text.Text;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
@@ -36,18 +42,26 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A step on the canvas, with a socket for each input on its left and for each port on its right. */
 public final class NodeView extends Group {
-    static final double WIDTH = 180;
-    static final double HEIGHT = 64;
-    static final double SOCKET_GAP = 16;
-
-    private static final double SOCKET_RADIUS = 5;
-    private static final double GRIP_RADIUS = 8;
+    static final double WIDTH = 150;
+    static final double HEIGHT = 58;
+    static final double SOCKET_GAP = 14;
+    private static final double SOCKET_RADIUS = 4.5;
+    private static final double GRIP_RADIUS = 7;
+    private static final double CAPTION_WIDTH = WIDTH - 36;
+    private static final double PADDING = 4;
+    private static final double DETAIL_HEIGHT = 14;
+    private static final double LARGEST_TYPE = 12;
+    private static final double SMALLEST_TYPE = 8;
 
     private Step step;
-    private final VBox card;
+    private final HBox card;
+    private final FontIcon icon = new FontIcon();
     private final FontIcon mark = Controls.styled(new FontIcon(), "mark");
+    private final Text caption = Controls.styled(new Text(), "caption");
+    private final Label unused = Controls.label("Leads to no output", "no-output");
     private final Label summary = Controls.label("", "summary");
-    private Optional<Tooltip> problems = Optional.empty();
+    private Optional<Tooltip> tooltip = Optional.empty();
+ private List<StepMessage> messages = List.of();
     private final Map<String, Node> inputs = new LinkedHashMap<>();
     private final Map<String, Node> ports = new LinkedHashMap<>();
 
@@ -57,17 +71,21 @@ public final class NodeView extends Group {
         this.step = step;
         getStyleClass().add("step");
         setId("step-" + step.id());
-        describe();
-        card = Controls.styled(new VBox(), "card");
+        card = Controls.styled(new HBox(), "card");
         List<String> inputNames = StepGraph.inputs(step);
         List<String> portNames = StepGraph.ports(step);
         double height = Math.max(HEIGHT, SOCKET_GAP * (Math.max(inputNames.size(), portNames.size()) + 1));
         card.setPrefSize(WIDTH, height);
+        caption.setWrappingWidth(CAPTION_WIDTH);
+        summary.setMaxWidth(CAPTION_WIDTH);
+        unused.relocate(10, height - 7);
+        unused.setMouseTransparent(true);
+        furniture.add(unused);
         getChildren().add(card);
         if (step.options().get(StepType.NOTE.name()) instanceof String text && !text.isBlank()) {
             Label note = Controls.label(text.replace('\n', ' '), "step-note");
             note.setMaxWidth(WIDTH - 8);
-            note.relocate(4, height + 4);
+            note.relocate(4, height + 7);
             note.setTooltip(Controls.tooltip(text));
             getChildren().add(note);
         }
@@ -75,13 +93,47 @@ public final class NodeView extends Group {
         portNames.forEach(port -> ports.put(port, socket(port, "output", WIDTH, ports.size())));
         Controls.setState(
                 this, "switched-off", Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name())));
-        Controls.setShown(mark, false);
+        describe();
     }
 
     private void describe() {
-        summary.setText(StepSearch.summary(step));
-        setAccessibleText(step.id() + ", "
-                + Steps.named(step.type()).map(StepType::title).orElse(step.type()) + ", " + summary.getText());
+        caption.setText(StepCaption.of(step));
+        boolean unfinished = messages.stream().anyMatch(StepMessage::isPrompt);
+        summary.setText(unfinished ? "Not set up yet" : StepCaption.detail(step));
+        setAccessibleText(caption.getText() + ", " + summary.getText());
+        if (!card.getChildren().isEmpty()) {
+            fitCaption();
+            showTooltip();
+        }
+    }
+
+    /** A long caption takes the detail's line, and then smaller type, so that it is not cut off. */
+    private void fitCaption() {
+        double room = card.getPrefHeight() - 2 * PADDING;
+        double size = LARGEST_TYPE;
+        do {
+            caption.setFont(Font.font(null, FontWeight.BOLD, size--));
+        } while (size >= SMALLEST_TYPE && caption.getLayoutBounds().getHeight() > room);
+        Controls.setShown(
+                summary, !summary.getText().isEmpty() && caption.getLayoutBounds().getHeight() + DETAIL_HEIGHT <= room);
+    }
+
+    private void showTooltip() {
+        String text = Stream.concat(
+                        Stream.of(caption.getText(), StepCaption.detail(step)),
+                        messages.stream().map(StepMessage::labelled))
+                .filter(line -> !line.isEmpty())
+                .collect(Collectors.joining("\n"));
+        if (tooltip.isEmpty()) {
+            tooltip = Optional.of(Controls.tooltip(text));
+            Tooltip.install(card, tooltip.get());
+        }
+        tooltip.get().setText(text);
+    }
+
+    void setWithoutOutput(boolean on) {
+        Controls.setState(this, "no-output", on);
+        unused.setVisible(on);
     }
 
     /** Shows another version of its step, unless that needs another card. Styling a new one would delay each keystroke. */
@@ -107,13 +159,10 @@ public final class NodeView extends Group {
         if (card.getChildren().isEmpty()) {
             getChildren().addAll(furniture);
             Optional<StepType> type = Steps.named(step.type());
-            FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
-            Label title =
-                    Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
-            title.setMaxWidth(Double.MAX_VALUE);
-            HBox heading = Controls.styled(new HBox(icon, title), "heading");
-            HBox name = Controls.styled(new HBox(mark, Controls.label(Wording.oneLine(step.id()), "name")), "heading");
-            card.getChildren().addAll(heading, name, summary);
+            icon.setIconLiteral(type.map(StepType::icon).orElse("mdi2h-help-circle-outline"));
+            type.map(NodeView::familyStyle).ifPresent(icon.getStyleClass()::add);
+            card.getChildren().addAll(Controls.styled(new VBox(icon, mark), "icons"), Controls.styled(new VBox(caption, summary), "texts"));
+            describe();
         }
     }
 
@@ -134,12 +183,12 @@ public final class NodeView extends Group {
         socket.setLayoutY(SOCKET_GAP * (index + 1));
         furniture.add(socket);
         if (index > 0) {
-            Label caption = Controls.label(name, "socket-name");
-            caption.setMouseTransparent(true);
-            caption.setLayoutY(socket.getLayoutY() + 1);
-            caption.layoutXProperty()
-                    .bind(x == 0 ? caption.widthProperty().add(7).negate() : Bindings.createDoubleBinding(() -> x + 7));
-            furniture.add(caption);
+            Label label = Controls.label(name.replace('_', ' '), "socket-name");
+            label.setMouseTransparent(true);
+            label.setLayoutY(socket.getLayoutY() + 1);
+            label.layoutXProperty()
+                    .bind(x == 0 ? label.widthProperty().add(7).negate() : Bindings.createDoubleBinding(() -> x + 7));
+            furniture.add(label);
         }
         return socket;
     }
@@ -183,21 +232,20 @@ public final class NodeView extends Group {
                 .or(() -> inputs.keySet().stream().findFirst());
     }
 
-    void show(List<Diagnostic> diagnostics, boolean waiting) {
-        Optional<Severity> worst =
-                diagnostics.stream().map(Diagnostic::severity).min(Comparator.naturalOrder());
+    void show(List<StepMessage> current, boolean waiting) {
+        Optional<Severity> worst = current.stream().map(StepMessage::severity).min(Comparator.naturalOrder());
         for (String tone : List.of("error", "warning")) {
             Controls.setState(
                     this, tone, worst.map(Controls::tone).filter(tone::equals).isPresent());
         }
+        Controls.setState(this, "unfinished", current.stream().anyMatch(StepMessage::isPrompt));
         Controls.setState(this, "waiting", waiting && worst.isEmpty());
         Controls.setShown(mark, worst.isPresent());
         worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
-        setAccessibleHelp(
-                diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
-        problems.ifPresent(old -> Tooltip.uninstall(card, old));
-        problems = worst.map(unused ->
-                Controls.tooltip(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n"))));
-        problems.ifPresent(tip -> Tooltip.install(card, tip));
+        setAccessibleHelp(current.stream().findFirst().map(StepMessage::labelled).orElse(null));
+        if (!current.equals(messages)) {
+            messages = current;
+            describe();
+        }
     }
 }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.canvas;
+import javafx.scene.layout.Region;
 
 import dev.pintail.step.StepType;
 import dev.pintail.ui.control.Controls;
@@ -22,6 +23,9 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The steps, to search and to drag onto the canvas. Enter or a double click adds one behind the selected step. */
 public final class PaletteView extends VBox {
+    /** The width of a cell's padding and of the scroll bar. */
+    private static final double BESIDE_ENTRY = 32;
+
     private final CustomTextField search = (CustomTextField) TextFields.createClearableTextField();
     private final ListView<StepType> list = new ListView<>();
 
@@ -84,6 +88,14 @@ public final class PaletteView extends VBox {
             });
         }
 
+        /** As high as its title needs, which wraps in a narrow palette. */
+        @Override
+        protected double computePrefHeight(double width) {
+            return getGraphic() instanceof Region entry
+                    ? entry.prefHeight(entry.getPrefWidth())
+                    : super.computePrefHeight(width);
+        }
+
         @Override
         protected void updateItem(@Nullable StepType type, boolean empty) {
             super.updateItem(type, empty);
@@ -92,9 +104,10 @@ public final class PaletteView extends VBox {
             if (type == null || empty) {
                 return;
             }
-            Label title = Controls.label(type.title(), "step-entry");
+            Label title = Controls.paragraph(type.title(), "step-entry");
             title.setGraphic(NodeView.icon(type));
             VBox entry = new VBox(title);
+ entry.prefWidthProperty().bind(list.widthProperty().subtract(BESIDE_ENTRY));
             List<StepType> shown = list.getItems();
             if (search.getText().isEmpty()
                     && (getIndex() == 0 || shown.get(getIndex() - 1).category() != type.category())) {
@@ -102,7 +115,7 @@ public final class PaletteView extends VBox {
             }
             setGraphic(entry);
             setAccessibleText(type.title());
-            setTooltip(Controls.tooltip(type.name() + ": " + type.help()));
+            setTooltip(Controls.tooltip(type.help()));
         }
     }
 }

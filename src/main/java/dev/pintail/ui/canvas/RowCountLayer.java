@@ -36,7 +36,7 @@ final class RowCountLayer extends Group {
     private Map<String, List<Wire>> arriving = Map.of();
 
     /** A stretch along which a port's rows flow; at the end of a chain it has no length. */
-    private record Spot(Port port, Point2D from, Point2D to) {}
+    private record Spot(Port port, Point2D from, Point2D middle, Point2D to) {}
 
     RowCountLayer(PreviewModel preview) {
         this.preview = preview;
@@ -54,15 +54,15 @@ final class RowCountLayer extends Group {
             arriving = all.stream().collect(Collectors.groupingBy(Wire::to));
             spots.keySet().retainAll(current);
             everInView.retainAll(current);
-            all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO)));
+            all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO, Point2D.ZERO)));
             badges.clear();
             getChildren().clear();
             all.forEach(this::fill);
         }
     }
 
-    void place(Wire wire, Point2D from, Point2D to) {
-        spots.put(wire, new Spot(wire.from(), from, to));
+    void place(Wire wire, Point2D from, Point2D middle, Point2D to) {
+ spots.put(wire, new Spot(wire.from(), from, middle, to));
         Optional.ofNullable(badges.get(wire)).ifPresent(badge -> place(badge, wire));
     }
 
@@ -117,17 +117,15 @@ final class RowCountLayer extends Group {
     private void place(Node badge, Wire wire) {
         Spot spot = Objects.requireNonNull(spots.get(wire));
         Bounds size = badge.getLayoutBounds();
-        Point2D middle = WireView.labelPoint(spot.from, spot.to);
+        Point2D middle = spot.middle;
         boolean end = spot.from.equals(spot.to);
         boolean cramped = !end
                 && spot.port.name().isEmpty()
                 && spot.from.getY() == spot.to.getY()
-                && spot.from.distance(spot.to) < size.getWidth() + TAIL;
+                && spot.from.distance(spot.to) < size.getWidth() + TAIL / 2;
         badge.setLayoutX(Math.rint(end ? middle.getX() + TAIL : middle.getX() - size.getWidth() / 2));
         double aboveSteps = spot.to.getY() - NodeView.SOCKET_GAP - 2 - size.getHeight();
         double onWire = middle.getY() - size.getHeight() / 2;
-        boolean runsBackDown = spot.to.getX() < spot.from.getX() && spot.to.getY() > spot.from.getY();
-        double usual = runsBackDown ? Math.min(onWire, aboveSteps) : onWire;
-        badge.setLayoutY(Math.rint(cramped ? aboveSteps : usual));
+        badge.setLayoutY(Math.rint(cramped ? aboveSteps : onWire));
     }
 }

@@ -1,105 +1,148 @@
 package dev.pintail.ui.canvas;
-
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.project.Json;
-import dev.pintail.project.Step;
-import dev.pintail.step.StepType;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.step.option.FileType;
-import dev.pintail.step.option.GroupType;
-import dev.pintail.step.option.ListType;
-import dev.pintail.step.option.MapType;
-import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.workspace.edit.Detections;
-import java.util.Comparator;
+import dev.pintail.step.Preset;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Predicate;
+import dev.pintail.project.Json;
+import java.util.Optional;
+import dev.pintail.step.option.Option;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.Locale;
+import dev.pintail.step.StepTrait;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.step.catalog.Steps;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.step.StepType;
+import java.util.Comparator;
+import dev.pintail.step.option.ChoiceType;
 
 /** Finds steps by what a user might call them. */
 final class StepSearch {
-    private static final int NO_MATCH = 5;
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+    private static final Set<String> FILLERS = Set.of("a", "an", "the", "to", "by", "of", "in", "into", "with", "from");
+
+    /** From the best to the worst. */
+    private enum Match {
+        TITLE,
+        ALIAS,
+        NAME,
+        WORDS_OF_TITLE,
+        WORDS_OF_ALIAS,
+        START_OF_TITLE,
+        START_OF_ALIAS,
+        CHOICE,
+        ANY_NAMES,
+        HELP,
+        MISSPELT
+    }
+
+    /** @param order among matches of one kind; the lower, the closer */
+    private record Hit(StepType type, Match match, int order) {}
 
     private StepSearch() {}
 
-    /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
+    /** The best match first; without a query, all that the palette lists. */
     static List<StepType> search(String query) {
-        String wanted = query.strip().toLowerCase(Locale.ROOT);
-        return Steps.all().stream()
-                .flatMap(type -> entries(type, wanted))
-                .filter(type -> rank(type, wanted) < NO_MATCH)
-                .sorted(Comparator.comparingInt(type -> rank(type, wanted)))
+        String typed = query.strip().toLowerCase(Locale.ROOT);
+        Stream<StepType> entries = Steps.all().stream()
+                .filter(type -> !type.traits().contains(StepTrait.UNLISTED)
+                        || type.name().equals(typed)
+                        || type.title().equalsIgnoreCase(typed))
+                .flatMap(type -> entries(type, typed));
+        if (typed.isEmpty()) {
+            return entries.toList();
+        }
+        List<Hit> hits = entries.flatMap(type -> hit(type, typed).stream())
+                .sorted(Comparator.comparing(Hit::match).thenComparingInt(Hit::order))
+                .toList();
+        return hits.stream()
+                .filter(hit -> hit.match != Match.MISSPELT || hits.get(0).match == Match.MISSPELT)
+                .map(hit -> withChoice(hit.type, typed))
                 .toList();
     }
 
     /** A preset with a title is an entry of its own. Any other stands in for the step when its name is being typed. */
-    private static Stream<StepType> entries(StepType type, String wanted) {
+    private static Stream<StepType> entries(StepType type, String typed) {
         StepType first = type.presets().stream()
                 .filter(preset -> preset.title().isEmpty()
-                        && preset.name().toLowerCase(Locale.ROOT).startsWith(wanted)
-                        && rank(type, wanted) > 2)
+                        && !typed.isEmpty()
+                        && preset.name().toLowerCase(Locale.ROOT).startsWith(typed)
+                        && hit(type, typed).filter(own -> own.match.compareTo(Match.CHOICE) < 0).isEmpty())
                 .findFirst()
                 .map(type::as)
                 .orElse(type);
         return Stream.concat(
                 Stream.of(first),
-                type.presets().stream()
-                        .filter(preset -> !preset.title().isEmpty())
-                        .map(type::as));
+                type.presets().stream().filter(preset -> !preset.title().isEmpty()).map(type::as));
     }
 
-    private static int rank(StepType type, String wanted) {
-        List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
-                .map(name -> name.toLowerCase(Locale.ROOT))
+    private static Optional<Hit> hit(StepType type, String typed) {
+        List<String> wanted = words(typed);
+        List<String> title = words(type.title());
+        List<List<String>> aliases = type.aliases().stream().map(StepSearch::words).toList();
+        List<String> names = words(type.name() + " " + type.title() + " " + String.join(" ", type.aliases()));
+        if (wanted.isEmpty()) {
+            return Optional.empty();
+        } else if (title.equals(wanted) || (type.name().equals(typed) && title.containsAll(wanted))) {
+            return Optional.of(new Hit(type, Match.TITLE, 0));
+        } else if (aliases.contains(wanted)) {
+            return Optional.of(new Hit(type, Match.ALIAS, aliases.indexOf(wanted)));
+        } else if (type.name().equals(typed)) {
+            return Optional.of(new Hit(type, Match.NAME, 0));
+        } else if (title.containsAll(wanted)) {
+            return Optional.of(new Hit(type, Match.WORDS_OF_TITLE, title.size()));
+        } else if (aliases.stream().anyMatch(alias -> alias.containsAll(wanted))) {
+            return Optional.of(new Hit(type, Match.WORDS_OF_ALIAS, 0));
+        } else if (start(wanted, title)) {
+            return Optional.of(new Hit(type, Match.START_OF_TITLE, title.size()));
+        } else if (type.name().startsWith(typed) || aliases.stream().anyMatch(alias -> start(wanted, alias))) {
+            return Optional.of(new Hit(type, Match.START_OF_ALIAS, 0));
+        } else if (choice(type, typed).isPresent()) {
+            return Optional.of(new Hit(type, Match.CHOICE, 0));
+        } else if (start(wanted, names)) {
+            return Optional.of(new Hit(type, Match.ANY_NAMES, 0));
+        } else if (start(wanted, Stream.concat(names.stream(), words(type.help()).stream()).toList())) {
+            return Optional.of(new Hit(type, Match.HELP, 0));
+        }
+        long near = wanted.stream().filter(word -> NameSuggestions.to(word, names).isPresent()).count();
+        return near == 0 ? Optional.empty() : Optional.of(new Hit(type, Match.MISSPELT, (int) -near));
+    }
+
+    /** Whether each wanted word is the start of one of the others. */
+    private static boolean start(List<String> wanted, List<String> words) {
+        return wanted.stream().allMatch(start -> words.stream().anyMatch(word -> word.startsWith(start)));
+    }
+
+    /** In lower case and in the singular, without fillers unless there is nothing else. */
+    private static List<String> words(String text) {
+        List<String> all = BETWEEN_WORDS.splitAsStream(text.toLowerCase(Locale.ROOT))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.length() > 3 && word.endsWith("s") ? word.substring(0, word.length() - 1) : word)
                 .toList();
-        String all = String.join(" ", names);
-        if (wanted.isEmpty() || names.contains(wanted)) {
-            return 0;
-        } else if (names.stream().anyMatch(name -> name.startsWith(wanted))) {
-            return names.stream().limit(2).anyMatch(name -> name.startsWith(wanted)) ? 1 : 2;
-        }
-        Predicate<String> holdsAllWords =
-                text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
-        if (holdsAllWords.test(all)) {
-            return 3;
-        }
-        return holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
+        List<String> telling = all.stream().filter(word -> !FILLERS.contains(word)).toList();
+        return telling.isEmpty() ? all : telling;
     }
 
-    /** A step's settings in a line: the values of its options, in the order of its form. */
-    static String summary(Step step) {
-        List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
-                .filter(option -> !Detections.isDetail(step, option.name()))
-                .toList();
-        return Wording.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
+    /** The step with the choice that the query names already made, as "upper" makes the case. */
+    private static StepType withChoice(StepType type, String typed) {
+        return choice(type, typed)
+                .map(made -> type.as(new Preset(type.name(), "", Json.with(type.defaults(), made.getKey(), made.getValue()))))
+                .orElse(type);
     }
 
-    private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
-        return options.stream()
-                .filter(option -> stored.get(option.name()) != null && option.type() != OptionType.TABLE)
-                .map(option -> option.type() == OptionType.FLAG
-                        ? option.name() + " " + stored.get(option.name())
-                        : value(option.type(), stored.get(option.name())));
-    }
-
-    private static String value(OptionType<?> type, @Nullable Object stored) {
-        if (type instanceof ListType<?> list) {
-            return Json.items(stored).stream()
-                    .map(item -> value(list.item(), item))
-                    .collect(Collectors.joining(", "));
-        } else if (type instanceof MapType) {
-            return String.join(", ", Json.members(stored).keySet());
-        } else if (type == OptionType.STEPS) {
-            return Wording.count(Json.items(stored).size(), "step");
-        } else if (type instanceof GroupType group) {
-            return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
+    private static Optional<Map.Entry<String, String>> choice(StepType type, String typed) {
+        List<String> wanted = words(typed.replaceFirst(" ?case$", ""));
+        for (Option<?> option : type.options()) {
+            if ((option.required() || option.prominent()) && option.type() instanceof ChoiceType choices) {
+                for (String value : choices.values()) {
+                    // Such a word says what to do only together with its option, as "remove" does with accents.
+                    boolean standsAlone = choices.values().size() > 1 && !words(type.title()).containsAll(wanted);
+                    if (standsAlone && words(value).equals(wanted)) {
+                        return Optional.of(Map.entry(option.name(), value));
+                    }
+                }
+            }
         }
-        return type instanceof FileType ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);
+        return Optional.empty();
     }
 }

@@ -15,10 +15,12 @@ import javafx.scene.transform.Affine;
 public class Viewport extends Pane {
     private static final double LEAST_ZOOM = 0.2;
     private static final double MOST_ZOOM = 2;
-    private static final double MARGIN = 34;
+    private static final double MARGIN = 24;
 
     /** Room beside the content for the count at the end of a chain. */
-    private static final double TAIL = 56;
+    private static final double TAIL = 36;
+
+ private static final double READABLE_ZOOM = 0.7;
 
     final Group plane = new Group();
     final Affine camera = new Affine();
@@ -79,12 +81,23 @@ public class Viewport extends Pane {
     final void fit(Bounds content) {
         camera.setToIdentity();
         if (!content.isEmpty()) {
-            double across = (getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL);
-            double down = (getHeight() - 2 * MARGIN) / content.getHeight();
-            double zoom = limited(Math.min(1, Math.min(across, down)));
-            camera.appendTranslation(
+            double zoom = zoomFor(content);
+camera.appendTranslation(
                     Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
             camera.appendScale(zoom, zoom);
+        }
+    }
+
+    private double zoomFor(Bounds content) {
+        double across = (getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL);
+        double down = (getHeight() - 2 * MARGIN) / content.getHeight();
+        return limited(Math.min(1, Math.min(across, down)));
+    }
+
+    /** Fits a part of the plane that has outgrown the view, as long as its text stays readable. */
+    final void keepInView(Bounds content) {
+        if (!inView().contains(content) && zoomFor(content) >= READABLE_ZOOM) {
+            fit(content);
         }
     }
 

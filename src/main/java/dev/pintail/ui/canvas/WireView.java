@@ -1,27 +1,39 @@
 package dev.pintail.ui.canvas;
-
-import dev.pintail.ui.control.Controls;
 import java.util.List;
-import java.util.stream.IntStream;
-import javafx.geometry.Bounds;
-import javafx.geometry.Point2D;
+import dev.pintail.ui.control.Controls;
+import javafx.geometry.BoundingBox;
+import java.util.ArrayList;
+import java.util.Optional;
 import javafx.scene.Group;
-import javafx.scene.shape.CubicCurve;
+import javafx.geometry.Bounds;
+import java.util.stream.IntStream;
+import javafx.geometry.Point2D;
 
-/** A wire on the canvas. A wider, unseen curve lies over it to catch the mouse. */
+import javafx.scene.shape.Path;
+import javafx.scene.shape.PathElement;
+import javafx.scene.shape.MoveTo;
+import javafx.scene.shape.LineTo;
+import javafx.scene.shape.QuadCurveTo;
+import javafx.scene.shape.CubicCurveTo;
+
+/** A wire on the canvas. A wider, unseen line lies over it to catch the mouse. */
 final class WireView extends Group {
-    private static final double LEAST_BEND = 50;
+    private static final double LEAST_BEND = 24;
     private static final double MOST_BEND = 140;
+    private static final double CORNER = 10;
     private static final double REACH = 300;
+    private static final double SAMPLE_DISTANCE = 8;
 
-    private final CubicCurve line = Controls.styled(new CubicCurve(), "line");
-    private final CubicCurve grip = Controls.styled(new CubicCurve(), "grip");
+    private final Path line = Controls.styled(new Path(), "line");
+    private final Path grip = Controls.styled(new Path(), "grip");
+    private Bounds extent = new BoundingBox(0, 0, 0, 0);
+    private Point2D labelPoint = Point2D.ZERO;
 
     WireView() {
         getStyleClass().add("wire");
     }
 
-    /** Gives it its curves. That waits until it is in view, since each frame goes through all nodes. */
+    /** Gives it its lines. That waits until it is in view, since each frame goes through all nodes. */
     void furnish() {
         if (getChildren().isEmpty()) {
             getChildren().addAll(line, grip);
@@ -29,55 +41,102 @@ final class WireView extends Group {
     }
 
     void furnishIfIn(Bounds seen) {
-        if (getChildren().isEmpty()
-                && isNear(
-                        seen,
-                        new Point2D(line.getStartX(), line.getStartY()),
-                        new Point2D(line.getEndX(), line.getEndY()))) {
+        if (getChildren().isEmpty() && seen.intersects(extent)) {
             furnish();
         }
     }
 
     /** Whether a wire between the points, or its label, may reach into the bounds. */
     static boolean isNear(Bounds seen, Point2D from, Point2D to) {
-        return seen.intersects(
-                Math.min(from.getX(), to.getX()) - REACH,
-                Math.min(from.getY(), to.getY()) - REACH,
-                Math.abs(from.getX() - to.getX()) + 2 * REACH,
-                Math.abs(from.getY() - to.getY()) + 2 * REACH);
+        return seen.intersects(WireRouter.box(from, to, REACH));
     }
 
-    /** Where its label goes: halfway, or near the end of one that runs back past other steps. */
-    static Point2D labelPoint(Point2D from, Point2D to) {
-        List<Point2D> points = controlPoints(from, to);
-        double along = to.getX() < from.getX() ? 0.76 : 0.5;
-        while (points.size() > 1) {
-            List<Point2D> outer = points;
-            points = IntStream.range(1, outer.size())
-                    .mapToObj(i -> outer.get(i - 1).interpolate(outer.get(i), along))
-                    .toList();
-        }
-        return points.get(0);
+    /** Whether a step at this place may be in its way. */
+    boolean isNear(Bounds card) {
+        return extent.intersects(card);
+    }
+
+    Point2D labelPoint() {
+        return labelPoint;
+    }
+
+    /**
+     * Draws a curve, or where that would run back or behind a step, straight lines around the steps.
+     *
+     * @param gap the distance that those keep from the steps
+     */
+    void route(Point2D from, Point2D to, List<Bounds> cards, double gap) {
+        Optional<List<Point2D>> corners = to.getX() > from.getX() && isClear(controlPoints(from, to), cards)
+                ? Optional.empty()
+                : WireRouter.around(from, to, cards, gap);
+        corners.ifPresentOrElse(this::follow, () -> stretch(from, to));
+    }
+
+    private static boolean isClear(List<Point2D> curve, List<Bounds> cards) {
+        Bounds area = WireRouter.box(curve.get(0), curve.get(3), 0);
+        List<Bounds> near = cards.stream().filter(area::intersects).toList();
+        int samples = (int) (curve.get(0).distance(curve.get(3)) / SAMPLE_DISTANCE);
+        return IntStream.range(1, samples)
+                .mapToObj(i -> pointOn(curve, (double) i / samples))
+                .noneMatch(point -> near.stream().anyMatch(card -> card.contains(point)));
+    }
+
+    private static Point2D pointOn(List<Point2D> curve, double along) {
+        double rest = 1 - along;
+        return curve.get(0)
+                .multiply(rest * rest * rest)
+                .add(curve.get(1).multiply(3 * rest * rest * along))
+                .add(curve.get(2).multiply(3 * rest * along * along))
+                .add(curve.get(3).multiply(along * along * along));
     }
 
     private static List<Point2D> controlPoints(Point2D from, Point2D to) {
         double bend = Math.max(LEAST_BEND, Math.min(MOST_BEND, Math.abs(to.getX() - from.getX()) / 2));
-        // A wire that runs back leans toward the other row, so that it passes between the steps.
-        double lean = to.getX() < from.getX() ? to.getY() - from.getY() : 0;
-        return List.of(from, from.add(bend, lean * 0.95), to.subtract(bend, lean * 0.35), to);
+        return List.of(from, from.add(bend, 0), to.subtract(bend, 0), to);
     }
 
+    /** Draws a curve, whatever lies in its way. */
     void stretch(Point2D from, Point2D to) {
-        List<Point2D> points = controlPoints(from, to);
-        for (CubicCurve curve : List.of(line, grip)) {
-            curve.setStartX(from.getX());
-            curve.setStartY(from.getY());
-            curve.setControlX1(points.get(1).getX());
-            curve.setControlY1(points.get(1).getY());
-            curve.setControlX2(points.get(2).getX());
-            curve.setControlY2(points.get(2).getY());
-            curve.setEndX(to.getX());
-            curve.setEndY(to.getY());
+        List<Point2D> curve = controlPoints(from, to);
+        Point2D first = curve.get(1);
+        Point2D second = curve.get(2);
+        labelPoint = pointOn(curve, 0.5);
+        draw(curve, List.of(new CubicCurveTo(first.getX(), first.getY(), second.getX(), second.getY(), to.getX(), to.getY())));
+    }
+
+    private void follow(List<Point2D> points) {
+        List<PathElement> elements = new ArrayList<>();
+        double longest = 0;
+        for (int i = 1; i < points.size(); i++) {
+            Point2D corner = points.get(i);
+            Point2D before = points.get(i - 1);
+            Point2D start = i == points.size() - 1 ? corner : towards(corner, before);
+            elements.add(new LineTo(start.getX(), start.getY()));
+            if (i < points.size() - 1) {
+                Point2D end = towards(corner, points.get(i + 1));
+                elements.add(new QuadCurveTo(corner.getX(), corner.getY(), end.getX(), end.getY()));
+            }
+            if (corner.distance(before) > longest) {
+                longest = corner.distance(before);
+                labelPoint = corner.midpoint(before);
+            }
+        }
+        draw(points, elements);
+    }
+
+    private static Point2D towards(Point2D corner, Point2D other) {
+        return corner.add(other.subtract(corner).normalize().multiply(Math.min(CORNER, corner.distance(other) / 2)));
+    }
+
+    private void draw(List<Point2D> points, List<PathElement> elements) {
+        Point2D start = points.get(0);
+        extent = points.stream()
+                .map(point -> WireRouter.box(start, point, CORNER))
+                .reduce(CanvasView::around)
+                .orElseThrow();
+        for (Path path : List.of(line, grip)) {
+            path.getElements().setAll(List.of(new MoveTo(start.getX(), start.getY())));
+            path.getElements().addAll(elements);
         }
     }
 }

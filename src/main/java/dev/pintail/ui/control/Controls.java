@@ -1,4 +1,6 @@
 package dev.pintail.ui.control;
+import javafx.scene.control.ComboBox;
+import javafx.util.StringConverter;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Fix;
@@ -71,13 +73,6 @@ public final class Controls {
         return button;
     }
 
-    /** Its label may be a long name, which a narrow form cuts short. */
-    public static Button fixButton(Fix fix, ProjectModel model, String step) {
-        Button button = styled(button(fix.label(), () -> model.fix(step, fix)), "fix");
-        button.setTooltip(tooltip(fix.label()));
-        return button;
-    }
-
     public static MenuItem item(String text, String icon, Runnable action) {
         MenuItem item = item(text, action);
         item.setGraphic(new FontIcon(icon));
@@ -104,6 +99,22 @@ public final class Controls {
         dialog.getDialogPane()
                 .getStylesheets()
                 .setAll(dialog.getOwner().getScene().getRoot().getStylesheets());
+    }
+
+    /** Shows a list's items by their labels. */
+    public static <T> ComboBox<T> labelled(ComboBox<T> box, Function<T, String> label) {
+        box.setConverter(new StringConverter<>() {
+            @Override
+            public String toString(@Nullable T item) {
+                return item == null ? "" : label.apply(item);
+            }
+
+            @Override
+            public T fromString(String text) {
+                return box.getValue();
+            }
+        });
+        return box;
     }
 
     /** A row of controls on one line. */

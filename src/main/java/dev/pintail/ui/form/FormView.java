@@ -1,4 +1,7 @@
 package dev.pintail.ui.form;
+import dev.pintail.workspace.edit.Detections;
+import dev.pintail.ui.control.Fold;
+import javafx.beans.binding.Bindings;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -40,14 +43,19 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
-public final class FormView extends ScrollPane {
+public final class FormView extends VBox {
+    private static final double MOST_MESSAGE_SHARE = 0.45;
+
 
     private final ProjectModel model;
     private final PreviewModel preview;
     private final Dialogs dialogs;
     private final Consumer<Runnable> attempt;
     private final VBox content = Controls.styled(new VBox(), "form");
+    private final VBox messages = Controls.styled(new VBox(), "form-messages");
+    private final RenameOffer renameOffer;
     private Optional<FormContext> context = Optional.empty();
+    private Fold more = new Fold("More options");
     /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
     private Object shown = "";
 
@@ -64,8 +72,16 @@ public final class FormView extends ScrollPane {
         this.dialogs = dialogs;
         this.attempt = attempt;
         setId("form");
-        setContent(content);
-        setFitToWidth(true);
+        renameOffer = new RenameOffer(model);
+        // The messages stand below all controls, so that none moves when one appears, and stay in view in a long form.
+        ScrollPane options = Controls.scrolling(content);
+        options.prefHeightProperty().bind(content.heightProperty());
+        options.setMinHeight(0);
+        ScrollPane below = Controls.scrolling(messages);
+        below.prefHeightProperty().bind(Bindings.min(messages.heightProperty(), heightProperty().multiply(MOST_MESSAGE_SHARE)));
+        below.setMinHeight(USE_PREF_SIZE);
+        setMinHeight(0);
+        getChildren().addAll(options, below);
         model.selectionProperty().addListener((property, old, selected) -> follow());
         model.documentProperty().addListener((property, old, current) -> follow());
         preview.stepPreviewProperty().addListener((property, old, stepPreview) -> showPreview());
@@ -88,6 +104,10 @@ public final class FormView extends ScrollPane {
             boolean focused = sameStep && content.isFocusWithin();
             List<String> around = focused ? idsAroundFocus() : List.of();
             content.getChildren().clear();
+            messages.getChildren().clear();
+            boolean unfolded = sameStep && more.isOpen();
+            more = new Fold("More options");
+            more.setOpen(unfolded);
             rowRebuilders.clear();
             firstLines.follow(model.selectedStep()
                     .filter(step -> Steps.named(step.type())
@@ -121,13 +141,13 @@ public final class FormView extends ScrollPane {
         });
     }
 
-    private void addRebuildable(String option, Supplier<Node> row) {
-        int index = content.getChildren().size();
-        content.getChildren().add(row.get());
+    private void addRebuildable(VBox section, String option, Supplier<Node> row) {
+        int index = section.getChildren().size();
+        section.getChildren().add(row.get());
         rowRebuilders.put(option, () -> {
-            boolean focused = content.getChildren().get(index).isFocusWithin();
+            boolean focused = section.getChildren().get(index).isFocusWithin();
             Node fresh = row.get();
-            content.getChildren().set(index, fresh);
+            section.getChildren().set(index, fresh);
             if (focused) {
                 ListEditor.focusFirst(fresh);
             }
@@ -155,7 +175,7 @@ public final class FormView extends ScrollPane {
     private FormContext build(Step step) {
         Optional<StepType> type = Steps.named(step.type());
         FormContext form = new FormContext(model, step.id(), dialogs, preview::refresh);
-        Label title = Controls.label(type.map(StepType::title).orElse("Unknown step"), "form-title");
+        Label title = Controls.paragraph(type.map(StepType::title).orElse("Unknown step"), "form-title");
         type.ifPresent(
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
         String help = type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options()));
@@ -181,14 +201,14 @@ public final class FormView extends ScrollPane {
         Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
                 .map(Option::name)
                 .collect(Collectors.toSet());
-        Predicate<Diagnostic> hasNoRow = found ->
-                found.option() == null || !offered.contains(found.option().replaceFirst("\\..*", ""));
-        content.getChildren().add(new ProblemsView(form, hasNoRow));
+        Predicate<Option<?>> unfolded = OptionRow.unfolded(
+                type.map(StepType::options).orElse(List.of()),
+                option -> step.options().containsKey(option.name()) && !Detections.isDetail(step, option.name()));
         for (Option<?> option : own) {
-            addRebuildable(option.name(), () -> row.apply(option));
-            if (option.equals(own.get(0)) && type.filter(FirstLines::isOffered).isPresent()) {
-                content.getChildren().add(firstLines);
-            }
+            addRebuildable(unfolded.test(option) ? content : more.body(), option.name(), () -> row.apply(option));
+        }
+        if (type.filter(FirstLines::isOffered).isPresent()) {
+            content.getChildren().add(firstLines);
         }
         for (String key : type.isPresent() ? step.options().keySet() : Set.<String>of()) {
             if (!offered.contains(key)) {
@@ -196,9 +216,18 @@ public final class FormView extends ScrollPane {
                 content.getChildren().add(Controls.button("Remove the option " + Wording.quote(key), remove));
             }
         }
-        content.getChildren()
-                .addAll(new Separator(), nameRow(step), row.apply(StepType.NOTE), row.apply(StepType.DISABLED));
+        more.body().getChildren().add(nameRow(step));
+        for (Option<?> option : List.of(StepType.NOTE, StepType.DISABLED)) {
+            (unfolded.test(option) ? content : more.body()).getChildren().add(row.apply(option));
+        }
+        content.getChildren().add(more);
+        messages.getChildren().addAll(renameOffer, new ProblemsView(form, this::isInView));
         return form;
+    }
+
+    private boolean isInView(Option<?> option) {
+        return content.getChildren().stream()
+                .anyMatch(row -> OptionRow.id(option.name()).equals(row.getId()) && row.isVisible());
     }
 
     private void set(String id, String option, @Nullable Object value, boolean typed) {

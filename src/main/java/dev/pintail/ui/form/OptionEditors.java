@@ -1,4 +1,9 @@
 package dev.pintail.ui.form;
+import dev.pintail.workspace.edit.StepCaption;
+import java.util.function.Predicate;
+import dev.pintail.ui.control.Fold;
+import dev.pintail.project.Project;
+import javafx.scene.layout.HBox;
 
 import dev.pintail.project.Json;
 import dev.pintail.step.field.MapValues;
@@ -48,6 +53,11 @@ import org.jspecify.annotations.Nullable;
 public record OptionEditors(FormContext form, Option<?> option, String path) {
     private static final String UNSET = "(not set)";
 
+    /** The editor of the option itself, and not of one of its items. */
+    Node whole(OptionBinding binding) {
+        return of(option.type(), binding);
+    }
+
     Node of(OptionType<?> type, OptionBinding binding) {
         return CodeEditors.of(type, binding, form, path).orElseGet(() -> type.accept(new Factory(binding)));
     }
@@ -77,7 +87,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 case COUNT ->
                     text(new TextField(), binding, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
                 case EXPRESSION -> new ExpressionEditor(binding, form, path);
-                case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), binding);
+                case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), this::caption, binding);
                 case CONSTANT, MATCH -> {
                     ConstantEditor constant = new ConstantEditor(binding, alternative(type));
                     named(constant.field());
@@ -91,7 +101,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
         @Override
         public Node visit(ChoiceType type) {
-            return picker(type.values(), binding);
+            return picker(type.values(), type::label, binding);
         }
 
         @Override
@@ -110,9 +120,18 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         public Node visit(GroupType type) {
             VBox rows = Controls.styled(new VBox(), "entry");
             Supplier<Map<String, @Nullable Object>> siblings = () -> Json.members(binding.get());
+            // An entry is short, so it folds only if its type says which options matter.
+            boolean folds = type.options().stream().anyMatch(Option::prominent);
+            Predicate<Option<?>> unfolded = OptionRow.unfolded(type.options(), inner -> siblings.get().containsKey(inner.name()));
+            Fold more = new Fold("More");
             for (Option<?> inner : type.options()) {
                 String name = inner.name();
-                rows.getChildren().add(new OptionRow(inner, binding.member(name), siblings, path + "." + name, form));
+                (folds && !unfolded.test(inner) ? more.body() : rows)
+                        .getChildren()
+                        .add(new OptionRow(inner, binding.member(name), siblings, path + "." + name, form));
+            }
+            if (!more.body().getChildren().isEmpty()) {
+                rows.getChildren().add(more);
             }
             return rows;
         }
@@ -145,6 +164,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
             return type instanceof IoOptionTypes io
                     ? named(IoEditors.of(io, binding, form))
                     : text(new TextField(), binding);
+        }
+
+        private String caption(String reference) {
+            Project project = form.model().project();
+            return project.port(reference).map(port -> StepCaption.of(port, project)).orElse(reference);
         }
 
         private Node columnName() {
@@ -194,7 +218,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                         ? Map.of(true, "yes", false, "no").get(flag)
                         : binding.get(),
                 (value, typed) -> binding.choose(value == null ? null : value.equals("yes")));
-        return picker(List.of("yes", "no"), answer);
+        return picker(List.of("yes", "no"), word -> word, answer);
     }
 
     private Alternative alternative(OptionType<?> type) {
@@ -213,8 +237,8 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return editor;
     }
 
-    private Node picker(List<String> choices, OptionBinding binding) {
-        return picker(new ComboBox<>(), FXCollections.observableArrayList(choices), binding);
+    private Node picker(List<String> choices, Function<String, String> label, OptionBinding binding) {
+        return picker(Controls.labelled(new ComboBox<>(), label), FXCollections.observableArrayList(choices), binding);
     }
 
     private Node picker(ComboBox<String> box, ObservableList<String> choices, OptionBinding binding) {
@@ -250,7 +274,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
     private Node path(FileType type, OptionBinding binding) {
         TextField field = text(new TextField(), binding);
-        Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
+        Button browse = Controls.iconButton("mdi2f-file-find-outline", "Choose the file", () -> {
             ProjectDocument document = form.model().document();
             Path folder = document.folder();
             List<String> extensions = type.extensions();
@@ -259,6 +283,16 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                     : form.dialogs().chooseToOpen("Read from", folder, extensions);
             chosen.ifPresent(file -> field.setText(document.pathTo(file)));
         });
-        return Controls.inline(Controls.growing(field), browse);
+        HBox row = Controls.inline(Controls.growing(field), browse);
+        if (type.takesFolder()) {
+            Button folder = Controls.iconButton("mdi2f-folder-multiple-outline", "Choose a folder, to read all its files", () -> {
+                ProjectDocument document = form.model().document();
+                form.dialogs()
+                        .chooseFolder("Read all files in", document.folder())
+                        .ifPresent(chosen -> field.setText(document.pathTo(chosen)));
+            });
+            row.getChildren().add(Controls.styled(folder, "choose-folder"));
+        }
+        return row;
     }
 }

@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import java.util.List;
+import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.step.option.ListType;
@@ -15,7 +17,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** An option in a form: its label, its editor, and what is wrong with it. */
+/** An option in a form: its label and its editor. */
 final class OptionRow extends VBox {
     /**
      * @param siblings the stored options beside it, on which it may depend
@@ -36,7 +38,7 @@ final class OptionRow extends VBox {
                     stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
                     form.edited();
                 });
-        Node editor = new OptionEditors(form, option, path).of(option.type(), binding);
+        Node editor = new OptionEditors(form, option, path).whole(binding);
         editor.setAccessibleText(option.label());
         Label label = Controls.label(option.label(), "option-label");
         label.setLabelFor(editor);
@@ -54,16 +56,30 @@ final class OptionRow extends VBox {
                 && diagnostic.option() != null
                 && diagnostic.option().replaceFirst("\\..*", "").equals(path);
         if (!nested) {
-            getChildren().add(new ProblemsView(form, isOwn));
+            setId(id(path));
+            form.diagnostics().addListener((InvalidationListener) changed -> Controls.setState(
+                    label,
+                    "error",
+                    form.diagnostics().stream()
+                            .filter(isOwn)
+                            .anyMatch(found -> StepMessage.of(found, form.model().project()).severity().isError())));
         }
-        // A hidden row would hide its question too.
-        Runnable showIfRelevant = () -> Controls.setShown(
-                this,
-                stored.get() != null
-                        || option.relevant().test(siblings.get())
-                        || form.diagnostics().stream().anyMatch(isOwn));
-        form.diagnostics().addListener((InvalidationListener) changed -> showIfRelevant.run());
+        Runnable showIfRelevant =
+                () -> Controls.setShown(this, stored.get() != null || option.relevant().test(siblings.get()));
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);
+    }
+
+    static String id(String name) {
+        return "row-" + name;
+    }
+
+    /**
+     * Those that a form shows before it is unfolded: the required and prominent ones, and those that the user has set.
+     * If none is of the first two kinds, all are.
+     */
+    static Predicate<Option<?>> unfolded(List<Option<?>> options, Predicate<Option<?>> isSet) {
+        Predicate<Option<?>> matters = option -> option.required() || option.prominent();
+        return options.stream().anyMatch(matters) ? matters.or(isSet) : isSet.or(options::contains);
     }
 }

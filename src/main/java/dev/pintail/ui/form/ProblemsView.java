@@ -1,33 +1,37 @@
 package dev.pintail.ui.form;
-
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.step.field.MappingFile;
-import dev.pintail.ui.control.Controls;
+import java.util.List;
 import java.util.function.Predicate;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.stream.Collectors;
 import javafx.beans.InvalidationListener;
-import javafx.scene.layout.FlowPane;
+import dev.pintail.step.option.Option;
+import dev.pintail.ui.control.Controls;
 import javafx.scene.layout.VBox;
 
-/** Some of a step's diagnostics in its form, each with a button for every fix that it offers. */
+/** A step's diagnostics, each with its buttons. What a new step still lacks is asked for in one prompt. */
 public final class ProblemsView extends VBox {
-    public ProblemsView(FormContext form, Predicate<Diagnostic> belongsHere) {
+
+    /** @param inView says whether an option needs no button that leads to it */
+    public ProblemsView(FormContext form, Predicate<Option<?>> inView) {
         getStyleClass().add("problems");
-        Controls.setShown(this, false);
         InvalidationListener fill = changed -> {
             getChildren().clear();
-            for (Diagnostic diagnostic :
-                    form.diagnostics().stream().filter(belongsHere).toList()) {
-                getChildren()
-                        .add(Controls.paragraph(diagnostic.advice(), "problem", Controls.tone(diagnostic.severity())));
-                // Unmapped values are listed by the table's own editor.
-                if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
-                    FlowPane fixes = Controls.styled(new FlowPane(), "chips");
-                    for (Fix fix : diagnostic.fixes()) {
-                        fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step()));
-                    }
-                    getChildren().add(fixes);
+            List<StepMessage> messages = form.diagnostics().stream()
+                    .map(diagnostic -> StepMessage.of(diagnostic, form.model().project()))
+                    .toList();
+            String prompt = messages.stream()
+                    .filter(StepMessage::isPrompt)
+                    .map(StepMessage::labelled)
+                    .distinct()
+                    .collect(Collectors.joining(" "));
+            if (!prompt.isEmpty()) {
+                getChildren().add(Controls.paragraph(prompt, "problem", "note"));
+            }
+            for (StepMessage message : messages) {
+                if (!message.isPrompt()) {
+                    getChildren().add(Controls.paragraph(message.labelled(), "problem", Controls.tone(message.severity())));
                 }
+                getChildren().add(new MessageButtons(message, form.model(), form.step(), inView));
             }
             Controls.setShown(this, !getChildren().isEmpty());
         };

@@ -1,4 +1,5 @@
 package dev.pintail.ui.model;
+import java.util.ArrayList;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -18,29 +19,38 @@ import java.util.function.BiFunction;
 
 /** The ways to add steps to the open project. Each is one edit. */
 public record StepAdder(ProjectModel model) {
-    /** Adds a step, fed by a port if one is given, and selects it. */
-    public void add(StepType type, Position place, Optional<Port> feed) {
-        String input = type.source() ? null : feed.map(Port::reference).orElse(null);
-        add(new Step(model.project().freeId(type.name()), type.name(), input, type.defaults()), place);
+    /** Adds a step that nothing feeds, and selects it. */
+    public void add(StepType type, Position place) {
+        add(new Step(model.project().freeId(type.name()), type.name(), null, type.defaults()), place);
     }
 
-    /** Adds a step behind the selected one. */
+    /** Adds a step behind the selected one, or with none selected behind the last, and before all that this has fed. */
     public void append(StepType type) {
-        Optional<Port> feed = model.selectionProperty().get().filter(port -> !type.source());
-        add(type, AutoLayout.freePlace(model.project(), feed.map(Port::step)), feed);
+        List<String> ends = StepGraph.ends(model.project());
+        Optional<Port> feed = model.selectionProperty()
+                .get()
+                .or(() -> ends.size() == 1 ? Optional.of(Port.main(ends.get(0))) : Optional.empty());
+        if (feed.isEmpty() || type.source()) {
+            add(type, AutoLayout.freePlace(model.project(), Optional.empty()));
+        } else {
+            apply(new StepTemplate(type.name(), type.defaults()), feed.get());
+        }
     }
 
     /** Adds a step in the middle of a wire. */
     public void insert(StepType type, Wire wire) {
         String id = model.project().freeId(type.name());
-        Step step = new Step(id, type.name(), wire.from().reference(), type.defaults());
-        Wire onward = new Wire(Port.main(id), wire.to(), wire.option());
-        model.edit(project -> {
-            Project rewired =
-                    StepGraph.connect(StepGraph.disconnect(project, wire).add(step), onward);
-            return AutoLayout.wedged(rewired, wire.from().step(), id);
-        });
+        model.edit(project -> inserted(project, new StepTemplate(type.name(), type.defaults()), wire, id));
         model.selectStep(id);
+    }
+
+    private static Project inserted(Project project, StepTemplate template, Wire wire, String id) {
+        List<Step> steps = new ArrayList<>(StepGraph.disconnect(project, wire).steps());
+        steps.add(
+                project.ids().indexOf(wire.from().step()) + 1,
+                new Step(id, template.type(), wire.from().reference(), template.options()));
+        Project rewired = StepGraph.connect(project.withSteps(steps), new Wire(Port.main(id), wire.to(), wire.option()));
+        return AutoLayout.wedged(rewired, wire.from().step(), id);
     }
 
     /** Adds a step that reads the file, named after it. */
@@ -65,8 +75,26 @@ public record StepAdder(ProjectModel model) {
     /** @param then a further change, given the new step's id, that is part of the same edit */
     public void apply(StepTemplate template, Port feed, BiFunction<Project, String, Project> then) {
         String id = model.project().freeId(template.type());
-        model.edit(project -> then.apply(AutoLayout.wedged(template.insert(project, feed, id), feed.step(), id), id));
+        Optional<Wire> intoOutput = StepGraph.writes(new Step(id, template.type(), null, template.options()))
+                ? Optional.empty()
+                : intoLastOutput(feed);
+        model.edit(project -> then.apply(
+                intoOutput
+                        .map(wire -> inserted(project, template, wire, id))
+                        .orElseGet(() -> AutoLayout.wedged(template.insert(project, feed, id), feed.step(), id)),
+                id));
         model.selectStep(id);
+    }
+
+    /** A step behind the output that ends a chain would change nothing that is written, so it goes on this wire. */
+    private Optional<Wire> intoLastOutput(Port feed) {
+        Project project = model.project();
+        boolean endsChain = feed.name().equals(Port.MAIN)
+                && StepGraph.ends(project).contains(feed.step())
+                && project.step(feed.step()).filter(StepGraph::writes).isPresent();
+        return StepGraph.wires(project).stream()
+                .filter(wire -> endsChain && wire.to().equals(feed.step()) && wire.option().equals(Wire.INPUT))
+                .findFirst();
     }
 
     /** Adds a chain of steps, each behind the one that it names as its input. */

@@ -1,4 +1,10 @@
 package dev.pintail.ui.pane;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.Set;
+import dev.pintail.project.Project;
+import dev.pintail.ui.model.RunMessages;
+import dev.pintail.ui.form.MessageButtons;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.project.Step;
@@ -28,17 +34,22 @@ final class MessagesView extends ListView<Diagnostic> {
         setId("messages");
         setAccessibleText("Messages");
         setPlaceholder(Controls.label("Nothing to report.", "muted"));
-        InvalidationListener fill = changed -> {
-            List<Diagnostic> all = Stream.concat(
-                            designer.run().outcomeProperty().get().diagnostics().stream()
-                                    .filter(found -> !isAnswered(found)),
-                            designer.preview().statusProperty().get().diagnostics().stream())
-                    .distinct()
-                    .toList();
-            FormContext.update(getItems(), all);
-        };
+        RunMessages ofRun = new RunMessages(model, designer.preview(), designer.run());
+        InvalidationListener fill = changed -> FormContext.update(
+                getItems(),
+                Stream.of(ofRun.current(), designer.preview().statusProperty().get().diagnostics(), withoutOutput())
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList());
         designer.run().outcomeProperty().addListener(fill);
         designer.preview().statusProperty().addListener(fill);
+        designer.preview().busyProperty().addListener((property, old, busy) -> fill.invalidated(property));
+        // A caption may have changed though the message has not.
+        model.documentProperty().addListener((property, old, current) -> {
+            if (!getItems().isEmpty() && !current.project().computesSameAs(old.project())) {
+                refresh();
+            }
+        });
         Controls.render(this, this::message);
         getSelectionModel()
                 .selectedItemProperty()
@@ -46,13 +57,17 @@ final class MessagesView extends ListView<Diagnostic> {
                         Optional.ofNullable(chosen).flatMap(this::step).ifPresent(step -> model.selectStep(step.id())));
     }
 
-    /** A question of the last run goes once the project holds one of its answers. */
-    private boolean isAnswered(Diagnostic diagnostic) {
-        return step(diagnostic)
-                .filter(step -> diagnostic.fixes().stream()
-                        .anyMatch(fix ->
-                                Fixes.apply(model.project(), step.id(), fix).equals(model.project())))
-                .isPresent();
+    /** One message for each branch that the project's outputs lack. */
+    private List<Diagnostic> withoutOutput() {
+        Project project = model.project();
+        Set<String> unused = StepGraph.withoutOutput(project);
+        boolean writes = project.steps().stream().anyMatch(StepGraph::writes);
+        return StepGraph.ends(project).stream()
+                .filter(id -> writes && unused.contains(id))
+                .map(id -> Diagnostic.warning("It leads to no output, so nothing that it does is written.")
+                        .withHint("Wire it to a later step, add a write step behind it, or delete it.")
+                        .inStep(id))
+                .toList();
     }
 
     private Optional<Step> step(Diagnostic diagnostic) {
@@ -60,18 +75,10 @@ final class MessagesView extends ListView<Diagnostic> {
     }
 
     private Region message(Diagnostic diagnostic) {
-        FontIcon icon = Controls.styled(
-                new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
-        VBox body = new VBox(4, Controls.paragraph(diagnostic.line()));
-        FlowPane fixes = Controls.styled(new FlowPane(), "chips");
-        step(diagnostic)
-                .ifPresent(step -> diagnostic.fixes().stream()
-                        // Unmapped values are listed by the table's own editor.
-                        .filter(fix -> !(fix.value() instanceof MappingFile.Unmapped))
-                        .forEach(fix -> fixes.getChildren().add(Controls.fixButton(fix, model, step.id()))));
-        if (!fixes.getChildren().isEmpty()) {
-            body.getChildren().add(fixes);
-        }
+        StepMessage message = StepMessage.of(diagnostic, model.project());
+        FontIcon icon = Controls.styled(new FontIcon(Controls.icon(message.severity())), Controls.tone(message.severity()));
+        VBox body = new VBox(4, Controls.paragraph(message.line(model.project())));
+        step(diagnostic).ifPresent(step -> body.getChildren().add(new MessageButtons(message, model, step.id(), option -> false)));
         return Controls.styled(new HBox(icon, Controls.growing(body)), "message");
     }
 }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import dev.pintail.workspace.edit.StepCaption;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Project;
@@ -75,7 +76,7 @@ final class CommandPalette extends VBox {
     }
 
     private static boolean matches(Command command, String query) {
-        return Pattern.compile("\\s+").splitAsStream(query).allMatch(command.title.toLowerCase(Locale.ROOT)::contains);
+        return Pattern.compile("\\s+").splitAsStream(query).allMatch((command.title + " " + command.detail).toLowerCase(Locale.ROOT)::contains);
     }
 
     private static Stream<Command> commands(MenuItem item) {
@@ -94,7 +95,7 @@ final class CommandPalette extends VBox {
         Project project = model.project();
         List<Command> commands = new ArrayList<>();
         for (Step step : project.steps()) {
-            commands.add(new Command("Go to " + step.id(), step.type(), () -> model.selectStep(step.id())));
+            commands.add(new Command("Go to " + StepCaption.of(step), step.id(), () -> model.selectStep(step.id())));
         }
         model.selectedStep().ifPresent(step -> {
             for (String input : StepGraph.inputs(step)) {
@@ -102,14 +103,14 @@ final class CommandPalette extends VBox {
                     project.port(feed).ifPresent(port -> {
                         Wire wire = new Wire(port, step.id(), input);
                         commands.add(
-                                new Command("Wire " + input + " from " + feed, step.id(), () -> model.connect(wire)));
+                                new Command("Wire " + input + " from " + StepCaption.of(port, project), feed, () -> model.connect(wire)));
                     });
                 }
             }
             StepGraph.wires(project).stream()
                     .filter(wire -> wire.to().equals(step.id()))
                     .forEach(wire -> commands.add(new Command(
-                            "Disconnect " + wire.from().reference(), step.id(), () -> model.disconnect(wire))));
+                            "Disconnect " + StepCaption.of(wire.from(), project), wire.from().reference(), () -> model.disconnect(wire))));
         });
         return commands.stream();
     }

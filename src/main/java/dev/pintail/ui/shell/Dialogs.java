@@ -16,5 +16,7 @@ public interface Dialogs {
 
     Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions);
 
-    Answer askToSave(String name);
+    Optional<Path> chooseFolder(String title, Path folder);
+
+ Answer askToSave(String name);
 }

@@ -95,6 +95,10 @@ final class FileCommands {
                 .ifPresent(this::take);
     }
 
+    void addFolder() {
+        dialogs.chooseFolder("Add a folder of data files", model.document().folder()).ifPresent(this::take);
+    }
+
     void importScript() {
         if (mayLeave()) {
             new ImportDialog(stage, dialogs, model.document().folder())

@@ -1,4 +1,6 @@
 package dev.pintail.ui.shell;
+import dev.pintail.ui.help.AboutPane;
+import dev.pintail.ui.help.HelpWindow;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -55,6 +57,7 @@ public final class MainWindow {
     private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
+ private final HelpWindow help;
 
     @FXML
     private VBox top;
@@ -117,6 +120,7 @@ public final class MainWindow {
         this.canvas = new CanvasView(shell, files::take);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, files);
+ this.help = new HelpWindow(stage);
     }
 
     public static MainWindow show(Stage stage, DesignerModel designer, Dialogs dialogs) {
@@ -248,7 +252,8 @@ public final class MainWindow {
             case NEW -> files.startNew();
             case OPEN -> files.chooseProject();
             case ADD_FILE -> files.addFile();
-            case IMPORT -> files.importScript();
+            case ADD_FOLDER -> files.addFolder();
+ case IMPORT -> files.importScript();
             case SAVE -> files.save();
             case SAVE_AS -> files.saveAs();
             case EXPORT -> files.export();
@@ -278,6 +283,10 @@ public final class MainWindow {
                 files.alerts.askToConnect(designer.preview().refusedProperty().get());
             case RUN -> designer.run().run(model.document());
             case CANCEL -> designer.run().cancel();
+            case MANUAL -> help.show("designer.md");
+            case TUTORIAL -> help.show("tutorial.md");
+            case SHORTCUTS -> help.show("designer.md#keys");
+            case ABOUT -> shell.overlay().show("About Pintail", new AboutPane(logo()));
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import javafx.stage.DirectoryChooser;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -30,6 +31,14 @@ record SystemDialogs(Stage owner) implements Dialogs {
         // The dialog has asked about replacing the name as typed, and no other.
         Path completed = file.toPath().resolveSibling(file.getName() + "." + extensions.get(0));
         return Optional.of(file.getName().contains(".") || Files.exists(completed) ? file.toPath() : completed);
+    }
+
+    @Override
+    public Optional<Path> chooseFolder(String title, Path folder) {
+        DirectoryChooser chooser = new DirectoryChooser();
+        chooser.setTitle(title);
+        chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
+        return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {

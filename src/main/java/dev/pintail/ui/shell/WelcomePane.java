@@ -36,10 +36,15 @@ final class WelcomePane extends ScrollPane {
                 "Start from a data file…",
                 "Or drop one anywhere on this window.",
                 files::addFile);
+        Node fromFolder = tile(
+                "mdi2f-folder-multiple-outline",
+                "Start from a folder…",
+                "Its files are stacked into one table.",
+                files::addFolder);
         Node empty =
                 tile("mdi2p-plus", "Start with an empty canvas", "Drag steps in from the palette.", files::startNew);
         Node open = tile("mdi2f-folder-open-outline", "Open a project…", "A .pintail file.", files::chooseProject);
-        VBox start = column("Start", List.of(fromFile, empty, open));
+        VBox start = column("Start", List.of(fromFile, fromFolder, empty, open));
         List<Node> recent = new ArrayList<>();
         for (Path file : settings.recent().stream().limit(4).toList()) {
             String name = String.valueOf(file.getFileName());

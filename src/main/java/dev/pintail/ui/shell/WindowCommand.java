@@ -5,6 +5,7 @@ enum WindowCommand {
     NEW,
     OPEN,
     ADD_FILE,
+ ADD_FOLDER,
     IMPORT,
     SAVE,
     SAVE_AS,
@@ -33,5 +34,9 @@ enum WindowCommand {
     SETTINGS,
     CONNECT,
     RUN,
-    CANCEL
+ CANCEL,
+ MANUAL,
+ TUTORIAL,
+ SHORTCUTS,
+ ABOUT
 }

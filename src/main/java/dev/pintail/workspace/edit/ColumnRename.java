@@ -1,4 +1,6 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.formula.FormulaText;
+import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
@@ -16,6 +18,9 @@ import java.util.stream.Collectors;
 
 /** Puts a column's new name wherever later steps use the old one. The types of their options say where that is. */
 record ColumnRename(Project project, String old, String wanted) {
+    /** The type of an option that gives columns new names. */
+    static final OptionType<?> NEW_NAMES = new MapType<>(OptionType.COLUMN, OptionType.NAME);
+
     Project after(String id) {
         List<Wire> wires = StepGraph.wires(project);
         Set<String> carriers = new LinkedHashSet<>(List.of(id));
@@ -43,12 +48,12 @@ record ColumnRename(Project project, String old, String wanted) {
     private boolean endsName(Step step) {
         return Steps.named(step.type()).stream()
                 .flatMap(type -> type.options().stream())
-                .anyMatch(option -> option.type().equals(new MapType<>(OptionType.COLUMN, OptionType.NAME))
+                .anyMatch(option -> option.type().equals(NEW_NAMES)
                         && Json.members(step.options().get(option.name())).containsKey(old));
     }
 
     /** @param inputs those of the step's inputs that have the column */
-    private Step renamed(Step step, Set<String> inputs) {
+    Step renamed(Step step, Set<String> inputs) {
         return OptionValues.change(step, (type, stored) -> {
             if (type instanceof ColumnType column) {
                 boolean reached = inputs.contains(
@@ -57,7 +62,7 @@ record ColumnRename(Project project, String old, String wanted) {
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
             } else if (type == OptionType.EXPRESSION) {
-                return BareNames.renamed(stored, old, wanted);
+                return FormulaParser.isFormula(stored) ? FormulaText.renamed(stored, old, wanted) : BareNames.renamed(stored, old, wanted);
             }
             return type == OptionType.NAME && stored.equals(old) ? wanted : stored;
         });

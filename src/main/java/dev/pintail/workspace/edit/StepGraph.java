@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.step.StepTrait;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -97,8 +98,9 @@ public final class StepGraph {
     public static Project connect(Project project, Wire wire) {
         if (upstream(project, wire.from().step()).contains(wire.to())) {
             throw Diagnostic.invalid("That wire would make a loop: "
-                            + Wording.quote(wire.from().step()) + " takes its rows from " + Wording.quote(wire.to())
-                            + ".")
+                            + StepMessage.quoted(StepCaption.of(Port.main(wire.from().step()), project))
+                            + " takes its rows from "
+                            + StepMessage.quoted(StepCaption.of(Port.main(wire.to()), project)) + ".")
                     .error();
         }
         return set(project, wire, wire.from().reference());
@@ -127,9 +129,49 @@ public final class StepGraph {
         return new ColumnRename(project, old, wanted).after(id);
     }
 
+    /** Has one step use another column in place of one that it names. */
+    public static Project replaceColumn(Project project, String id, String old, String wanted) {
+        return project.change(id, step -> new ColumnRename(project, old, wanted).renamed(step, Set.copyOf(inputs(step))));
+    }
+
     /** The step and all that it takes rows from, however indirectly. */
     public static Set<String> upstream(Project project, String id) {
         return reachable(project, id, Wire::to, wire -> wire.from().step());
+    }
+
+    /** Whether the step, or one within it, writes a file or a table. */
+    public static boolean writes(Step step) {
+        return OptionValues.unnested(step, StepGraph::isEnabled).stream()
+                .anyMatch(each -> Steps.has(each, StepTrait.WRITES_FILES) || Steps.has(each, StepTrait.WRITES_DATABASE));
+    }
+
+    private static boolean isEnabled(Step step) {
+        return !Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name()));
+    }
+
+    /** The steps that feed no other. */
+    public static List<String> ends(Project project) {
+        Set<String> feeding = usedPorts(project).stream().map(Port::step).collect(Collectors.toSet());
+        return project.ids().stream().filter(id -> !feeding.contains(id)).toList();
+    }
+
+    /** The steps whose rows reach no output and no check. While a project has no output, those are only its ends. */
+    public static Set<String> withoutOutput(Project project) {
+        if (project.steps().stream().noneMatch(StepGraph::writes)) {
+            return new LinkedHashSet<>(ends(project));
+        }
+        List<Wire> wires = wires(project);
+        Map<String, List<Wire>> incoming = wires.stream().collect(Collectors.groupingBy(Wire::to));
+        // A lookup or a nested step takes rows without a wire.
+        Set<Port> unwired = usedPorts(project);
+        wires.forEach(wire -> unwired.remove(wire.from()));
+        Stream<String> goals = project.steps().stream()
+                .filter(step -> writes(step) || Steps.has(step, StepTrait.CHECKS))
+                .map(Step::id);
+        Set<String> unused = new LinkedHashSet<>(project.ids());
+        Stream.concat(goals, unwired.stream().map(Port::step))
+                .forEach(id -> unused.removeAll(reachable(incoming, id, wire -> wire.from().step())));
+        return unused;
     }
 
     /** For each step, the size of its {@link #upstream}. */

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** Answers in place of the system's dialogs, which have no headless form. */
 public final class ScriptedDialogs implements Dialogs {
-    volatile Path file;
+    public volatile Path file;
     volatile Answer answer = Answer.DISCARD;
 
     @Override
@@ -16,6 +16,11 @@ public final class ScriptedDialogs implements Dialogs {
 
     @Override
     public Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions) {
+        return Optional.ofNullable(file);
+    }
+
+    @Override
+    public Optional<Path> chooseFolder(String title, Path folder) {
         return Optional.ofNullable(file);
     }
 

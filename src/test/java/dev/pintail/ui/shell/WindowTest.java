@@ -45,7 +45,7 @@ public abstract class WindowTest extends ApplicationTest {
         System.setProperty("testfx.robot.move_max_count", "6");
     }
 
-    final ScriptedDialogs dialogs = new ScriptedDialogs();
+    public final ScriptedDialogs dialogs = new ScriptedDialogs();
     public Sandbox sandbox;
     public DesignerModel designer;
     MainWindow window;
