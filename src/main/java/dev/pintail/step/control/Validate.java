@@ -25,7 +25,7 @@ import java.util.List;
 
 public final class Validate {
     private static final Option<SourceCode> WHERE =
-            Option.of("where", "Must hold", OptionType.EXPRESSION, "A Python expression that is true for a good row.");
+            Option.of("where", "Must hold", OptionType.EXPRESSION, "A condition that is true for a good row.");
     private static final Option<String> MESSAGE =
             Option.optional("message", "Message", OptionType.TEXT, "The reason to give. Without it, the expression.");
     private static final Option<List<Options>> RULES = Option.of(

@@ -11,11 +11,11 @@ public final class AddFieldX {
             "expression",
             "Expression",
             OptionType.EXPRESSION,
-            "Its value, in Python. {Name} is the row's cell in that column.");
+            "Its value: an Excel formula such as =[Cost]/[Clicks], or Python such as {Cost} / {Clicks}.");
 
     public static final StepType TYPE = StepType.named(
                     "addfieldx", "Add a calculated column", StepCategory.FIELDS, "mdi2f-function-variant")
-            .help("Adds a column whose value is a Python expression over the row.")
+            .help("Adds a column whose value is an Excel formula, which starts with =, or a Python expression.")
             .caption("Calculate {field}")
 .aliases("formula", "calculate", "custom column", "add column", "new column", "derive", "python", "expression", "function", "multiply", "divide", "subtract", "left", "right", "mid", "len", "datedif", "iferror")
             .rowsCanFail()

@@ -20,7 +20,7 @@ public final class Compute {
 
     public static final StepType TYPE = StepType.named(
                     "compute", "Calculate several columns", StepCategory.FIELDS, "mdi2c-calculator-variant-outline")
-            .help("Adds or replaces columns with Python expressions, one after another.")
+            .help("Adds or replaces columns with formulas or Python expressions, one after another.")
             .caption("Calculate {fields}")
 .aliases("ComputeStep", "several formulas", "mutate", "assign")
             .rowsCanFail()

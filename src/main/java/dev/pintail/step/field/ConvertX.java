@@ -25,13 +25,13 @@ public final class ConvertX {
             "expression",
             "Expression",
             OptionType.EXPRESSION,
-            "Its new value, in Python. {Name} is the row's cell in that column.");
+            "Its new value: an Excel formula such as =TRIM([Name]), or Python such as {Name}.strip().");
     private static final Option<SourceCode> WHERE =
             Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
-            .help("Replaces a column's values with a Python expression over the row.")
+            .help("Replaces a column's values with an Excel formula, which starts with =, or a Python expression.")
             .caption(ConvertX::caption)
 .aliases("transform column", "edit column", "update", "formula", "python")
             .rowsCanFail()

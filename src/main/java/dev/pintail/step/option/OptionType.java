@@ -23,7 +23,7 @@ public interface OptionType<T> {
     OptionType<Boolean> FLAG = new BasicType<>(Kind.FLAG, "true or false", BasicType::readFlag);
     OptionType<Long> COUNT = new BasicType<>(Kind.COUNT, "a whole number from 0", BasicType::readCount);
     OptionType<SourceCode> EXPRESSION =
-            new BasicType<>(Kind.EXPRESSION, "a Python expression", BasicType::readExpression);
+            new BasicType<>(Kind.EXPRESSION, "a formula or a Python expression", BasicType::readExpression);
     /** A further input: on the canvas, a wire. */
     OptionType<Table> TABLE = new BasicType<>(Kind.TABLE, "a step's id", BasicType::readTable);
 

@@ -15,11 +15,11 @@ public final class Select {
             "where",
             "Keep rows where",
             new ListType<>(OptionType.EXPRESSION),
-            "A Python expression, or several that must all be true.");
+            "A condition, or several that must all be true.");
 
     public static final StepType TYPE = Selection.named("select", "Filter rows")
             .help(
-                    "Keeps the rows for which an expression is true, in Python's sense. The others leave by the rest port.")
+                    "Keeps the rows that meet a condition. The others leave by the rest port.")
             .caption(stored -> Selection.caption(stored, "{where}"))
 .aliases("FilterStep", "filter", "where", "keep rows", "exclude", "remove rows", "delete rows", "remove blanks", "remove empty rows", "autofilter", "contains", "equals", "greater than", "less than", "between", "dropna")
             .rowsCanFail()

@@ -94,6 +94,14 @@ final class ConstantEditor extends HBox {
         return stored == null || stored instanceof String ? TEXT : JSON;
     }
 
+    boolean isCondition() {
+        return type.getValue().equals(CONDITION);
+    }
+
+    void whenTypeIsChosen(Runnable action) {
+        type.valueProperty().addListener((property, old, current) -> action.run());
+    }
+
     TextField field() {
         return field;
     }

@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.Field;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Schema;
@@ -29,9 +31,12 @@ public final class FormContext {
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
     private final ObjectProperty<Optional<StepPreview>> stepPreview = new SimpleObjectProperty<>(Optional.empty());
     private final List<Runnable> afterEdit = new ArrayList<>();
+ private final InputValues values;
+ private Schema input = new Schema(List.of());
 
     /** @param step its id; "" for the project's settings */
-    FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
+    FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview, InputValues values) {
+ this.values = values;
         this.refreshPreview = refreshPreview;
         this.model = model;
         this.step = step;
@@ -59,7 +64,18 @@ public final class FormContext {
         return columns.computeIfAbsent(input, unused -> FXCollections.observableArrayList());
     }
 
+    /** The type of one of the input's columns, once it is known. */
+    Optional<Type> typeOf(String column) {
+        return input.exactly(column).map(Field::type);
+    }
+
+    /** The commonest values in one of the input's columns. They come when they have been counted. */
+    ObservableList<String> valuesOf(String column) {
+        return values.of(column);
+    }
+
     void showInputs(Map<String, Schema> inputs) {
+        input = inputs.getOrDefault(Wire.INPUT, input);
         inputs.forEach((input, schema) -> update(columnsAt(input), schema.names()));
     }
 

@@ -54,6 +54,7 @@ public final class FormView extends VBox {
     private final VBox content = Controls.styled(new VBox(), "form");
     private final VBox messages = Controls.styled(new VBox(), "form-messages");
     private final RenameOffer renameOffer;
+ private final InputValues inputValues;
     private Optional<FormContext> context = Optional.empty();
     private Fold more = new Fold("More options");
     /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
@@ -69,7 +70,8 @@ public final class FormView extends VBox {
         this.model = designer.project();
         this.preview = designer.preview();
         this.firstLines = new FirstLinesView(designer);
-        this.dialogs = dialogs;
+        this.inputValues = new InputValues(designer.queryAboutStep());
+ this.dialogs = dialogs;
         this.attempt = attempt;
         setId("form");
         renameOffer = new RenameOffer(model);
@@ -109,6 +111,7 @@ public final class FormView extends VBox {
             more = new Fold("More options");
             more.setOpen(unfolded);
             rowRebuilders.clear();
+ inputValues.clear();
             firstLines.follow(model.selectedStep()
                     .filter(step -> Steps.named(step.type())
                             .filter(FirstLines::isOffered)
@@ -174,7 +177,7 @@ public final class FormView extends VBox {
 
     private FormContext build(Step step) {
         Optional<StepType> type = Steps.named(step.type());
-        FormContext form = new FormContext(model, step.id(), dialogs, preview::refresh);
+        FormContext form = new FormContext(model, step.id(), dialogs, preview::refresh, inputValues);
         Label title = Controls.paragraph(type.map(StepType::title).orElse("Unknown step"), "form-title");
         type.ifPresent(
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
@@ -240,7 +243,7 @@ public final class FormView extends VBox {
     }
 
     private void buildSettings() {
-        FormContext form = new FormContext(model, "", dialogs, preview::refresh);
+        FormContext form = new FormContext(model, "", dialogs, preview::refresh, inputValues);
         content.getChildren().add(Controls.label("Project", "form-title"));
         content.getChildren().add(Controls.paragraph("Select a step to see its settings.", "muted"));
         for (Option<?> setting : Steps.SETTINGS) {

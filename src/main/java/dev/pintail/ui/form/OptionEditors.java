@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.step.option.RowMatch;
+import java.util.Objects;
 import dev.pintail.workspace.edit.StepCaption;
 import java.util.function.Predicate;
 import dev.pintail.ui.control.Fold;
@@ -55,6 +57,10 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
     /** The editor of the option itself, and not of one of its items. */
     Node whole(OptionBinding binding) {
+        if (option.isCondition() && option.type() instanceof ListType && Json.items(binding.get()).size() <= 1) {
+            // The pickers have their own "and", so one condition needs no list around it.
+            return new ConditionEditor(binding.item(0, ""), form, path);
+        }
         return of(option.type(), binding);
     }
 
@@ -86,14 +92,15 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 case FLAG -> option.fallback() == null ? undecidedFlag(binding) : flag(binding);
                 case COUNT ->
                     text(new TextField(), binding, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
-                case EXPRESSION -> new ExpressionEditor(binding, form, path);
+                case EXPRESSION -> option.isCondition() ? new ConditionEditor(binding, form, path) : new ExpressionEditor(binding, form, path);
                 case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), this::caption, binding);
                 case CONSTANT, MATCH -> {
                     ConstantEditor constant = new ConstantEditor(binding, alternative(type));
                     named(constant.field());
-                    yield option.required() || option.type() != OptionType.CONSTANT
-                            ? constant
-                            : clearable(constant, binding);
+                    if (type == OptionType.MATCH) {
+                        yield withConditionEditor(constant);
+                    }
+                    yield option.required() || option.type() != OptionType.CONSTANT ? constant : clearable(constant, binding);
                 }
                 case STEPS -> named(new StepsEditor(binding, form, path));
             };
@@ -164,6 +171,24 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
             return type instanceof IoOptionTypes io
                     ? named(IoEditors.of(io, binding, form))
                     : text(new TextField(), binding);
+        }
+
+        /** While a match is a condition, its editor stands in for the field of the value. */
+        private Node withConditionEditor(ConstantEditor constant) {
+            VBox box = Controls.styled(new VBox(constant), "list-editor");
+            Runnable follow = () -> {
+                box.getChildren().retainAll(List.of(constant));
+                constant.field().setVisible(!constant.isCondition());
+                if (constant.isCondition()) {
+                    OptionBinding text = new OptionBinding(
+                            constant.field()::getText,
+                            (value, typed) -> constant.field().setText(Objects.toString(value, "")));
+                    box.getChildren().add(new ConditionEditor(text, form, path + "." + RowMatch.WHERE));
+                }
+            };
+            constant.whenTypeIsChosen(follow);
+            follow.run();
+            return box;
         }
 
         private String caption(String reference) {

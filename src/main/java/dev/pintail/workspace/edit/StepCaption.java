@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.workspace.condition.Condition;
 import dev.pintail.project.Step;
 import java.util.Locale;
 import dev.pintail.project.Project;
@@ -106,6 +107,11 @@ public final class StepCaption {
     private static String value(Option<?> option, OptionType<?> type, @Nullable Object stored) {
         if (stored == null) {
             return "";
+        } else if (option.isCondition()) {
+            return Json.items(stored).stream()
+                    .map(String::valueOf)
+                    .map(text -> Condition.parse(text).map(Condition::describe).orElse(text))
+                    .collect(Collectors.joining(" and "));
         } else if (type instanceof ListType<?> list) {
             return listed(Json.items(stored).stream().map(item -> value(option, list.item(), item)));
         } else if (type instanceof MapType) {
