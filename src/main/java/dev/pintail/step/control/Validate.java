@@ -1,4 +1,7 @@
 package dev.pintail.step.control;
+import dev.pintail.project.Json;
+import dev.pintail.step.StepTrait;
+import dev.pintail.diagnostic.Wording;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
@@ -22,7 +25,7 @@ import java.util.List;
 
 public final class Validate {
     private static final Option<SourceCode> WHERE =
-            Option.of("where", "Must hold", OptionType.EXPRESSION, "A Python expression that is true for a good row.");
+            Option.of("where", "Must hold", OptionType.EXPRESSION, "A condition that is true for a good row.");
     private static final Option<String> MESSAGE =
             Option.optional("message", "Message", OptionType.TEXT, "The reason to give. Without it, the expression.");
     private static final Option<List<Options>> RULES = Option.of(
@@ -34,7 +37,9 @@ public final class Validate {
     public static final StepType TYPE = StepType.named(
                     "validate", "Check rows", StepCategory.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
-            .aliases("assert", "quality", "constraint", "test")
+            .caption(stored -> "Check " + Wording.count(Json.items(stored.get("rules")).size(), "rule"))
+.traits(StepTrait.CHECKS)
+.aliases("assert", "quality", "constraint", "test", "data validation")
             .rowsCanFail()
             .options(RULES)
             .example("""

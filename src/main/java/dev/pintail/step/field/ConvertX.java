@@ -1,4 +1,7 @@
 package dev.pintail.step.field;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
@@ -22,14 +25,15 @@ public final class ConvertX {
             "expression",
             "Expression",
             OptionType.EXPRESSION,
-            "Its new value, in Python. {Name} is the row's cell in that column.");
+            "Its new value: an Excel formula such as =TRIM([Name]), or Python such as {Name}.strip().");
     private static final Option<SourceCode> WHERE =
-            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.");
+            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.").shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
-            .help("Replaces a column's values with a Python expression over the row.")
-            .aliases("transform", "clean", "replace", "trim", "lower", "formula", "python")
+            .help("Replaces a column's values with an Excel formula, which starts with =, or a Python expression.")
+            .caption(ConvertX::caption)
+.aliases("transform column", "edit column", "update", "formula", "python")
             .rowsCanFail()
             .options(FIELD, EXPRESSION, WHERE)
             .example("""
@@ -63,5 +67,22 @@ public final class ConvertX {
                 Casts.reason(field.name(), field.column(), value.type()));
         row.set(field.name(), value);
         return row.finish();
+    }
+
+    /** Names the change where it is one well-known function of the column itself. */
+    private static String caption(Map<String, @Nullable Object> stored) {
+        String column = String.valueOf(stored.get(FIELD.name()));
+        String call = String.valueOf(stored.get(EXPRESSION.name()))
+                .replace("{" + column + "}", "")
+                .replace("[" + column + "]", "")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        return switch (call) {
+            case ".strip()", "=trim()" -> "Trim {field}";
+            case ".lower()", "=lower()" -> "Put {field} in lower case";
+            case ".upper()", "=upper()" -> "Put {field} in upper case";
+            case ".title()", "=proper()" -> "Capitalise {field}";
+            default -> "Change {field}";
+        };
     }
 }
