@@ -24,7 +24,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The steps, to search and to drag onto the canvas. Enter or a double click adds one behind the selected step. */
 public final class PaletteView extends VBox {
     /** The width of a cell's padding and of the scroll bar. */
-    private static final double BESIDE_ENTRY = 32;
+    private static final double BESIDE_ENTRY = 26;
 
     private final CustomTextField search = (CustomTextField) TextFields.createClearableTextField();
     private final ListView<StepType> list = new ListView<>();
@@ -108,6 +108,7 @@ public final class PaletteView extends VBox {
             title.setGraphic(NodeView.icon(type));
             VBox entry = new VBox(title);
  entry.prefWidthProperty().bind(list.widthProperty().subtract(BESIDE_ENTRY));
+ entry.setMaxWidth(USE_PREF_SIZE);
             List<StepType> shown = list.getItems();
             if (search.getText().isEmpty()
                     && (getIndex() == 0 || shown.get(getIndex() - 1).category() != type.category())) {

@@ -1,4 +1,5 @@
 package dev.pintail.ui.canvas;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.Preset;
 import java.util.List;
 import java.util.Map;
@@ -132,12 +133,13 @@ final class StepSearch {
 
     private static Optional<Map.Entry<String, String>> choice(StepType type, String typed) {
         List<String> wanted = words(typed.replaceFirst(" ?case$", ""));
-        for (Option<?> option : type.options()) {
+        // How a table is written is never chosen by the way: "replace" may have been meant for its values.
+        List<Option<?>> options = type.category() == StepCategory.IN_AND_OUT ? List.of() : type.options();
+        for (Option<?> option : options) {
             if ((option.required() || option.prominent()) && option.type() instanceof ChoiceType choices) {
                 for (String value : choices.values()) {
-                    // Such a word says what to do only together with its option, as "remove" does with accents.
-                    boolean standsAlone = choices.values().size() > 1 && !words(type.title()).containsAll(wanted);
-                    if (standsAlone && words(value).equals(wanted)) {
+                    // The one value of a switch, such as "remove", says nothing without its option.
+                    if (choices.values().size() > 1 && words(value).equals(wanted)) {
                         return Optional.of(Map.entry(option.name(), value));
                     }
                 }

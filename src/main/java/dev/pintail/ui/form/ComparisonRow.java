@@ -36,7 +36,7 @@ final class ComparisonRow extends VBox {
     private final VBox valueRows = Controls.styled(new VBox(), "list-editor");
     private final List<TextField> values = new ArrayList<>();
     private final CheckBox blanks = new CheckBox("Blank cells pass too");
-    private final Label advice = Controls.paragraph("", "condition-advice");
+    
 
     /** The kind with which the values are written. That of a stored comparison stays until the user edits it. */
     private ValueKind kind;
@@ -62,7 +62,7 @@ final class ComparisonRow extends VBox {
         Controls.setShown(blanks, stored.blanks() != stored.operator().passesBlanks());
         Button drop = Controls.iconButton("mdi2c-close", "Remove this condition", () -> remove.accept(this));
         drop.setFocusTraversable(false);
-        getChildren().addAll(Controls.inline(Controls.growing(column), drop), operator, valueRows, blanks, advice);
+        getChildren().addAll(Controls.inline(Controls.growing(column), drop), operator, valueRows, blanks);
         fill();
 
         form.columns(null).addListener((InvalidationListener) columns -> fill());
@@ -120,7 +120,7 @@ final class ComparisonRow extends VBox {
         current.operands().forEach(operand -> addValue(operand.shown()));
         addEmptyValues();
         Controls.setShown(valueRows, !values.isEmpty());
-        showAdvice();
+        markUnreadable();
         filling = false;
     }
 
@@ -212,7 +212,7 @@ final class ComparisonRow extends VBox {
         Operator test = current.operator();
         List<Operand> operands = operands(test);
         current = new Comparison(current.column(), kindFor(test, operands), test, operands, blanks.isSelected());
-        showAdvice();
+        markUnreadable();
         changed.accept(typed);
     }
 
@@ -225,8 +225,7 @@ final class ComparisonRow extends VBox {
                 .orElse(kind);
     }
 
-    private void showAdvice() {
-        advice.setText(current.kind() == ValueKind.NUMBER ? "Type a number, such as 1234.5." : "Type a date, such as 2026-03-31.");
-        Controls.setShown(advice, !current.isReadable());
-    }
+    private void markUnreadable() {
+        Controls.setState(this, "unreadable", !current.isReadable());
+}
 }

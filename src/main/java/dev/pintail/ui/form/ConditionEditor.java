@@ -33,6 +33,11 @@ final class ConditionEditor extends VBox {
         this.path = path;
         getStyleClass().addAll("list-editor", "condition");
         form.afterEachEdit(this::labelSwitch);
+        sceneProperty().addListener((property, old, scene) -> {
+            if (scene == null) {
+                form.advise(this, Optional.empty());
+            }
+        });
         Condition.parse(binding.text()).ifPresentOrElse(this::showPickers, this::showText);
     }
 
@@ -43,6 +48,7 @@ final class ConditionEditor extends VBox {
     private void showText() {
         // The text's editor takes over the id.
         setId(null);
+ form.advise(this, Optional.empty());
         labelSwitch();
         getChildren().setAll(new ExpressionEditor(binding, form, path), toPickers);
     }
@@ -124,6 +130,7 @@ final class ConditionEditor extends VBox {
 
     private void store(boolean typed) {
         Condition condition = new Condition(any, rows.stream().map(ComparisonRow::comparison).toList());
+        form.advise(this, condition.comparisons().stream().flatMap(each -> each.advice().stream()).findFirst());
         binding.writer().write(condition.formula().orElse(null), typed);
     }
 }

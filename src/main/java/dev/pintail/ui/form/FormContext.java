@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import javafx.collections.ObservableMap;
+import java.util.LinkedHashMap;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.Field;
 
@@ -31,6 +33,7 @@ public final class FormContext {
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
     private final ObjectProperty<Optional<StepPreview>> stepPreview = new SimpleObjectProperty<>(Optional.empty());
     private final List<Runnable> afterEdit = new ArrayList<>();
+ private final ObservableMap<Object, String> advice = FXCollections.observableMap(new LinkedHashMap<>());
  private final InputValues values;
  private Schema input = new Schema(List.of());
 
@@ -96,6 +99,15 @@ public final class FormContext {
         if (!list.equals(items)) {
             list.setAll(items);
         }
+    }
+
+    /** What editors have to say about input that the project does not hold. It is shown with the step's messages. */
+    ObservableMap<Object, String> advice() {
+        return advice;
+    }
+
+    void advise(Object editor, Optional<String> text) {
+        text.ifPresentOrElse(words -> advice.put(editor, words), () -> advice.remove(editor));
     }
 
     public void afterEachEdit(Runnable action) {

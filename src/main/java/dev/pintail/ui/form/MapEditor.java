@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.diagnostic.Wording;
+import java.util.Optional;
 
 import dev.pintail.project.Json;
 import dev.pintail.step.option.GroupType;
@@ -32,9 +34,7 @@ public final class MapEditor extends VBox {
         @Nullable
         Object value;
 
-        final Label repeated =
-                Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
-    }
+        }
 
     public MapEditor(MapType<?, ?> type, OptionBinding binding, OptionEditors editors) {
         this.type = type;
@@ -72,8 +72,8 @@ public final class MapEditor extends VBox {
             rows.getChildren().remove(row);
             store(false);
         });
-        Controls.setShown(member.repeated, false);
-        row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), member.repeated, valueEditor);
+        
+        row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), valueEditor);
         rows.getChildren().add(row);
         return row;
     }
@@ -86,12 +86,16 @@ public final class MapEditor extends VBox {
 
     private void store(boolean typed) {
         Map<String, @Nullable Object> stored = new LinkedHashMap<>();
+        Optional<String> repeated = Optional.empty();
         for (Member member : members) {
-            Controls.setShown(member.repeated, stored.containsKey(member.key));
+            if (stored.containsKey(member.key)) {
+                repeated = Optional.of("Two rows have the name " + Wording.quote(member.key) + ". Only the first counts.");
+            }
             if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
                 stored.put(member.key, OptionBinding.stored(member.value, ListEditor.blank(type.value())));
             }
         }
-        binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
+        editors.form().advise(this, repeated);
+ binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
     }
 }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.form;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.function.Predicate;
 import dev.pintail.workspace.edit.StepMessage;
@@ -19,9 +20,7 @@ public final class ProblemsView extends VBox {
             List<StepMessage> messages = form.diagnostics().stream()
                     .map(diagnostic -> StepMessage.of(diagnostic, form.model().project()))
                     .toList();
-            String prompt = messages.stream()
-                    .filter(StepMessage::isPrompt)
-                    .map(StepMessage::labelled)
+            String prompt = Stream.concat(messages.stream().filter(StepMessage::isPrompt).map(StepMessage::labelled), form.advice().values().stream())
                     .distinct()
                     .collect(Collectors.joining(" "));
             if (!prompt.isEmpty()) {
@@ -36,6 +35,7 @@ public final class ProblemsView extends VBox {
             Controls.setShown(this, !getChildren().isEmpty());
         };
         form.diagnostics().addListener(fill);
+ form.advice().addListener(fill);
         fill.invalidated(form.diagnostics());
     }
 }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
@@ -62,8 +63,8 @@ public final class ExportModel {
         });
     }
 
-    private static List<String> lines(List<Diagnostic> diagnostics) {
-        return diagnostics.stream().map(Diagnostic::line).toList();
+    private List<String> lines(List<Diagnostic> diagnostics) {
+ return diagnostics.stream().map(found -> StepMessage.of(found, document.project()).line(document.project())).toList();
     }
 
     private void start(ExportTarget target, String text, String activity, Function<Exporter, State> work) {

@@ -1,4 +1,6 @@
 package dev.pintail.workspace.condition;
+import dev.pintail.diagnostic.Wording;
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.stream.Collectors;
 import java.util.List;
@@ -33,6 +35,17 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
 
     public boolean isReadable() {
         return operands.stream().allMatch(operand -> operand.isColumn || kind.literal(operand.text).isPresent());
+    }
+
+    /** What the user must still do about it. */
+    public Optional<String> advice() {
+        if (!isReadable()) {
+            String wanted = kind == ValueKind.NUMBER ? "a number such as 1234.5." : "a date such as 2026-03-31.";
+            return Optional.of("Compare " + Wording.quote(column) + " with " + wanted);
+        }
+        return column.isEmpty() || isComplete()
+                ? Optional.empty()
+                : Optional.of("The condition on " + Wording.quote(column) + " does not count until it has a value.");
     }
 
     /** Without the leading =. Where Excel would let a blank pass or fail wrongly, it tests for blanks itself. */

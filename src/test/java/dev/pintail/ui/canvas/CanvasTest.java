@@ -1,4 +1,7 @@
 package dev.pintail.ui.canvas;
+import javafx.geometry.Bounds;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.shape.Shape;
 
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,8 +32,7 @@ class CanvasTest extends WindowTest {
         expectState("c", "selected", false);
         drag("#step-s .card").dropBy(0, 63);
         assertThat(project().layout())
-                .containsEntry("in", new Position(40, 100))
-                .containsEntry("c", new Position(560, 40));
+                .containsEntry("in", new Position(40, 100)).containsEntry("c", new Position(440, 40));
 
         push(KeyCode.SHORTCUT, KeyCode.C)
                 .push(KeyCode.SHORTCUT, KeyCode.N)
@@ -93,7 +95,7 @@ class CanvasTest extends WindowTest {
         clickOn(point("#minimap").query().add(52, 0));
         eventually(() -> assertThat(lastInView.getAsBoolean()).isTrue());
         clickOn("#tidy");
-        assertThat(project().layout()).containsEntry("c", new Position(560, 40));
+        assertThat(project().layout()).containsEntry("c", new Position(440, 40));
         eventually(() -> assertThat(node("#minimap").isVisible()).isFalse());
     }
 
@@ -116,5 +118,60 @@ class CanvasTest extends WindowTest {
         expectText("#palette-list", "shout.py");
         push(KeyCode.DOWN).push(KeyCode.ENTER);
         expectRows("after", " BRAND_DE ", "GENERIC", "BRAND_DE");
+    }
+
+    private static final String WRITE = ", {\"id\": \"out\", \"type\": \"write\", \"path\": \"out.csv\"}";
+
+    private void addFromPalette(String search) {
+        push(KeyCode.SHORTCUT, KeyCode.K).write(search).push(KeyCode.ENTER);
+    }
+
+    @Test
+    void aStepFromThePaletteJoinsTheFlowToTheOutput() {
+        open(afterReading("ads.csv", CHAIN + WRITE));
+        addFromPalette("upper");
+        assertThat(project().step("c").orElseThrow().input()).isEqualTo("clean");
+        select("out");
+        addFromPalette("index");
+        assertThat(project().ids()).containsExactly("in", "s", "clean", "c", "rownumber", "out");
+        assertThat(project().step("out").orElseThrow().input()).isEqualTo("rownumber");
+        assertThat(project().layout()).containsEntry("rownumber", new Position(840, 40)).containsEntry("out", new Position(40, 130));
+    }
+
+    @Test
+    void aBranchWithoutAnOutputIsMarkedUntilItHasOne() {
+        open(afterReading("ads.csv", CHAIN + WRITE + ", {\"id\": \"h\", \"type\": \"head\", \"input\": \"s\"}"));
+        expectState("h", "no-output", true);
+        expectState("s", "no-output", false);
+        clickOn("#tab-messages");
+        expectText("#messages", "Keep the first 5 rows – It leads to no output");
+        drag("#step-h .output-main").dropTo("#step-out .card");
+        expectState("h", "no-output", false);
+        expectState("c", "no-output", true);
+    }
+
+    @Test
+    void aLongChainIsReadableAndNoWirePassesBehindAStep() {
+        String sort = "{\"type\": \"sort\", \"by\": [{\"field\": \"Clicks\"}], \"as_text\": true}, ";
+        open(afterReading("ads.csv", sort.repeat(14) + "{\"type\": \"append\", \"tables\": [\"in\"]}" + WRITE));
+        CanvasView canvas = node("#canvas");
+        eventually(() -> {
+            assertThat(canvas.nodes()).hasSize(17).allMatch(step -> canvas.inView().contains(step.place()));
+            assertThat(canvas.camera.getMxx()).isGreaterThan(0.7);
+        });
+        expectClearWires(canvas);
+        drag("#step-out .card").dropTo(point("#step-in .card").query().add(100, 210));
+        expectClearWires(canvas);
+    }
+
+    private void expectClearWires(CanvasView canvas) {
+        eventually(() -> assertThat(lookup(".wire .line").<Shape>queryAll()).hasSize(17).allSatisfy(line -> {
+            for (NodeView step : canvas.nodes()) {
+                Bounds card = step.place();
+                Rectangle inner = new Rectangle(card.getMinX() + 2, card.getMinY(), card.getWidth() - 4, card.getHeight());
+                inner.getTransforms().add(line.getLocalToSceneTransform());
+                assertThat(Shape.intersect(line, inner).getLayoutBounds().isEmpty()).as(step.step().id()).isTrue();
+            }
+        }));
     }
 }

@@ -24,8 +24,8 @@ class DesignerTest extends WindowTest {
 
         expectText("#step-numbers", "Clicks");
         dragFromPalette("change a", onCanvas(370, 200));
-        expectState("convertx", "error", true);
-        wire("numbers", "main", "convertx");
+        expectState("convertx", "unfinished", true);
+ wire("numbers", "main", "convertx");
         pick("#option-field", "Campaign");
         clickOn("#option-expression").write("{Campaign}.strip()");
         expectRows("after", "Brand_DE|3", "Generic|12", "BRAND_de|4");

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.project.Step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -86,5 +87,28 @@ class StepGraphTest {
               {'type': 'rename', 'names': {'X': 'c'}}, {'type': 'addfield', 'field': 'a'}]""";
         assertThat(StepGraph.renameColumn(project(members.replace("X", "a")), "here", "a", "b"))
                 .isEqualTo(project(members.replace("X", "b")));
+    }
+
+    @Test
+    void onlyStepsThatReachNoOutputCheckOrLookupAreWithoutOutput() {
+        String members = """
+                'lookups': {'1': {'input': 'table', 'key': 'k'}},
+                'steps': [{'id': 'table', 'type': 'read'}, {'id': 'a', 'type': 'read'}, {'id': 'w', 'type': 'write'},
+                {'id': 'late', 'type': 'sort'}, {'id': 'off', 'type': 'write', 'disabled': true},
+                {'id': 'check', 'type': 'verifyunique', 'input': 'a'}]""";
+        assertThat(StepGraph.withoutOutput(project(members))).containsExactly("late", "off");
+    }
+
+    @Test
+    void swappedNamesAreFollowedInFormulasAndInPython() {
+        String members = """
+                'steps': [{'type': 'read'}, {'id': 'r', 'type': 'rename', 'names': {'x': 'A', 'y': 'B'}},
+                {'type': 'select', 'where': ['=[A]>[@B]', '{A} > B']}]""";
+        Project old = project(members.replace("A", "p").replace("B", "q"));
+        Project now = project(members.replace("A", "q").replace("B", "p"));
+        Step edited = now.step("r").orElseThrow();
+        RenamedColumns renamed = RenamedColumns.between(old.step("r").orElseThrow(), edited);
+        assertThat(renamed.followedIn(old.change("r", step -> edited)).steps().get(2).options())
+                .containsEntry("where", List.of("=[q]>[@[p]]", "{q} > p"));
     }
 }

@@ -1,0 +1,48 @@
+package dev.pintail.workspace.edit;
+import dev.pintail.step.catalog.Steps;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.pintail.project.Json;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
+import dev.pintail.project.Step;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class StepCaptionTest {
+
+    private static Step step(String id, String type, String options) {
+        return new Step(id, type, null, Json.members(Json.parse(options)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            convertx | {"field": "Campaign", "expression": "{Campaign}.strip()"} | Trim Campaign
+            convertx | {"field": "a$1 {field}", "expression": "1"} | Change a$1 {field}
+            convertx | {} | Change a column
+            read | {"path": "data/exports/*.csv"} | Read exports/*.csv
+            rename | {"names": {"Cost": "Actual"}} | Rename Cost to Actual
+            cut | {"fields": ["Campaign name", "Country code", "Cost", "Clicks"]} | Keep Campaign name, Country code and 2 more
+            select | {"where": "=AND([Cost]>100,[Country]=\\"DE\\")"} | Keep rows where Cost > 100 and Country is DE
+            selecteq | {"field": "Cost", "value": 0, "complement": true} | Remove rows where Cost is equal to 0
+            datepart | {"source": "Day", "part": "month_end"} | Month end of Day
+            teleport | {} | Unknown step 'teleport'
+            """)
+    void saysWhatAStepDoes(String type, String options, String caption) {
+        assertThat(StepCaption.of(step(type, type, options))).isEqualTo(caption);
+    }
+
+    @Test
+    void everyTemplateIsFilledInByAnExampleOfItsStep() {
+        assertThat(Steps.all()).allSatisfy(type -> assertThat(type.examples()).as(type.name()).anySatisfy(example -> {
+            Step step = step("s", type.name(), example.options());
+            assertThat(type.caption().apply(step.options()).isEmpty()).isEqualTo(StepCaption.of(step).equals(type.title()));
+        }));
+    }
+
+    @Test
+    void onlyANameThatTheUserGaveIsShown() {
+        String options = "{\"field\": \"a\", \"expression\": \"1\"}";
+        assertThat(StepCaption.detail(step("convertx_3", "convertx", options))).isEqualTo("1");
+        assertThat(StepCaption.detail(step("reset", "convertx", options))).isEqualTo("reset · 1");
+    }
+}
