@@ -25,14 +25,15 @@ public final class SumUp {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", COLUMNS, "The numbers to add up.");
     static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", COLUMNS, "Each key starts afresh. Without any, all rows are one group.")
-            .orElse(List.of());
+            .orElse(List.of()).shownFirst();
     private static final Option<String> SUFFIX = Option.of(
                     "suffix", "Suffix", TEXT, "Makes each total's name from its column's.")
             .orElse("_running");
 
     public static final StepType TYPE = StepType.named("sumup", "Running total", COMBINE, "mdi2c-chart-line-variant")
             .help("Adds the total of all rows up to each row, in row order. None adds nothing.")
-            .aliases("cumulative", "cumsum", "year to date")
+            .caption("Running total of {fields}")
+.aliases("cumulative", "cumsum", "year to date")
             .rowsCanFail()
             .options(FIELDS, KEYS, SUFFIX)
             .example("""

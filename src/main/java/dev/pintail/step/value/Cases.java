@@ -37,7 +37,7 @@ public final class Cases {
     public static final StepType TYPE = StepType.named("cases", "Conditional column", StepCategory.FIELDS, "mdi2c-call-split")
             .help("Adds a column whose value depends on rules. A rule that cannot be decided because of a None gives None.")
             .caption("Set {field} by rules")
-            .aliases("conditional", "if then else", "ifs", "case when", "switch", "status", "flag", "categorise", "categorize")
+            .aliases("conditional", "if", "if then else", "ifs", "case when", "switch", "status", "flag", "categorise", "categorize")
             .rowsCanFail()
             .options(FIELD, RULES, OTHERWISE)
             .example("""

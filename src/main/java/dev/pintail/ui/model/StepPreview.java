@@ -88,9 +88,9 @@ public record StepPreview(
     private static String obstacle(Preview preview, Port port) {
         for (Diagnostic diagnostic : preview.diagnostics(port.step())) {
             if (diagnostic.severity().isError()) {
-                return preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice();
+                return preview.worded(diagnostic).labelled();
             }
         }
-        return preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.";
+        return preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error, or is not set up yet.";
     }
 }

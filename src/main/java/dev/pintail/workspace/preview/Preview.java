@@ -1,4 +1,5 @@
 package dev.pintail.workspace.preview;
+import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -254,16 +255,9 @@ public final class Preview {
         return plan(id).diagnostics();
     }
 
-    /** The label that a form gives to the option which a message is about. */
-    public Optional<String> label(Diagnostic diagnostic) {
-        return Optional.ofNullable(diagnostic.step())
-                .flatMap(document.project()::step)
-                .flatMap(step -> Steps.named(step.type()))
-                .stream()
-                .flatMap(type -> type.allOptions().stream())
-                .filter(option -> (diagnostic.option() + ".").startsWith(option.name() + "."))
-                .map(Option::label)
-                .findFirst();
+    /** A message in the words of the window. */
+    public StepMessage worded(Diagnostic diagnostic) {
+        return StepMessage.of(diagnostic, document.project());
     }
 
     /** What planning says about the whole project. */
