@@ -1,4 +1,5 @@
 package dev.pintail.ui.canvas;
+import java.util.OptionalInt;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.Preset;
 import java.util.List;
@@ -82,18 +83,20 @@ final class StepSearch {
         List<String> title = words(type.title());
         List<List<String>> aliases = type.aliases().stream().map(StepSearch::words).toList();
         List<String> names = words(type.name() + " " + type.title() + " " + String.join(" ", type.aliases()));
+        int exactAlias = type.aliases().stream().map(alias -> alias.toLowerCase(Locale.ROOT)).toList().indexOf(typed);
+        OptionalInt shortestAlias = aliases.stream().filter(alias -> alias.containsAll(wanted)).mapToInt(List::size).min();
         if (wanted.isEmpty()) {
             return Optional.empty();
         } else if (title.equals(wanted) || (type.name().equals(typed) && title.containsAll(wanted))) {
             return Optional.of(new Hit(type, Match.TITLE, 0));
-        } else if (aliases.contains(wanted)) {
-            return Optional.of(new Hit(type, Match.ALIAS, aliases.indexOf(wanted)));
+        } else if (exactAlias >= 0) {
+            return Optional.of(new Hit(type, Match.ALIAS, exactAlias));
         } else if (type.name().equals(typed)) {
             return Optional.of(new Hit(type, Match.NAME, 0));
         } else if (title.containsAll(wanted)) {
             return Optional.of(new Hit(type, Match.WORDS_OF_TITLE, title.size()));
-        } else if (aliases.stream().anyMatch(alias -> alias.containsAll(wanted))) {
-            return Optional.of(new Hit(type, Match.WORDS_OF_ALIAS, 0));
+        } else if (shortestAlias.isPresent()) {
+            return Optional.of(new Hit(type, Match.WORDS_OF_ALIAS, shortestAlias.getAsInt()));
         } else if (start(wanted, title)) {
             return Optional.of(new Hit(type, Match.START_OF_TITLE, title.size()));
         } else if (type.name().startsWith(typed) || aliases.stream().anyMatch(alias -> start(wanted, alias))) {

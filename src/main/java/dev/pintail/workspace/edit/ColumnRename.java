@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.step.value.CellValue;
 import dev.pintail.formula.FormulaText;
 import dev.pintail.formula.FormulaParser;
 
@@ -61,7 +62,7 @@ record ColumnRename(Project project, String old, String wanted) {
                 return reached && stored.equals(old) ? wanted : stored;
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
-            } else if (type == OptionType.EXPRESSION) {
+            } else if (type == OptionType.EXPRESSION || (type == CellValue.TYPE && CellValue.isCode(stored))) {
                 return FormulaParser.isFormula(stored) ? FormulaText.renamed(stored, old, wanted) : BareNames.renamed(stored, old, wanted);
             }
             return type == OptionType.NAME && stored.equals(old) ? wanted : stored;

@@ -227,7 +227,7 @@ public abstract class WindowTest extends ApplicationTest {
     }
 
     /** Chooses from a drop-down list. */
-    public void pick(String picker, String item) {
+    public void pick(String picker, Object item) {
         settle();
         clickOn(picker);
         Callable<Optional<Node>> cell = () -> lookup((Node node) -> node instanceof ListCell<?> each

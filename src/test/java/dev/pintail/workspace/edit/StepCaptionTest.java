@@ -1,4 +1,10 @@
 package dev.pintail.workspace.edit;
+import org.junit.jupiter.params.provider.MethodSource;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.StepType;
+import dev.pintail.step.Example;
+import java.util.regex.Pattern;
+import java.util.List;
 import dev.pintail.step.catalog.Steps;
 import org.junit.jupiter.params.ParameterizedTest;
 import dev.pintail.project.Json;
@@ -31,12 +37,18 @@ class StepCaptionTest {
         assertThat(StepCaption.of(step(type, type, options))).isEqualTo(caption);
     }
 
-    @Test
-    void everyTemplateIsFilledInByAnExampleOfItsStep() {
-        assertThat(Steps.all()).allSatisfy(type -> assertThat(type.examples()).as(type.name()).anySatisfy(example -> {
-            Step step = step("s", type.name(), example.options());
-            assertThat(type.caption().apply(step.options()).isEmpty()).isEqualTo(StepCaption.of(step).equals(type.title()));
-        }));
+    static List<StepType> types() {
+        return Steps.all();
+    }
+
+    @ParameterizedTest
+    @MethodSource("types")
+    void aTemplateNamesOnlyOptionsOfItsStep(StepType type) {
+        List<String> names = type.options().stream().map(Option::name).toList();
+        for (Example example : type.examples()) {
+            String template = type.caption().apply(step("s", type.name(), example.options()).options());
+            assertThat(Pattern.compile("\\{(\\w+)").matcher(template).results().map(found -> found.group(1))).isSubsetOf(names);
+        }
     }
 
     @Test

@@ -1,0 +1,56 @@
+package dev.pintail.ui.form;
+import dev.pintail.ui.shell.WindowTest;
+import dev.pintail.ui.editor.CodeView;
+import dev.pintail.Sandbox;
+import javafx.scene.control.ComboBox;
+import dev.pintail.step.Tables;
+import dev.pintail.python.Node;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.pintail.workspace.condition.Operator;
+
+class ConditionEditorTest extends WindowTest {
+
+    private void openStep(String options) {
+        open(Sandbox.afterReading("ads.csv", Tables.json("{'type': 'convertnumbers', 'fields': ['Clicks']}, {'id': 's', " + options + "}")));
+        select("s");
+    }
+
+    @Test
+    void aFilterIsPickedAndSwitchedToTextAndBack() {
+        openStep("'type': 'select'");
+        pick(".condition-column", "Clicks");
+        pick(".condition-operator", Operator.GREATER);
+        clickOn(".condition-value").write("10");
+        expectRows("after", "Generic|12");
+        clickOn(".add-comparison");
+        interact(() -> lookup(".comparison").nth(1).<Node>query().setId("second"));
+        pick("#second .condition-column", "Campaign");
+        settle();
+        pick("#second .condition-value .arrow-button", "BRAND_de");
+        clickOn(".conjunction .or");
+        expectRows("after", "Generic|12", "BRAND_de|4");
+
+        clickOn(".to-text");
+        assertThat(onFx(() -> this.<CodeView>node("#option-where").getText())).isEqualTo("=OR([Clicks]>10,[Campaign]=\"BRAND_de\")");
+        clickOn(".to-pickers");
+        eventually(() -> assertThat(lookup(".condition-value").<ComboBox<String>>queryAll()).extracting(box -> box.getEditor().getText()).containsExactly("10", "BRAND_de"));
+    }
+
+    @Test
+    void aRuleHasPickersToo() {
+        openStep("'type': 'cases', 'field': 'Size', 'rules': [{'value': 'few'}], 'otherwise': 'many'");
+        pick(".condition-column", "Clicks");
+        pick(".condition-operator", Operator.LESS);
+        clickOn(".condition-value").write("5");
+        expectRows("after", " Brand_DE |3|few", "Generic|12|many", "BRAND_de|4|few");
+    }
+
+    @Test
+    void pythonStaysText() {
+        openStep("'type': 'select', 'where': '{Clicks} > 3'");
+        expectText(".to-pickers", "Clear it");
+        expectRows("after", "Generic|12", "BRAND_de|4");
+    }
+}
