@@ -189,12 +189,9 @@ public final class AutoLayout {
         }
     }
 
-    /** A free place for a new step, behind the one that will feed it. */
-    public static Position freePlace(Project project, Optional<String> feed) {
-        Map<String, Position> places = pinned(project).layout();
-        return behind(
-                feed.map(places::get).stream().toList(),
-                project.ids().stream().map(places::get).toList());
+    /** A free place at the left, for a new step that nothing feeds. */
+    public static Position freePlace(Project project) {
+        return free(MARGIN, MARGIN, places(pinned(project)));
     }
 
     private static Position behind(List<Position> feeds, Collection<Position> taken) {

@@ -46,7 +46,7 @@ public final class FileIntake {
 
     /** A project holds no rows, so the table goes into a file beside it. */
     public void paste(String table) {
-        add(FileImport.paste(model.document(), table), AutoLayout.freePlace(model.project(), Optional.empty()));
+        add(FileImport.paste(model.document(), table), AutoLayout.freePlace(model.project()));
     }
 
     /** One file at a time, so that the new steps' names are free. */

@@ -31,7 +31,7 @@ public record StepAdder(ProjectModel model) {
                 .get()
                 .or(() -> ends.size() == 1 ? Optional.of(Port.main(ends.get(0))) : Optional.empty());
         if (feed.isEmpty() || type.source()) {
-            add(type, AutoLayout.freePlace(model.project(), Optional.empty()));
+            add(type, AutoLayout.freePlace(model.project()));
         } else {
             apply(new StepTemplate(type.name(), type.defaults()), feed.get());
         }

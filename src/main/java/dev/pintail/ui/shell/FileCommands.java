@@ -57,7 +57,7 @@ final class FileCommands {
     }
 
     void take(Path file) {
-        take(file, AutoLayout.freePlace(model.project(), Optional.empty()));
+        take(file, AutoLayout.freePlace(model.project()));
     }
 
     void take(Path file, Position place) {

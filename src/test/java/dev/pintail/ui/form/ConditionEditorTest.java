@@ -4,7 +4,7 @@ import dev.pintail.ui.editor.CodeView;
 import dev.pintail.Sandbox;
 import javafx.scene.control.ComboBox;
 import dev.pintail.step.Tables;
-import dev.pintail.python.Node;
+import javafx.scene.Node;
 import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
