@@ -48,11 +48,11 @@ public static final Option<Table> RIGHT =
     private static final Option<String> HOW = Option.of(
                     "how",
                     "Keep",
-                    ChoiceType.of("left", "inner", "right", "outer", "anti"),
+                    ChoiceType.of("left", "inner", "right", "outer", "anti").meaning("left", "All rows of this table").meaning("inner", "Only rows that match").meaning("right", "All rows of the other table").meaning("outer", "All rows of both").meaning("anti", "Only rows with no match"),
                     "left keeps every left row, right every right row, outer both, and inner only those that match. anti keeps the left rows that match nothing.")
 .orElse("left").shownFirst();
 private static final String[] PAIRING = {"left", "inner", "right", "outer"};
-static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceType.of("exact", "loose"),
+static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceType.of("exact", "loose").meaning("loose", "Ignore case, accents and spacing"),
 "loose ignores case, accents and spacing. Right keys that then agree are several matches.").orElse("exact");
     public static final Option<List<Field>> KEYS =
             Option.optional("keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.").shownFirst();
@@ -85,7 +85,7 @@ static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceTyp
             .help("""
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
                     matches fails unless you say what to take, so a join never multiplies rows unasked.
-                    The port unmatched has the left rows that match nothing, and unused the right rows.""")
+                    The port unmatched has the left rows that match nothing, and unused the right rows that none takes.""")
 .caption(Join::caption)
             .aliases("vlookup", "xlookup", "lookup", "merge", "merge queries", "index match", "anti join", "not in", "missing from")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
@@ -140,7 +140,7 @@ JoinKeys exact = JoinKeys.of(step, step.table(RIGHT));
 JoinKeys keys = loose ? exact.loose() : exact;
 step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT), loose));
 step.port(UNMATCHED, keys.unmatched());
-step.port(UNUSED, keys.swapped().unmatched());
+step.port(UNUSED, keys.unused(step.get(DISTINCT)));
 return step.get(HOW).equals("anti") ? sorted(step, keys.unmatched(), keys.leftFields()) : paired(step, keys);
 }
 

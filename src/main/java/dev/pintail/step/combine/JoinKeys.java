@@ -132,9 +132,21 @@ Table rightByKey(AggregateCall rows) {
 
 /** The left rows that match no right row. */
 Table unmatched() {
-    AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+return unmatchedOr(Exprs.FALSE);
+}
+
+/** The right rows that no left row takes. */
+Table unused(boolean takesFirst) {
+AggregateCall rank = AggregateCall.rank(right.order());
+return takesFirst
+? with(left, right.window(rightColumns(), List.of(rank))).swapped().unmatchedOr(Op.LESS.of(1, rank.column()))
+: swapped().unmatched();
+}
+
+private Table unmatchedOr(Expr other) {
+AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
     JoinBuilder pairing = new JoinBuilder(left, rightByKey(rows));
     Column matches = pairing.take(rows.column());
-    return pairing.lookup(pairs).filter(Exprs.isNull(matches));
+    return pairing.lookup(pairs).filter(Exprs.or(Exprs.isNull(matches), other));
 }
 }

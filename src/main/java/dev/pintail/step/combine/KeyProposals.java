@@ -1,4 +1,5 @@
 package dev.pintail.step.combine;
+import java.util.stream.Collectors;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.diagnostic.NameSuggestions;
 import java.util.Map;
@@ -56,9 +57,13 @@ final class KeyProposals {
                 .limit(MOST_PROPOSED)
                 .map(Proposal::fix)
                 .toList();
-        Diagnostic question = Diagnostic.invalid("It is not set.")
-                .withHint("Choose the columns to match on: 'keys', or 'left_keys' and 'right_keys'.");
-        for (Fix fix : fixes) {
+        String advice = fixes.stream().findFirst()
+    .map(likeliest -> likeliest.changes().entrySet().stream()
+            .map(change -> Wording.quote(change.getKey()) + " to " + Json.oneLine(change.getValue()))
+            .collect(Collectors.joining(" and ", "For the likeliest, set ", ".")))
+    .orElse(null);
+Diagnostic question = Diagnostic.invalid("Choose the columns on which rows match.").withHint(advice);
+for (Fix fix : fixes) {
             question = question.withFix(fix);
         }
         return question;

@@ -72,7 +72,7 @@ public static final Option<List<Options>> ENTRIES = Option.optional("entries", "
     private static final Option<String> MISSING = Option.of(
                     "missing",
                     "Without an entry",
-                    ChoiceType.of("keep", "ignore", "stop", "create"),
+                    ChoiceType.of("keep", "ignore", "stop", "create").meaning("keep", "Leave the value").meaning("ignore", "Give None").meaning("stop", "Fail the row").meaning("create", "Add it to the table"),
                     "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.")
             .orElse("keep");
     private static final Option<String> ALTERNATIVE = Option.of(

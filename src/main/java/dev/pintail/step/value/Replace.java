@@ -43,7 +43,7 @@ public final class Replace {
             "pairs", "Replacements", new ListType<>(GroupType.of(FIND, WITH)),
             "For whole cells the first pair that fits counts. Otherwise they apply in order.");
     private static final Option<String> MATCH = Option.of(
-                    "match", "Match", ChoiceType.of("whole", "part", "regex"),
+                    "match", "Match", ChoiceType.of("whole", "part", "regex").meaning("whole", "The entire cell").meaning("part", "Anywhere in the text").meaning("regex", "A pattern"),
                     "whole compares the whole cell. part and regex replace every occurrence, and give text. After a regex, \\1 or $1 stands for a group.")
             .orElse("whole")
             .shownFirst();
