@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.field.MapValues;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.StoredPaths;
@@ -27,11 +29,14 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** Edits a map step's table in its file. The values that it lacks are listed by frequency, to be filled in place. */
+/** Edits a map step's entries. The values that have none are listed by frequency, to be filled in place. */
 final class MappingEditor extends VBox {
     private static final int MOST_SHOWN = 50;
+/** Up to so many entries need no search. */
+private static final int FEW = 8;
 
-    private final OptionBinding path;
+    private final MappingStore store;
+private final Option<?> option;
     private final FormContext form;
     private final VBox unmapped = Controls.styled(new VBox(), "list-editor", "unmapped");
     private final VBox entries = Controls.styled(new VBox(), "list-editor", "mapping-entries");
@@ -39,8 +44,10 @@ final class MappingEditor extends VBox {
     private final Label trouble = Controls.paragraph("", "problem", "error");
     private List<MappingFile.Unmapped> listed = List.of();
 
-    MappingEditor(OptionBinding path, FormContext form) {
-        this.path = path;
+    /** @param option the one that holds the entries, or that names their file */
+MappingEditor(Option<?> option, OptionBinding binding, FormContext form) {
+this.option = option;
+this.store = option.equals(MapValues.TABLE) ? new MappingStore.InFile(binding, form) : new MappingStore.InStep(binding);
         this.form = form;
         getStyleClass().add("list-editor");
         search.setPromptText("Find an entry");
@@ -48,29 +55,17 @@ final class MappingEditor extends VBox {
         Controls.setShown(trouble, false);
         getChildren().addAll(trouble, unmapped, entries);
         form.diagnostics().addListener((InvalidationListener) changed -> showUnmapped());
-        form.afterEachEdit(this::showEntries);
+        // Only a new path changes the entries from outside. The editor's own edits must not take the focus from its fields.
+form.afterEachEdit(() -> {
+if (store instanceof MappingStore.InFile) { showEntries(); }
+});
         showEntries();
-    }
-
-    private Optional<DataFile> file() {
-        ProjectDocument document = form.model().document();
-        String shown = new Parameters(document.project().parameters()).expandKnown(path.text());
-        try {
-            DataFile file = new DataFile(StoredPaths.resolve(document.folder(), shown), StoredPaths.slashed(shown));
-            return shown.toLowerCase(Locale.ROOT).endsWith(".csv") ? Optional.of(file) : Optional.empty();
-        } catch (DiagnosticException shownByThePreview) {
-            return Optional.empty();
-        }
-    }
-
-    private static MappingFile read(DataFile file) {
-        return Files.exists(file.path()) ? MappingFile.read(file) : MappingFile.EMPTY;
     }
 
     private void showUnmapped() {
         List<MappingFile.Unmapped> values = form.diagnostics().stream()
                 .flatMap(diagnostic -> diagnostic.fixes().stream())
-                .map(Fix::value)
+                .filter(fix -> fix.option().equals(option.name())).map(Fix::value)
                 .filter(MappingFile.Unmapped.class::isInstance)
                 .map(MappingFile.Unmapped.class::cast)
                 .limit(MOST_SHOWN)
@@ -114,20 +109,21 @@ final class MappingEditor extends VBox {
 
     private void showEntries() {
         entries.getChildren().removeIf(node -> !search.equals(node));
-        Optional<DataFile> file = file();
-        List<MappingFile.Entry> all;
-        try {
-            all = file.map(MappingEditor::read).orElse(MappingFile.EMPTY).entries();
-        } catch (DiagnosticException reportedByTheStep) {
-            return;
-        }
-        if (file.isPresent() && Files.notExists(file.get().path())) {
-            entries.getChildren().add(Controls.button("Create the table", () -> changeAndShow(mapping -> mapping)));
-        } else if (file.isPresent()) {
-            if (entries.getChildren().isEmpty()) {
-                entries.getChildren().add(search);
-            }
-            String wanted = search.getText().toLowerCase(Locale.ROOT);
+        Optional<MappingFile> mapping;
+try {
+mapping = store.read();
+} catch (DiagnosticException reportedByTheStep) {
+return;
+}
+List<MappingFile.Entry> all = mapping.orElse(MappingFile.EMPTY).entries();
+Controls.setShown(search, all.size() > FEW || !search.getText().isEmpty());
+if (store.isAbsent()) {
+entries.getChildren().add(Controls.button("Create the table", () -> changeAndShow(unchanged -> unchanged)));
+} else if (mapping.isPresent()) {
+if (entries.getChildren().isEmpty()) {
+entries.getChildren().add(search);
+}
+String wanted = search.getText().toLowerCase(Locale.ROOT);
             List<Integer> found = IntStream.range(0, all.size())
                     .filter(i -> (all.get(i).match() + "\n" + all.get(i).value())
                             .toLowerCase(Locale.ROOT)
@@ -201,11 +197,9 @@ final class MappingEditor extends VBox {
 
     private boolean change(UnaryOperator<MappingFile> edit) {
         try {
-            file().ifPresent(file ->
-                    AtomicFiles.write(file.path(), edit.apply(read(file)).text()));
-            Controls.setShown(trouble, false);
-            form.fileChanged();
-            return true;
+            store.read().map(edit).ifPresent(store::write);
+Controls.setShown(trouble, false);
+return true;
         } catch (DiagnosticException e) {
             trouble.setText(e.diagnostics().get(0).advice());
             Controls.setShown(trouble, true);

@@ -1,4 +1,7 @@
 package dev.pintail.ui.form;
+import dev.pintail.step.value.CellValue;
+import dev.pintail.step.value.NumberOption;
+import dev.pintail.step.combine.Join;
 import dev.pintail.step.option.RowMatch;
 import java.util.Objects;
 import dev.pintail.workspace.edit.StepCaption;
@@ -57,6 +60,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
     /** The editor of the option itself, and not of one of its items. */
     Node whole(OptionBinding binding) {
+if (option.equals(MapValues.ENTRIES) && !path.contains(StepsEditor.WITHIN)) {
+return named(new MappingEditor(option, binding, form));
+} else if (option.equals(Join.KEYS) && !path.contains(StepsEditor.WITHIN)) {
+return named(new KeyPairEditor(form));
+}
         if (option.isCondition() && option.type() instanceof ListType && Json.items(binding.get()).size() <= 1) {
             // The pickers have their own "and", so one condition needs no list around it.
             return new ConditionEditor(binding.item(0, ""), form, path);
@@ -119,7 +127,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         @Override
         public Node visit(FileType type) {
             return option.equals(MapValues.TABLE)
-                    ? Controls.styled(new VBox(path(type, binding), new MappingEditor(binding, form)), "list-editor")
+                    ? Controls.styled(new VBox(path(type, binding), new MappingEditor(option, binding, form)), "list-editor")
                     : path(type, binding);
         }
 
@@ -167,7 +175,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         public Node visit(OptionType.Custom<?> type) {
             if (type instanceof Tags) {
                 return of(Tags.typeOf(binding.get()), binding);
-            }
+} else if (type instanceof CellValue) {
+return of(OptionType.CONSTANT, binding);
+} else if (type instanceof NumberOption) {
+return of(OptionType.COUNT, binding);
+}
             return type instanceof IoOptionTypes io
                     ? named(IoEditors.of(io, binding, form))
                     : text(new TextField(), binding);

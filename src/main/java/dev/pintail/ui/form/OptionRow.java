@@ -47,7 +47,7 @@ final class OptionRow extends VBox {
         if (editor instanceof CheckBox box) {
             box.setTooltip(label.getTooltip());
             getChildren().add(editor);
-        } else if (nested && !(editor instanceof VBox)) {
+        } else if (nested && !(editor instanceof VBox) && !(editor instanceof ConstantEditor)) {
             getChildren().add(Controls.inline(label, Controls.growing(editor)));
         } else {
             getChildren().addAll(label, editor);
@@ -65,7 +65,7 @@ final class OptionRow extends VBox {
                             .anyMatch(found -> StepMessage.of(found, form.model().project()).severity().isError())));
         }
         Runnable showIfRelevant =
-                () -> Controls.setShown(this, stored.get() != null || option.relevant().test(siblings.get()));
+                () -> Controls.setShown(this, (nested || !KeyPairEditor.standsFor(option)) && (stored.get() != null || option.relevant().test(siblings.get())));
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);
     }

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.edit;
+import dev.pintail.step.value.CellValue;
 
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
@@ -89,7 +90,7 @@ public final class OptionValues {
                     .flatMap(each -> each == null ? Stream.of(each) : Stream.ofNullable(value(item, each)))
                     .toList();
         } else if (stored instanceof String text) {
-            return change.apply(item, text);
+            return change.apply(item == CellValue.TYPE && CellValue.isCode(text) ? OptionType.EXPRESSION : item, text);
         } else if (!(stored instanceof Map<?, ?> object)) {
             return stored;
         } else if (item instanceof MapType<?, ?> map) {
