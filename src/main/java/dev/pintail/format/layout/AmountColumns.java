@@ -98,8 +98,7 @@ final class AmountColumns {
             for (String number : numbers) {
                 decimals = Math.max(decimals, decimals(number, mark));
             }
-            boolean ratio =
-                    name.contains("%") || name.contains("/") || words.stream().anyMatch(RATIO_WORDS::contains);
+            boolean ratio = isRatioName(name);
             amounts.add(
                     new Amount(column, mark, 1 / POWERS[Math.min(decimals, MOST_DECIMALS)], ratio, numbers.isEmpty()));
         }
@@ -110,7 +109,11 @@ final class AmountColumns {
                 && (text.indexOf(':') < 0 || text.strip().length() > "000:00:00".length());
     }
 
-    private static boolean isKeyName(List<String> words) {
+    static boolean isRatioName(String name) {
+return name.contains("%") || name.contains("/") || ColumnNameHeuristics.words(name).stream().anyMatch(RATIO_WORDS::contains);
+}
+
+static boolean isKeyName(List<String> words) {
         return !words.isEmpty()
                 && KEY_WORDS.contains(words.get(words.size() - 1).toLowerCase(Locale.ROOT));
     }

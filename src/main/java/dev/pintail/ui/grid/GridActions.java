@@ -33,7 +33,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What a grid's headers and cells offer: ways to look, and on the side after the step, the next step. */
 public final class GridActions implements GridGestures.Target {
-    private static final int LABEL_LETTERS = 28;
+    
 
     private final Shell shell;
     private final PreviewModel preview;
@@ -41,6 +41,8 @@ public final class GridActions implements GridGestures.Target {
     private final GridView grid;
     private final boolean before;
     private final ContextMenu menu = new ContextMenu();
+/** Made when it is first opened. */
+private @Nullable ValueFilterPopup filter;
 
     public GridActions(Shell shell, DataPane pane, GridView grid, boolean before) {
         this.shell = shell;
@@ -118,38 +120,57 @@ public final class GridActions implements GridGestures.Target {
     }
 
     @Override
-    public void menu(Field field, boolean onCell, Point2D screen) {
-        GridModel rows = grid.model().orElseThrow();
-        List<List<MenuItem>> groups = new ArrayList<>();
-        Optional<GridRow> line = onCell ? lineAtCursor() : Optional.empty();
-        if (line.isPresent()) {
-            groups.add(List.of(
-                    Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
-                    Controls.item("View the value", "mdi2c-code-json", this::openCell),
-                    Controls.item("Copy", "mdi2c-content-copy", this::copy)));
-        }
-        if (!before) {
-            int column = rows.fields().indexOf(field);
-            line.filter(each -> StepTemplate.canMatch(field, each.cells().get(column)))
-                    .ifPresent(each -> groups.add(cellSteps(field, each.cells().get(column))));
-            List<MenuItem> steps = columnSteps(field, rows);
-            if (line.isPresent()) {
-                steps = List.of(
-                        new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
-            }
-            groups.add(steps);
-        }
-        groups.add(looks(field));
-        menu.getItems().clear();
-        for (List<MenuItem> group : groups) {
-            menu.getItems().add(new SeparatorMenuItem());
-            menu.getItems().addAll(group);
-        }
-        menu.getItems().remove(0);
-        menu.show(grid, screen.getX(), screen.getY());
-    }
+    public void arrow(Field field, Point2D screen) {
+if (before || field.type().is(Type.Kind.LIST)) {
+menu(field, false, screen);
+return;
+} else if (filter == null) {
+filter = new ValueFilterPopup(shell.designer());
+}
+filter.open(grid, screen, steps(), field, items(field, false));
+}
 
-    private List<MenuItem> looks(Field field) {
+@Override
+public void menu(Field field, boolean onCell, Point2D screen) {
+menu.getItems().setAll(items(field, onCell));
+menu.show(grid, screen.getX(), screen.getY());
+}
+
+private ColumnMenu steps() {
+GridModel rows = grid.model().orElseThrow();
+return new ColumnMenu(shell, rows.port(), rows.schema());
+}
+
+private List<MenuItem> items(Field field, boolean onCell) {
+GridModel rows = grid.model().orElseThrow();
+List<List<MenuItem>> groups = new ArrayList<>();
+Optional<GridRow> line = onCell ? lineAtCursor() : Optional.empty();
+if (line.isPresent()) {
+groups.add(List.of(
+Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
+Controls.item("View the value", "mdi2c-code-json", this::openCell),
+Controls.item("Copy", "mdi2c-content-copy", this::copy)));
+}
+if (!before) {
+int column = rows.fields().indexOf(field);
+line.filter(each -> StepTemplate.canMatch(field, each.cells().get(column)))
+.ifPresent(each -> groups.add(steps().forValue(field, each.cells().get(column))));
+List<MenuItem> steps = steps().forColumn(field, selectedWith(field, rows));
+if (line.isPresent()) {
+steps = List.of(new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
+}
+groups.add(steps);
+}
+groups.add(looks(field));
+List<MenuItem> items = new ArrayList<>();
+for (List<MenuItem> group : groups) {
+items.add(new SeparatorMenuItem());
+items.addAll(group);
+}
+return items.subList(1, items.size());
+}
+
+private List<MenuItem> looks(Field field) {
         List<MenuItem> items = new ArrayList<>();
         if (field.type().isNumber()) {
             Runnable toggle = () -> preview.pin(isPinned(field) ? Optional.empty() : Optional.of(field.name()));
@@ -161,57 +182,13 @@ public final class GridActions implements GridGestures.Target {
         return items;
     }
 
-    private MenuItem step(String title, StepTemplate template) {
-        String icon = Steps.named(template.type()).map(StepType::icon).orElse("mdi2p-plus");
-        StepAdder adder = shell.designer().project().adding();
-        Consumer<GridModel> add = rows -> shell.attempt(() -> adder.apply(template, rows.port()));
-        return Controls.item(title, icon, () -> grid.model().ifPresent(add));
-    }
-
-    private List<MenuItem> cellSteps(Field field, @Nullable String cell) {
-        String value = GridView.quoted(
-                cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
-        return List.of(
-                step("Keep rows with " + value, StepTemplate.matching(field, cell, true)),
-                step("Exclude rows with " + value, StepTemplate.matching(field, cell, false)));
-    }
-
-    private List<MenuItem> columnSteps(Field field, GridModel rows) {
-        String name = field.name();
-        List<String> names = grid.selectionProperty()
-                .get()
-                .map(range -> rows.schema().names().subList(range.left(), range.right() + 1))
-                .filter(selected -> selected.contains(name))
-                .map(List::copyOf)
-                .orElse(List.of(name));
-        String them = names.size() == 1 ? "" : " these " + names.size();
-        Runnable rename =
-                () -> shell.overlay().show("Rename " + Wording.quote(name), new RenameForm(shell, rows.port(), name));
-        List<MenuItem> items = new ArrayList<>(List.of(
-                Controls.item("Rename…", "mdi2r-rename-box", rename),
-                step("Remove" + them, StepTemplate.of("cutout", "fields", names)),
-                step("Keep only" + (them.isEmpty() ? " this" : them), StepTemplate.of("cut", "fields", names))));
-        if (field.type().is(Type.Kind.TEXT)) {
-            Optional<ColumnProfile.Patterns> habits =
-                    grid.profile(field).map(ColumnProfile::patterns).filter(found -> found.parts() > 1);
-            items.add(step("Convert" + them + " to numbers", StepTemplate.of("convertnumbers", "fields", names)));
-            items.add(step("Convert" + them + " to dates", StepTemplate.of("convertdates", "fields", names)));
-            String separator = habits.map(ColumnProfile.Patterns::separator).orElse(" ");
-            int parts = habits.map(ColumnProfile.Patterns::parts).orElse(2);
-            items.add(step("Split", StepTemplate.splitting(name, separator, parts, rows.schema())));
-        } else if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST)) {
-            items.add(step("Unpack into columns", StepTemplate.of("unpackdict", "field", name)));
-            items.add(step("Unpack into rows", StepTemplate.of("unpacklist", "field", name)));
-        }
-        items.add(step(
-                "Change with an expression",
-                StepTemplate.of("convertx", "field", name, "expression", StepTemplate.reference(name))));
-        items.add(step("Exclude rows where it is empty", StepTemplate.of("selectnotnone", "field", name)));
-        items.add(step("Group by" + (them.isEmpty() ? " it" : them), StepTemplate.grouping(names, rows.schema())));
-        items.add(step("Sort ascending", StepTemplate.of("sort", "by", List.of(Map.of("field", name)))));
-        items.add(step(
-                "Sort descending",
-                StepTemplate.of("sort", "by", List.of(Json.with(Map.of("field", name), "descending", true)))));
-        return items;
-    }
+/** The selected columns if this one is among them, and else just this one. */
+private List<String> selectedWith(Field field, GridModel rows) {
+return grid.selectionProperty()
+.get()
+.map(range -> rows.schema().names().subList(range.left(), range.right() + 1))
+.filter(selected -> selected.contains(field.name()))
+.map(List::copyOf)
+.orElse(List.of(field.name()));
+}
 }

@@ -29,7 +29,10 @@ public final class GridGestures {
 
         void menu(Field field, boolean onCell, Point2D screen);
 
-        void openCell();
+        /** A click on the arrow of a header. */
+void arrow(Field field, Point2D screen);
+
+void openCell();
 
         void copy();
     }
@@ -150,12 +153,12 @@ public final class GridGestures {
                 ? grid.selectionProperty().get().map(GridSelection::column).orElse(0)
                 : column(event);
         Field field = columns.fields().get(column);
-        boolean onArrow = !selecting
-                && event.getY() < GridPainter.NAME_HEIGHT
-                && columns.left(column + 1) - grid.unscrolled(event.getX()) < GridPainter.MENU_WIDTH;
-        if (MacOs.isMenuClick(event) || onArrow) {
-            target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
-        } else if (selecting && event.getClickCount() == 2) {
+        if (MacOs.isMenuClick(event)) {
+target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
+} else if (grid.isOnArrow(event.getX(), event.getY())) {
+double below = GridPainter.NAME_HEIGHT - event.getY();
+target.arrow(field, new Point2D(event.getScreenX() + GridPainter.MENU_WIDTH / 2.0, event.getScreenY() + below));
+} else if (selecting && event.getClickCount() == 2) {
             target.openCell();
         } else if (!selecting && event.getY() < GridPainter.NAME_HEIGHT) {
             target.sort(field);

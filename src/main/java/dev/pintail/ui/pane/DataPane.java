@@ -52,7 +52,7 @@ public final class DataPane extends TabPane {
         DesignerModel designer = shell.designer();
         preview = designer.preview();
         rows = new RowsPane(shell, this);
-        profile = new ProfilePane(designer);
+        profile = new ProfilePane(shell);
         trace = new TracePane(designer);
         ChartPane chart = new ChartPane(designer);
         SuggestionsPane suggestions = new SuggestionsPane(shell);

@@ -1,4 +1,13 @@
 package dev.pintail.ui.pane;
+import dev.pintail.plan.Schema;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Hyperlink;
+import javafx.geometry.Insets;
+import dev.pintail.workspace.assist.StepTemplate;
+import java.util.function.Function;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.ui.grid.ColumnMenu;
+import javafx.geometry.Side;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Wording;
@@ -33,15 +42,16 @@ import javafx.scene.shape.Rectangle;
 public final class ProfilePane extends HBox {
     private static final double BAR_WIDTH = 70;
 
-    private final DesignerModel designer;
+    private final Shell shell;
+private final DesignerModel designer;
+private final ContextMenu valueMenu = new ContextMenu();
     private final ListView<Field> columns = Controls.styled(new ListView<>(), Styles.DENSE, "side-list");
     private final FlowPane cards = Controls.styled(new FlowPane(), "cards");
     private final AsyncQuery<List<ColumnProfile.Bucket>> patterns;
     private Optional<Port> port = Optional.empty();
     private boolean inView;
 
-    ProfilePane(DesignerModel designer) {
-        this.designer = designer;
+    ProfilePane(Shell shell) { this.shell = shell; this.designer = shell.designer();
         this.patterns = designer.queryAboutStep();
         setId("profile");
         columns.setAccessibleText("Columns");
@@ -137,11 +147,11 @@ public final class ProfilePane extends HBox {
         List<Node> all = new ArrayList<>();
         all.add(card("All " + Wording.count(profile.rows(), "row") + " from " + source, summary));
         int listed = profile.top().size();
-        all.add(card(listed < profile.distinct() ? "Top " + listed + " values" : "Values", bars(profile.top())));
+        all.add(card(listed < profile.distinct() ? "Top " + listed + " values" : "Values", bars(profile.top(), cell -> choosable(profile.field(), cell))));
         if (!profile.histogram().equals(profile.top())) {
-            all.add(card("Distribution", bars(profile.histogram())));
+            all.add(card("Distribution", bars(profile.histogram(), ProfilePane::value)));
         }
-        patterns.answerProperty().get().ifPresent(shapes -> all.add(card("Top patterns", bars(shapes))));
+        patterns.answerProperty().get().ifPresent(shapes -> all.add(card("Top patterns", bars(shapes, ProfilePane::value))));
         return all;
     }
 
@@ -151,19 +161,36 @@ public final class ProfilePane extends HBox {
         return label;
     }
 
-    private static Node card(String title, GridPane content) {
+    /** A value that offers to be kept, excluded or replaced. */
+private Node choosable(Field field, String cell) {
+if (!StepTemplate.canMatch(field, cell)) {
+return value(cell);
+}
+Hyperlink link = Controls.styled(new Hyperlink(GridPainter.spelt(cell)), "profile-value");
+link.setMnemonicParsing(false);
+link.setPadding(Insets.EMPTY);
+link.setTooltip(Controls.tooltip(link.getText() + "\nClick to keep, exclude or replace it."));
+link.setOnAction(event -> port.ifPresent(side -> {
+valueMenu.getItems().setAll(new ColumnMenu(shell, side, new Schema(columns.getItems())).forValue(field, cell));
+valueMenu.show(link, Side.BOTTOM, 0, 0);
+}));
+link.setOnContextMenuRequested(event -> link.fire());
+return link;
+}
+
+private static Node card(String title, GridPane content) {
         return Controls.styled(
                 new VBox(Controls.label(title, "option-label"), Controls.styled(content, "facts")), "profile-card");
     }
 
-    private static GridPane bars(List<ColumnProfile.Bucket> buckets) {
+    private static GridPane bars(List<ColumnProfile.Bucket> buckets, Function<String, Node> label) {
         GridPane table = new GridPane();
         long most = buckets.stream().mapToLong(ColumnProfile.Bucket::rows).max().orElse(1);
         for (ColumnProfile.Bucket bucket : buckets) {
             Label rows = Controls.label(Wording.number(bucket.rows()), "muted");
             GridPane.setHalignment(rows, HPos.RIGHT);
             Rectangle bar = new Rectangle(Math.ceil(BAR_WIDTH * bucket.rows() / most), 9);
-            table.addRow(table.getRowCount(), value(bucket.label()), rows, Controls.styled(bar, "profile-bar"));
+            table.addRow(table.getRowCount(), label.apply(bucket.label()), rows, Controls.styled(bar, "profile-bar"));
         }
         return table;
     }

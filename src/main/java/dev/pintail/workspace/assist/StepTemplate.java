@@ -1,4 +1,9 @@
 package dev.pintail.workspace.assist;
+import java.util.Collections;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Function;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
@@ -49,41 +54,63 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
     }
 
     /** Keeps the rows in which a column has this value, as the grid spells it, or else excludes them. */
-    public static StepTemplate matching(Field field, @Nullable String cell, boolean keep) {
-        String name = field.name();
-        if (cell == null) {
-            return of("select", "where", reference(name) + (keep ? " is None" : " is not None"));
-        } else if (cell.contains("${")) {
-            // Spelt so that it is not taken for a parameter.
-            String text = Json.oneLine(cell).replace("${", "$\" + \"{");
-            return of("select", "where", reference(name) + (keep ? " == " : " != ") + text);
-        }
-        Object value = field.type().is(Type.Kind.BOOLEAN) ? Boolean.valueOf(cell) : cell;
-        if (field.type().isNumber() && cell.matches("-?[\\d.]+(e[-+]?\\d+)?")) {
-            value = Objects.requireNonNull(Json.parse(cell));
-        }
-        return of(keep ? "selecteq" : "selectne", "field", name, "value", value);
-    }
+public static StepTemplate matching(Field field, @Nullable String cell, boolean keep) {
+    return among(field, Collections.singletonList(cell), keep);
+}
 
-    /** Calls a method of text on each of a column's values. */
-    static StepTemplate calling(String column, String method) {
-        return of("convertx", "field", column, "expression", reference(column) + "." + method + "()");
+/** The same for any of several values. */
+public static StepTemplate among(Field field, List<@Nullable String> cells, boolean keep) {
+    String name = field.name();
+    if (cells.stream().anyMatch(cell -> cell != null && cell.contains("${"))) {
+        // A constant would be taken for a parameter, so the text is put together.
+        String texts = cells.stream()
+                .map(cell -> cell == null ? "None" : Json.oneLine(cell).replace("${", "$\" + \"{"))
+                .collect(Collectors.joining(", ", "[", "]"));
+        return of("select", "where", reference(name) + (keep ? " in " : " not in ") + texts);
     }
+    List<@Nullable Object> values = new ArrayList<>();
+    cells.forEach(cell -> values.add(cell == null ? null : constant(field, cell)));
+    Object only = values.size() == 1 ? values.get(0) : null;
+    return only != null
+            ? of(keep ? "selecteq" : "selectne", "field", name, "value", only)
+            : of(keep ? "selectin" : "selectnotin", "field", name, "values", Collections.unmodifiableList(values));
+}
 
-    public static StepTemplate splitting(String column, String separator, int parts, Schema schema) {
+/** What is stored for a value of the column that is spelt so. */
+static Object constant(Field field, String cell) {
+    if (field.type().is(Type.Kind.BOOLEAN) && cell.matches("true|false")) {
+        return Boolean.valueOf(cell);
+    }
+    boolean number = field.type().isNumber() && cell.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e[-+]?[0-9]+)?");
+    return number ? Objects.requireNonNull(Json.parse(cell)) : cell;
+}
+
+static StepTemplate trimming(List<String> columns) {
+    return of("clean", "fields", columns);
+}
+
+static StepTemplate changingCase(List<String> columns, String wanted) {
+    return of("clean", "fields", columns, "trim", false, "case", wanted);
+}
+
+public static StepTemplate splitting(String column, String separator, int parts, Schema schema) {
         List<String> names = IntStream.rangeClosed(1, parts)
                 .mapToObj(part -> Wording.unused(column + " " + part, schema::has))
                 .toList();
-        return of("splitfield", "field", column, "pattern", separator.replace("|", "\\|"), "newfields", names);
-    }
+        return of("splitfield", "field", column, "pattern", pattern(separator), "newfields", names); }
 
-    /** One row per key, with the sum of every other number column, or else a count. */
-    public static StepTemplate grouping(List<String> keys, Schema schema) {
-        List<Map<String, @Nullable Object>> sums = schema.fields().stream()
-                .filter(field -> field.type().isNumber() && !keys.contains(field.name()))
-                .map(field -> rule(field.name(), "sum"))
-                .toList();
-        Object rules = sums.isEmpty() ? List.of(rule(Wording.unused("Rows", schema::has), "count")) : sums;
+/** The pattern for exactly this text. */
+static String pattern(String text) {
+return text.replaceAll("[\\\\.^$*+?{}\\[\\]|()]", "\\\\$0");
+}
+
+    /** One row per key, with the sum of every other column of amounts, or else a count. */
+static StepTemplate grouping(List<String> keys, Schema schema, Function<Field, Optional<ColumnProfile>> profiles) {
+List<Map<String, @Nullable Object>> sums = schema.fields().stream()
+.filter(field -> !keys.contains(field.name()) && Amounts.areIn(field, profiles.apply(field)))
+.map(field -> rule(field.name(), "sum"))
+.toList();
+Object rules = sums.isEmpty() ? List.of(rule(Wording.unused("Rows", schema::has), "count")) : sums;
         return of("aggregate", "keys", keys, "rules", rules);
     }
 

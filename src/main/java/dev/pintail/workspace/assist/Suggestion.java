@@ -75,13 +75,13 @@ public record Suggestion(String title, String reason, StepTemplate template) {
             found.add(new Suggestion(
                     "Trim the spaces in " + quoted,
                     "There are spaces at the start or end of " + Wording.count(habits.padded(), "cell") + ".",
-                    StepTemplate.calling(name, "strip")));
+                    StepTemplate.trimming(List.of(name))));
         }
         if (habits.caseTwins() > 0) {
             found.add(new Suggestion(
                     "Put " + quoted + " in lower case",
                     "Only case tells " + Wording.count(habits.caseTwins(), "spelling") + " from another.",
-                    StepTemplate.calling(name, "lower")));
+                    StepTemplate.changingCase(List.of(name), "lower")));
         }
         if (habits.parts() > 1 && habits.parts() <= MOST_PARTS && profile.distinct() > 1) {
             found.add(new Suggestion(

@@ -1,4 +1,6 @@
 package dev.pintail.workspace.inspect;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 import dev.pintail.plan.Field;
 import java.util.List;
@@ -21,7 +23,13 @@ public record ColumnProfile(
         Map<String, String> facts,
         List<Bucket> top,
         List<Bucket> histogram,
-        Patterns patterns) {
+        Patterns patterns, Optional<Range> range) {
+/** The least and the greatest value of a column of numbers. */
+public record Range(double least, double greatest) {}
+
+/** @param cell as the grid spells it, or null for None */
+public record Value(@Nullable String cell, long rows) {}
+
     public record Bucket(String label, long rows) {}
 
     /**
