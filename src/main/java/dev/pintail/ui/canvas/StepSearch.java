@@ -1,4 +1,6 @@
 package dev.pintail.ui.canvas;
+import java.util.OptionalInt;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.Preset;
 import java.util.List;
 import java.util.Map;
@@ -81,18 +83,20 @@ final class StepSearch {
         List<String> title = words(type.title());
         List<List<String>> aliases = type.aliases().stream().map(StepSearch::words).toList();
         List<String> names = words(type.name() + " " + type.title() + " " + String.join(" ", type.aliases()));
+        int exactAlias = type.aliases().stream().map(alias -> alias.toLowerCase(Locale.ROOT)).toList().indexOf(typed);
+        OptionalInt shortestAlias = aliases.stream().filter(alias -> alias.containsAll(wanted)).mapToInt(List::size).min();
         if (wanted.isEmpty()) {
             return Optional.empty();
         } else if (title.equals(wanted) || (type.name().equals(typed) && title.containsAll(wanted))) {
             return Optional.of(new Hit(type, Match.TITLE, 0));
-        } else if (aliases.contains(wanted)) {
-            return Optional.of(new Hit(type, Match.ALIAS, aliases.indexOf(wanted)));
+        } else if (exactAlias >= 0) {
+            return Optional.of(new Hit(type, Match.ALIAS, exactAlias));
         } else if (type.name().equals(typed)) {
             return Optional.of(new Hit(type, Match.NAME, 0));
         } else if (title.containsAll(wanted)) {
             return Optional.of(new Hit(type, Match.WORDS_OF_TITLE, title.size()));
-        } else if (aliases.stream().anyMatch(alias -> alias.containsAll(wanted))) {
-            return Optional.of(new Hit(type, Match.WORDS_OF_ALIAS, 0));
+        } else if (shortestAlias.isPresent()) {
+            return Optional.of(new Hit(type, Match.WORDS_OF_ALIAS, shortestAlias.getAsInt()));
         } else if (start(wanted, title)) {
             return Optional.of(new Hit(type, Match.START_OF_TITLE, title.size()));
         } else if (type.name().startsWith(typed) || aliases.stream().anyMatch(alias -> start(wanted, alias))) {
@@ -132,12 +136,13 @@ final class StepSearch {
 
     private static Optional<Map.Entry<String, String>> choice(StepType type, String typed) {
         List<String> wanted = words(typed.replaceFirst(" ?case$", ""));
-        for (Option<?> option : type.options()) {
+        // How a table is written is never chosen by the way: "replace" may have been meant for its values.
+        List<Option<?>> options = type.category() == StepCategory.IN_AND_OUT ? List.of() : type.options();
+        for (Option<?> option : options) {
             if ((option.required() || option.prominent()) && option.type() instanceof ChoiceType choices) {
                 for (String value : choices.values()) {
-                    // Such a word says what to do only together with its option, as "remove" does with accents.
-                    boolean standsAlone = choices.values().size() > 1 && !words(type.title()).containsAll(wanted);
-                    if (standsAlone && words(value).equals(wanted)) {
+                    // The one value of a switch, such as "remove", says nothing without its option.
+                    if (choices.values().size() > 1 && words(value).equals(wanted)) {
                         return Optional.of(Map.entry(option.name(), value));
                     }
                 }
