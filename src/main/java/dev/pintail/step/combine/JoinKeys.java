@@ -1,4 +1,5 @@
 package dev.pintail.step.combine;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.JoinBuilder;
 import java.util.stream.Stream;
 import dev.pintail.function.text.TextNormalization;

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.assist;
+import dev.pintail.formula.FormulaText;
 import java.math.RoundingMode;
 import java.util.Locale;
 import dev.pintail.plan.Schema;
@@ -97,8 +98,8 @@ public record ColumnActions(Schema schema, Field field, List<String> selected, F
                 "Fill empty cells", "With a value", Question.filled("Value", field.type().isNumber() ? "0" : ""),
                 value -> withFields("extendmissing", "value", StepTemplate.constant(field, value))));
         actions.add(ColumnAction.of(
-                "", "Change with an expression",
-                StepTemplate.of("convertx", "field", name, "expression", StepTemplate.reference(name))));
+                "", "Change with a formula",
+                StepTemplate.of("convertx", "field", name, "expression", "=" + FormulaText.column(name))));
         return actions;
     }
 

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.assist;
+import dev.pintail.formula.FormulaText;
 import java.util.Collections;
 import dev.pintail.workspace.inspect.ColumnProfile;
 import java.util.stream.Collectors;
@@ -62,12 +63,12 @@ public static StepTemplate matching(Field field, @Nullable String cell, boolean 
 public static StepTemplate among(Field field, List<@Nullable String> cells, boolean keep) {
     String name = field.name();
     if (cells.stream().anyMatch(cell -> cell != null && cell.contains("${"))) {
-        // A constant would be taken for a parameter, so the text is put together.
-        String texts = cells.stream()
-                .map(cell -> cell == null ? "None" : Json.oneLine(cell).replace("${", "$\" + \"{"))
-                .collect(Collectors.joining(", ", "[", "]"));
-        return of("select", "where", reference(name) + (keep ? " in " : " not in ") + texts);
-    }
+        // A constant would be taken for a parameter, which a formula's text is not.
+String test = cells.stream()
+.map(cell -> "EXACT(" + FormulaText.column(name) + ", " + FormulaText.text(Objects.toString(cell, "")) + ")")
+.collect(Collectors.joining(", ", "OR(", ")"));
+return of("select", "where", keep ? "=" + test : "=NOT(" + test + ")");
+}
     List<@Nullable Object> values = new ArrayList<>();
     cells.forEach(cell -> values.add(cell == null ? null : constant(field, cell)));
     Object only = values.size() == 1 ? values.get(0) : null;
@@ -118,7 +119,5 @@ Object rules = sums.isEmpty() ? List.of(rule(Wording.unused("Rows", schema::has)
         return Json.with(Map.of("field", field), "function", function);
     }
 
-    public static String reference(String column) {
-        return "{" + column + "}";
-    }
+    
 }
