@@ -72,7 +72,7 @@ public final class FormContext {
         return input.exactly(column).map(Field::type);
     }
 
-    /** The commonest values in one of the input's columns. They come when they have been counted. */
+    /** The values in one of the input's columns. They come when they have been read. */
     ObservableList<String> valuesOf(String column) {
         return values.of(column);
     }

@@ -1,4 +1,5 @@
 package dev.pintail.ui.form;
+import javafx.scene.layout.StackPane;
 import dev.pintail.workspace.edit.Detections;
 import dev.pintail.ui.control.Fold;
 import javafx.beans.binding.Bindings;
@@ -43,8 +44,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
-public final class FormView extends VBox {
-    private static final double MOST_MESSAGE_SHARE = 0.45;
+public final class FormView extends StackPane {
 
 
     private final ProjectModel model;
@@ -75,16 +75,8 @@ public final class FormView extends VBox {
         this.attempt = attempt;
         setId("form");
         renameOffer = new RenameOffer(model);
-        // The messages stand below all controls, so that none moves when one appears, and stay in view in a long form.
-        ScrollPane options = Controls.scrolling(content);
-        options.prefHeightProperty().bind(content.heightProperty());
-        options.setMinHeight(0);
-        ScrollPane below = Controls.scrolling(messages);
-        below.prefHeightProperty().bind(Bindings.min(messages.heightProperty(), heightProperty().multiply(MOST_MESSAGE_SHARE)));
-        below.setMinHeight(USE_PREF_SIZE);
-        setMinHeight(0);
-        getChildren().addAll(options, below);
-        model.selectionProperty().addListener((property, old, selected) -> follow());
+        getChildren().add(new FormLayout(content, messages));
+model.selectionProperty().addListener((property, old, selected) -> follow());
         model.documentProperty().addListener((property, old, current) -> follow());
         preview.stepPreviewProperty().addListener((property, old, stepPreview) -> showPreview());
         preview.statusProperty().addListener((property, old, status) -> showPreview());

@@ -1,4 +1,5 @@
 package dev.pintail.ui.form;
+import java.util.stream.Stream;
 import javafx.collections.ObservableList;
 import dev.pintail.workspace.preview.PagedTable;
 import javafx.application.Platform;
@@ -15,7 +16,7 @@ import java.util.HashSet;
 import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.edit.Wire;
 
-/** The commonest values in columns of the selected step's input, for pickers. Each column is counted once for a form. */
+/** The first different values in columns of the selected step's input, for pickers. Each column is read once for a form. */
 final class InputValues {
     private static final int MOST = 200;
 
@@ -52,15 +53,15 @@ final class InputValues {
             query.drop();
         } else {
             query.ask(data -> Optional.ofNullable(data.previewAll().inputs(data.port().step()).get(Wire.INPUT))
-                    .map(input -> columns.stream().collect(Collectors.toMap(column -> column, column -> commonest(input, column)))));
+                    .map(input -> columns.stream().collect(Collectors.toMap(column -> column, column -> listed(input, column)))));
         }
     }
 
-    private static List<String> commonest(PagedTable input, String column) {
+    private static List<String> listed(PagedTable input, String column) {
         return input.schema().exactly(column).stream()
-                .flatMap(field -> new ColumnProfiler(input, field).profile().top().stream())
-                .map(ColumnProfile.Bucket::label)
-                .limit(MOST)
+                .flatMap(field -> new ColumnProfiler(input, field).values("", MOST).stream())
+                .flatMap(value -> Stream.ofNullable(value.cell()))
+                .filter(text -> !text.isEmpty())
                 .toList();
     }
 }

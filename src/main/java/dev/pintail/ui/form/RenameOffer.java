@@ -1,4 +1,5 @@
 package dev.pintail.ui.form;
+import java.util.List;
 import dev.pintail.workspace.edit.RenamedColumns;
 import java.util.stream.Collectors;
 import dev.pintail.project.Step;
@@ -23,6 +24,7 @@ final class RenameOffer extends VBox {
 
     private final Label text = Controls.paragraph("", "problem", "warning");
     private final Button update = Controls.button("", () -> settle(true));
+ private final FlowPane buttons = Controls.styled(new FlowPane(update, Controls.button("Leave them", () -> settle(false))), "chips");
 
     RenameOffer(ProjectModel model) {
         this.model = model;
@@ -30,7 +32,7 @@ final class RenameOffer extends VBox {
         getStyleClass().add("problems");
         update.setId("update-later-steps");
         update.getStyleClass().add(Styles.ACCENT);
-        getChildren().addAll(text, Controls.styled(new FlowPane(update, Controls.button("Leave them", () -> settle(false))), "chips"));
+        
         model.openingsProperty().addListener((property, old, count) -> known.clear());
         model.selectionProperty().addListener((property, old, selected) -> {
             if (pending().isEmpty()) {
@@ -52,6 +54,7 @@ final class RenameOffer extends VBox {
     private void show() {
         Optional<RenamedColumns> pending = pending();
         Controls.setShown(this, pending.isPresent());
+ getChildren().setAll(pending.isPresent() ? List.of(text, buttons) : List.of());
         pending.ifPresent(renamed -> {
             text.setText(renamed.names().entrySet().stream()
                     .map(name -> Wording.quote(name.getKey()) + " is now " + Wording.quote(name.getValue()))

@@ -22,7 +22,7 @@ class DesignerTest extends WindowTest {
         dropFile(sandbox.path("ads.csv"), onCanvas(120, 80));
         expectRows("after", " Brand_DE |3", "Generic|12", "BRAND_de|4");
 
-        expectText("#step-numbers", "Clicks");
+        eventually(() -> assertThat(node("#step-numbers").getAccessibleText()).startsWith("Convert Clicks to numbers"));
         dragFromPalette("change a", onCanvas(370, 200));
         expectState("convertx", "unfinished", true);
  wire("numbers", "main", "convertx");

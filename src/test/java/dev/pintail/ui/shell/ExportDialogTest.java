@@ -32,7 +32,7 @@ class ExportDialogTest extends WindowTest {
                 .isEqualTo(onFx(() -> this.<TextArea>node("#export-text").getText()));
 
         hit("#export-spark");
-        expectText("#export-findings", "step 'q'", "A Spark script cannot");
+        expectText("#export-findings", "SQL query – A Spark script cannot");
         assertThat(onFx(() -> this.<Node>node("#export-save").isDisabled())).isTrue();
         hit("#export-bundle");
         expectScript("run.sh");
