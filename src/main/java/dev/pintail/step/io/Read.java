@@ -1,4 +1,5 @@
 package dev.pintail.step.io;
+import dev.pintail.diagnostic.Diagnostic;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
@@ -86,7 +87,7 @@ public final class Read {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
                     ? step.refuse(STREAM, "It cannot be set together with 'path'.", null)
-                    : step.refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
+                    : Diagnostic.invalid("It is not set.").withHint("Set it to a path, or set 'stream'.").inOption(PATH.name()).because(Diagnostic.Cause.NOT_SET).error();
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
             return step.about(PATH, () -> {

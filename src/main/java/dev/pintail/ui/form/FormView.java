@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.workspace.edit.StepMessage;
+import dev.pintail.workspace.edit.StepCaption;
 import javafx.scene.layout.StackPane;
 import dev.pintail.workspace.edit.Detections;
 import dev.pintail.ui.control.Fold;
@@ -45,6 +47,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 public final class FormView extends StackPane {
+ private static final int LONGEST_HELP = 150;
+
 
 
     private final ProjectModel model;
@@ -174,7 +178,12 @@ model.selectionProperty().addListener((property, old, selected) -> follow());
         type.ifPresent(
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
         String help = type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options()));
-        content.getChildren().addAll(title, Controls.paragraph(help, "muted"));
+        // Of a long description, only the first sentence stands before the controls.
+        String[] parts = help.length() > LONGEST_HELP ? help.split("(?<=\\.) (?=[A-Z])", 2) : new String[] {help};
+        content.getChildren().addAll(title, Controls.paragraph(parts[0], "muted"));
+        if (parts.length > 1) {
+            more.body().getChildren().add(Controls.paragraph(parts[1], "muted"));
+        }
         Supplier<Map<String, @Nullable Object>> stored =
                 () -> model.selectedStep().map(Step::options).orElse(Map.of());
         Function<Option<?>, Node> row = option -> {
@@ -275,6 +284,17 @@ model.selectionProperty().addListener((property, old, selected) -> follow());
                         form.stepPreview().set(Optional.of(stepPreview));
                     });
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
+            form.advise(this, blocker(form.step()).map(step -> "No rows reach this step until " + StepMessage.quoted(StepCaption.of(step)) + " works."));
         });
+    }
+
+    /** An earlier step whose error keeps this one from knowing its columns. */
+    private Optional<Step> blocker(String id) {
+        PreviewModel.Status status = preview.statusProperty().get();
+        Set<String> earlier = status.waiting().contains(id) ? StepGraph.upstream(model.project(), id) : Set.of();
+        return model.project().steps().stream()
+                .filter(step -> !step.id().equals(id) && earlier.contains(step.id()) && status.waiting().contains(step.id()))
+                .filter(step -> status.of(step.id()).stream().anyMatch(found -> found.severity().isError()))
+                .findFirst();
     }
 }

@@ -1,40 +1,54 @@
 package dev.pintail.ui.model;
+import java.util.stream.Stream;
+import java.util.HashSet;
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.pintail.workspace.edit.StepGraph;
 import java.util.List;
 import dev.pintail.project.Project;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.project.Port;
 
-/** What the last run said, as far as it is still true: a message goes when an edit may have mended its cause. */
+/** What the last run said, as far as it is still true: a message goes when its cause may have been mended. */
 public final class RunMessages {
     private final ProjectModel model;
+    private final PreviewModel preview;
     private final RunModel run;
+
+    /** The steps in which the preview has found an error too. When it no longer does, their file has been mended. */
+    private final Set<String> confirmed = new HashSet<>();
+
     private Project ran = Project.EMPTY;
-    private Project previewed = Project.EMPTY;
-    private boolean outdated;
+    private int opening;
 
     public RunMessages(ProjectModel model, PreviewModel preview, RunModel run) {
         this.model = model;
+        this.preview = preview;
         this.run = run;
         run.runningProperty().addListener((property, old, running) -> {
             if (running) {
                 ran = model.project();
-                outdated = false;
+                opening = model.openingsProperty().get();
+                confirmed.clear();
+                confirmed.addAll(failingInPreview());
             }
         });
-        model.openingsProperty().addListener((property, old, count) -> outdated = true);
-        preview.topicProperty().addListener((property, old, topic) -> {
-            if (old.revision() != topic.revision()) {
-                // New rows without an edit come from a file that has changed.
-                outdated |= model.project().computesSameAs(previewed);
-                previewed = model.project();
-            }
-        });
+        preview.statusProperty().addListener((property, old, status) -> confirmed.addAll(failingInPreview()));
+    }
+
+    private Set<String> failingInPreview() {
+        return preview.statusProperty().get().diagnostics().stream()
+                .filter(diagnostic -> diagnostic.severity().isError())
+                .flatMap(diagnostic -> Stream.ofNullable(diagnostic.step()))
+                .collect(Collectors.toSet());
     }
 
     public List<Diagnostic> current() {
+        Set<String> mended = new HashSet<>(confirmed);
+        mended.removeAll(failingInPreview());
         return run.outcomeProperty().get().diagnostics().stream()
-                .filter(diagnostic -> !outdated && stands(diagnostic))
+                .filter(diagnostic -> opening == model.openingsProperty().get() && stands(diagnostic))
+                .filter(diagnostic -> !diagnostic.severity().isError() || !mended.contains(diagnostic.step()))
                 .toList();
     }
 

@@ -1,4 +1,6 @@
 package dev.pintail.ui.shell;
+import java.util.HashMap;
+import java.util.Map;
 import dev.pintail.workspace.edit.StepCaption;
 
 import atlantafx.base.theme.Styles;
@@ -94,8 +96,10 @@ final class CommandPalette extends VBox {
     private static Stream<Command> aboutSteps(ProjectModel model) {
         Project project = model.project();
         List<Command> commands = new ArrayList<>();
+        Map<String, String> captions = new HashMap<>();
         for (Step step : project.steps()) {
-            commands.add(new Command("Go to " + StepCaption.of(step), step.id(), () -> model.selectStep(step.id())));
+            captions.put(step.id(), StepCaption.of(step));
+            commands.add(new Command("Go to " + captions.get(step.id()), step.id(), () -> model.selectStep(step.id())));
         }
         model.selectedStep().ifPresent(step -> {
             for (String input : StepGraph.inputs(step)) {
@@ -103,14 +107,14 @@ final class CommandPalette extends VBox {
                     project.port(feed).ifPresent(port -> {
                         Wire wire = new Wire(port, step.id(), input);
                         commands.add(
-                                new Command("Wire " + input + " from " + StepCaption.of(port, project), feed, () -> model.connect(wire)));
+                                new Command("Wire " + input + " from " + captions.get(port.step()), feed, () -> model.connect(wire)));
                     });
                 }
             }
             StepGraph.wires(project).stream()
                     .filter(wire -> wire.to().equals(step.id()))
                     .forEach(wire -> commands.add(new Command(
-                            "Disconnect " + StepCaption.of(wire.from(), project), wire.from().reference(), () -> model.disconnect(wire))));
+                            "Disconnect " + captions.get(wire.from().step()), wire.from().reference(), () -> model.disconnect(wire))));
         });
         return commands.stream();
     }

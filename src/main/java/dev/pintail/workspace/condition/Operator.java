@@ -13,7 +13,7 @@ public enum Operator {
     LACKS("does not contain", "", 1),
     BEGINS("begins with", "", 1),
     ENDS("ends with", "", 1),
-    EXACTLY("is, in the same case,", "", 1),
+    EXACTLY("is exactly", "", 1),
     GREATER("is greater than", ">", 1),
     AT_LEAST("is at least", ">=", 1),
     LESS("is less than", "<", 1),

@@ -49,7 +49,7 @@ public final class StepCaption {
         Optional<Step> step = project.step(port.step());
         String caption = step.map(StepCaption::of).orElse(port.step());
         boolean shared = project.steps().stream()
-                .filter(other -> !other.id().equals(port.step()))
+                .filter(other -> !other.id().equals(port.step()) && step.map(Step::type).equals(Optional.of(other.type())))
                 .anyMatch(other -> of(other).equals(caption));
         return caption + (shared ? " (" + port.step() + ")" : "") + (port.name().isEmpty() ? "" : ": " + port.name());
     }

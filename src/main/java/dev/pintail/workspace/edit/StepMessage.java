@@ -1,4 +1,6 @@
 package dev.pintail.workspace.edit;
+import java.util.stream.Collectors;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.Preset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +49,10 @@ public record StepMessage(
                     + "|their|to|under|with|without|use|option) |(?<!column )(?='[a-z]+_))'([a-z_]+)'"
                     + "(?: to '?([\\w-]+)'?(?=[ ,]|\\.(?!\\d)|$))?");
 
-    private static final Pattern STEP_TYPE = Pattern.compile("\\b(an?|its|An?) ([a-z_]+) step\\b");
+    private static final String FILL_IN = "Fill in ";
+ private static final Pattern STEP_TYPE = Pattern.compile("\\b(an?|its|An?) ([a-z_]+)(?: or ([a-z_]+))? step\\b");
     private static final Pattern STEP_ID = Pattern.compile("\\b([Ss]tep) '([^']+)'");
-    private static final Pattern PREPARATION = Pattern.compile("Convert .* with an? ([a-z_]+) step");
+    private static final Pattern PREPARATION = Pattern.compile("\\ban? (convertnumbers|convertdates) step");
     private static final Pattern MISSPELT =
             Pattern.compile("There is no column '(.+)'\\. Did you mean '(.+?)'\\?", Pattern.DOTALL);
 
@@ -83,10 +86,22 @@ public record StepMessage(
 
     private static String prompt(Option<?> option) {
         OptionType<?> single = option.type() instanceof ListType<?> list ? list.item() : option.type();
-        if (single == OptionType.TABLE) {
+        if (single instanceof FileType file && file.takesFolder()) {
+            return "Choose a file or a folder.";
+        } else if (single == OptionType.TABLE) {
             return "Wire another step to this one, or choose it under " + quoted(option.label()) + ".";
         }
-        return "Fill in " + quoted(option.label()) + ".";
+        return FILL_IN + quoted(option.label()) + ".";
+    }
+
+    /** The prompts among the messages, as one text. */
+    public static String prompts(List<StepMessage> messages) {
+        return messages.stream()
+                .filter(StepMessage::isPrompt)
+                .map(StepMessage::labelled)
+                .distinct()
+                .collect(Collectors.joining(" "))
+                .replace("”. " + FILL_IN, "” and ");
     }
 
     /** Whether the user has set nothing but its wires. */
@@ -169,7 +184,9 @@ public record StepMessage(
 
     private static String withSteps(String text, Project project) {
         String titled = STEP_TYPE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(Steps.named(found.group(2))
-                .map(type -> "the step " + quoted(type.title()))
+                .map(type -> "the step " + quoted(type.title()) + Optional.ofNullable(found.group(3))
+                        .map(other -> " or " + quoted(Steps.named(other).map(StepType::title).orElse(other)))
+                        .orElse(""))
                 .map(words -> found.group(1).startsWith("A") ? "T" + words.substring(1) : words)
                 .orElse(found.group())));
         return STEP_ID.matcher(titled).replaceAll(found -> Matcher.quoteReplacement(project.step(found.group(2))
@@ -203,7 +220,7 @@ public record StepMessage(
     /** The conversion that it asks for before its step, with the column if it names one. */
     public Optional<StepType> preparation() {
         Matcher asked = PREPARATION.matcher(diagnostic.advice());
-        Matcher column = Pattern.compile("column '([^']+)'").matcher(diagnostic.message());
+        Matcher column = Pattern.compile("[Cc]olumn '([^']+)'").matcher(diagnostic.message());
         Map<String, @Nullable Object> options = column.find() ? Map.of("fields", List.of(column.group(1))) : Map.of();
         return asked.find() ? Steps.named(asked.group(1)).map(type -> type.as(new Preset("", "", options))) : Optional.empty();
     }

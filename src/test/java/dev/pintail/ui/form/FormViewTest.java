@@ -27,7 +27,7 @@ class FormViewTest extends WindowTest {
     @Test
     void aNewStepPromptsAndNoControlMovesWhenAnErrorAppears() {
         openSteps("{'id': 's', 'type': 'splitfield'}");
-        expectText("#form .problem.note", "Fill in “Column”.");
+        expectText("#form .problem.note", "Fill in “Column” and “Split at”");
         expectState("s", "error", false);
         Point2D place = point("#form .fold-toggle").query();
         pick("#option-field", "Campaign");
@@ -79,5 +79,23 @@ class FormViewTest extends WindowTest {
         dialogs.file = sandbox.path("months");
         hit(".choose-folder");
         expectRows("after", "x|1", "y|2");
+    }
+
+    @Test
+    void anErrorOfARunLeavesTheMessagesOnceItsFileIsMended() {
+        sandbox.file("ads.csv", "Campaign,Clicks\na,1\nb,many\n");
+        openSteps("{'id': 's', 'type': 'convertnumbers', 'fields': ['Clicks']}, {'type': 'write', 'path': 'out.csv'}");
+        clickOn("#runButton").clickOn("#tab-messages");
+        eventually(() -> assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
+        sandbox.file("ads.csv", "Campaign,Clicks\na,1\nb,2\n");
+        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems()).noneMatch(found -> found.severity().isError()));
+    }
+
+    @Test
+    void aColumnThatIsStillTextIsConvertedByAButton() {
+        openSteps("{'id': 's', 'type': 'select', 'where': '=[Clicks]>10'}");
+        hit("#form .fix");
+        select("s");
+        expectRows("after", "Generic|12");
     }
 }

@@ -26,6 +26,7 @@ class StepMessageTest {
             read_2 | 'a.csv' has 'table' and 'sheet'. Set 'sheet'. | 'a.csv' has 'table' and 'sheet'. Set “Sheet”.
             m | There is no column 'source'. Did you mean 'field'? | There is no column 'source'. Did you mean 'field'?
             m | 'missing' is not a number. | 'missing' is not a number.
+            m | Use a convertdates or convertnumbers step. | Use the step “Convert to dates” or “Convert to numbers”.
             m | The step 'read_2' is disabled. | The step “Read a.csv” is disabled.
             m | Use a convertdates step, and set its 'dayfirst'. | Use the step “Convert to dates”, and set its “Day before month”.
             """)
