@@ -1,4 +1,5 @@
 package dev.pintail.ui.form;
+import javafx.util.StringConverter;
 import java.util.function.Consumer;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Label;
@@ -164,10 +165,15 @@ final class ComparisonRow extends VBox {
     private static DatePicker calendar() {
         DatePicker calendar = new DatePicker();
         calendar.setPromptText("2026-03-31");
-        calendar.setConverter(new LocalDateStringConverter(DateTimeFormatter.ISO_LOCAL_DATE, null) {
+        calendar.setConverter(new StringConverter<LocalDate>() {
+            /** Text that is no date stays in the field. Clearing it would drop the comparison. */
+            @Override
+            public String toString(@Nullable LocalDate day) {
+                return day == null ? calendar.getEditor().getText() : day.toString();
+            }
+
             @Override
             public @Nullable LocalDate fromString(String text) {
-                // A date that is half typed leaves the value as it is, where the usual converter would throw.
                 return ValueKind.DATE.literal(text).isPresent() ? LocalDate.parse(text.strip()) : null;
             }
         });

@@ -20,14 +20,21 @@ import dev.pintail.workspace.condition.Comparison.Operand;
  */
 public record Condition(boolean any, List<Comparison> comparisons) {
 
-    /** The formula of the comparisons that are complete; empty if none is. */
+    private static final int LONGEST_DESCRIPTION = 50;
+
+/** The formula of the comparisons that are complete; empty if none is. */
     public Optional<String> formula() {
         List<String> tests = comparisons.stream().filter(Comparison::isComplete).map(Comparison::formula).toList();
         return tests.isEmpty() ? Optional.empty() : Optional.of("=" + Comparison.joined(any ? "OR" : "AND", tests));
     }
 
-    public String describe() {
-        return comparisons.stream().map(Comparison::describe).collect(Collectors.joining(any ? " or " : " and "));
+    /** In few words, for a caption. */
+ public String describe() {
+        String conjunction = any ? " or " : " and ";
+        String whole = comparisons.stream().map(Comparison::describe).collect(Collectors.joining(conjunction));
+        return whole.length() <= LONGEST_DESCRIPTION || comparisons.size() == 1
+                ? whole
+                : comparisons.get(0).describe() + conjunction + (comparisons.size() - 1) + " more";
     }
 
     /** Empty unless pickers can say exactly what the text does. */

@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import javafx.scene.input.KeyCode;
+import javafx.scene.control.DatePicker;
 import dev.pintail.ui.shell.WindowTest;
 import dev.pintail.ui.editor.CodeView;
 import dev.pintail.Sandbox;
@@ -52,5 +54,24 @@ class ConditionEditorTest extends WindowTest {
         openStep("'type': 'select', 'where': '{Clicks} > 3'");
         expectText(".to-pickers", "Clear it");
         expectRows("after", "Generic|12", "BRAND_de|4");
+    }
+
+    @Test
+    void aDateThatCannotBeReadStaysInItsFieldAndFailsTheStep() {
+        sandbox.file("ads.csv", "Day,Clicks\n2026-03-30,1\n2026-04-02,2\n");
+        open(Sandbox.afterReading("ads.csv", Tables.json("{'type': 'convertdates', 'fields': ['Day']}, {'id': 's', 'type': 'select', 'where': '=[Day]>DATE(2026,3,31)'}")));
+        select("s");
+        expectRows("after", "2026-04-02|2");
+        clickOn(".condition-value").push(KeyCode.SHORTCUT, KeyCode.A).write("31/3/26").push(KeyCode.TAB);
+        expectText("#form", "a date such as 2026-03-31");
+        expectState("s", "error", true);
+        assertThat(onFx(() -> this.<DatePicker>node(".condition-value").getEditor().getText())).isEqualTo("31/3/26");
+    }
+
+    @Test
+    void aPortOfASplitTakesACondition() {
+        openStep("'type': 'split', 'outputs': {'big': [{'where': '=[Clicks]>1'}]}");
+        clickOn(".condition-value").push(KeyCode.END).write("0");
+        expectRows("after", "Generic|12");
     }
 }
