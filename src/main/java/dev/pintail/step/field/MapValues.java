@@ -60,13 +60,13 @@ public final class MapValues {
             Option.optional("field", "New column", OptionType.NAME, "Without it, the values are replaced in place.").shownFirst();
 private static final Option<String> MATCH = Option.of("match", "Match", OptionType.NOTE, "A whole cell, or a /regex/.");
 private static final Option<String> VALUE = Option.of("value", "Value", OptionType.NOTE, "What it becomes.").orElse("");
-public static final Option<List<Options>> ENTRIES = Option.optional("entries", "Entries", new ListType<>(GroupType.of(MATCH, VALUE)),
-"Entries that are kept in the project. They stand before those of the mapping table.").shownFirst();
     public static final Option<DataFile> TABLE = Option.optional(
             "table",
             "Mapping table",
             new FileType(FileType.Role.PART, List.of("csv")),
             "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
+public static final Option<List<Options>> ENTRIES = Option.optional("entries", "Entries", new ListType<>(GroupType.of(MATCH, VALUE)),
+"Entries that are kept in the project. They stand before those of the mapping table.").onlyWithout(TABLE).shownFirst();
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<String> MISSING = Option.of(

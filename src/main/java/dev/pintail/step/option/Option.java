@@ -62,6 +62,11 @@ public record Option<T>(
         return single == OptionType.EXPRESSION && (name.equals(RowMatch.WHERE) || name.equals("condition"));
     }
 
+    /** Offered only while another option is not set. */
+    public Option<T> onlyWithout(Option<?> other) {
+        return new Option<>(name, label, type, help, required, fallback, prominent, stored -> stored.get(other.name) == null);
+    }
+
     /** By name alone: hashing every component would link a method for each option type at start-up. */
     @Override
     public int hashCode() {

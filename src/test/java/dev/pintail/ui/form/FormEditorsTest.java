@@ -71,9 +71,9 @@ class FormEditorsTest extends WindowTest {
     void unmappedValuesAreFilledInPlace() {
         sandbox.file("ads.csv", "Source\ntv\nfb\nfb\n").file("m.csv", "match,value\n");
         openStep("'type': 'map', 'source': 'Source', 'table': 'm.csv'");
-        expectText(".unmapped", "2 × 'fb'|1 × 'tv'");
-        typeInto(".unmapped .text-field", "Meta\n");
-        eventually(() -> assertThat(text(".unmapped")).isEqualTo("1 × 'tv'"));
+        expectText("#row-table .unmapped", "2 × 'fb'|1 × 'tv'");
+        typeInto("#row-table .unmapped .text-field", "Meta\n");
+        eventually(() -> assertThat(text("#row-table .unmapped")).isEqualTo("1 × 'tv'"));
         assertThat(sandbox.read("m.csv")).isEqualTo("match,value\nfb,Meta\n");
     }
 
