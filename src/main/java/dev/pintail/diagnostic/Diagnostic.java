@@ -19,9 +19,9 @@ public record Diagnostic(
     /** For the few diagnostics on which other code acts. */
     public enum Cause {
         OTHER,
- /** A required option has no value yet. */
- NOT_SET,
- SCRIPT_LIMIT,
+        /** A required option has no value yet. */
+        NOT_SET,
+        SCRIPT_LIMIT,
         INTERPRETED
     }
 

@@ -53,7 +53,10 @@ public record StepType(
     public static final Option<String> ERRORS = Option.of(
                     "errors",
                     "When a row fails",
-                    ChoiceType.of("strict", "raise", "ignore").meaning("strict", "Stop the run").meaning("raise", "Go on, and warn").meaning("ignore", "Go on silently"),
+                    ChoiceType.of("strict", "raise", "ignore")
+                            .meaning("strict", "Stop the run")
+                            .meaning("raise", "Go on, and warn")
+                            .meaning("ignore", "Go on silently"),
                     "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
             .orElse("strict");
     public static final Option<FailureLimit> MAX_FAILED = Option.optional(

@@ -52,17 +52,18 @@ public final class ConvertFields {
             Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
 
     public static final Option<Map<String, String>> FUNCTIONS = Option.optional(
-            "functions",
-            "Function for each column",
-            new MapType<>(OptionType.NAME, new FunctionName()),
-            "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.").shownFirst();
+                    "functions",
+                    "Function for each column",
+                    new MapType<>(OptionType.NAME, new FunctionName()),
+                    "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertfields", "Convert with functions", StepCategory.CODE, "mdi2f-function")
             .help(
                     "Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
             .caption("Convert {functions} with functions")
-.aliases("python", "akamai", "transformations", "value function")
+            .aliases("python", "akamai", "transformations", "value function")
             .rowsCanFail()
             .traits(StepTrait.RUNS_CODE, StepTrait.USES_PYTHON)
             .options(FUNCTIONS, UserCode.CODE, UserCode.FILE)

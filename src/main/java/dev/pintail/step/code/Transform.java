@@ -32,10 +32,11 @@ import org.jspecify.annotations.Nullable;
 
 public final class Transform {
     public static final Option<String> LANGUAGE = Option.optional(
-            "language",
-            "Language",
-            ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
-            "json is a Jolt chain. Without it, a file's extension says, or else the code itself.").shownFirst();
+                    "language",
+                    "Language",
+                    ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
+                    "json is a Jolt chain. Without it, a file's extension says, or else the code itself.")
+            .shownFirst();
     public static final Option<String> FIELD = Option.optional(
             "field",
             "Only set the column",
@@ -49,7 +50,7 @@ public final class Transform {
                     Calls transform(input, metadata, args) on each record. It returns a record, None to drop it, or a
                     list of records. Python runs as SQL where it can.""")
             .caption(stored -> stored.containsKey("file") ? "Transform with {file}" : "")
-.aliases("python", "javascript", "jolt", "nexla", "script", "custom code")
+            .aliases("python", "javascript", "jolt", "nexla", "script", "custom code")
             .rowsCanFail()
             .traits(StepTrait.RUNS_CODE)
             .options(LANGUAGE, UserCode.CODE, UserCode.FILE, FIELD, ARGS)

@@ -46,12 +46,14 @@ public record UserCode(String name, String source, String option) {
         }
     }
 
-    public static final Option<String> CODE = Option.optional("code", "Code", new Text(), "The code itself.").shownFirst();
+    public static final Option<String> CODE =
+            Option.optional("code", "Code", new Text(), "The code itself.").shownFirst();
     public static final Option<DataFile> FILE = Option.optional(
-            "file",
-            "Or a file",
-            new FileType(FileType.Role.PART, List.of("py", "js", "json")),
-            "A file that holds it, and may serve other steps and projects too.").shownFirst();
+                    "file",
+                    "Or a file",
+                    new FileType(FileType.Role.PART, List.of("py", "js", "json")),
+                    "A file that holds it, and may serve other steps and projects too.")
+            .shownFirst();
 
     private static final Pattern JAVASCRIPT_FUNCTION = Pattern.compile(
             "(?m)^[\\h]*(?:function\\s+transform\\w*\\s*\\(|(?:const|let|var)\\s+transform\\w*\\s*=|transform\\w*\\s*=\\s*(?:function\\b|\\([^)]*\\)\\s*=>))");

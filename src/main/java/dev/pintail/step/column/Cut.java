@@ -15,7 +15,7 @@ public final class Cut {
                     "cut", "Keep columns", StepCategory.COLUMNS, "mdi2t-table-column")
             .help("Keeps these columns, in this order, and drops the rest.")
             .caption("Keep {fields}")
-.aliases("ProjectionStep", "project", "choose columns", "pick", "select columns", "remove other columns")
+            .aliases("ProjectionStep", "project", "choose columns", "pick", "select columns", "remove other columns")
             .options(FIELDS)
             .example("""
                     {"fields": ["Clicks", "Campaign"]}""", """

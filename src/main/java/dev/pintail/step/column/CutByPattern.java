@@ -25,7 +25,7 @@ public final class CutByPattern {
                     "cutre", "Keep columns by pattern", StepCategory.COLUMNS, "mdi2t-table-search")
             .help("Keeps the columns whose names match a pattern.")
             .caption("Keep columns like {pattern}")
-.aliases("regex columns")
+            .aliases("regex columns")
             .options(PATTERN)
             .example("""
                     {"pattern": "^utm_"}""", """
@@ -41,7 +41,7 @@ public final class CutByPattern {
                     "cutoutre", "Remove columns by pattern", StepCategory.COLUMNS, "mdi2t-table-remove")
             .help("Removes the columns whose names match a pattern.")
             .caption("Remove columns like {pattern}")
-.aliases("regex columns")
+            .aliases("regex columns")
             .options(PATTERN)
             .example("""
                     {"pattern": "^utm_"}""", """

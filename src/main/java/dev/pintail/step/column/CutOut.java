@@ -17,7 +17,7 @@ public final class CutOut {
                     "cutout", "Remove columns", StepCategory.COLUMNS, "mdi2t-table-column-remove")
             .help("Removes these columns and keeps the rest.")
             .caption("Remove {fields}")
-.aliases("drop", "delete columns", "hide columns", "delete")
+            .aliases("drop", "delete columns", "hide columns", "delete")
             .options(FIELDS)
             .example("""
                     {"fields": ["Keyword"]}""", """

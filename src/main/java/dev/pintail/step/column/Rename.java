@@ -16,7 +16,8 @@ import java.util.Map;
 public final class Rename {
     private static final Option<Map<Field, String>> NAMES = Option.of(
                     "names", "New names", new MapType<>(OptionType.COLUMN, OptionType.NAME), "Each column's new name.")
-            .orElse(Map.of()).shownFirst();
+            .orElse(Map.of())
+            .shownFirst();
     private static final Option<List<Field>> DROP = Option.of(
                     "drop", "Remove", OptionType.COLUMNS, "Columns to remove, by their old names.")
             .orElse(List.of());
@@ -27,7 +28,7 @@ public final class Rename {
             .help(
                     "Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
             .caption("Rename {names}")
-.aliases("RenameStep", "alias", "column names")
+            .aliases("RenameStep", "alias", "column names")
             .options(NAMES, DROP, DROP_OTHERS)
             .example("""
                     {"names": {"spend": "Cost"}, "drop": ["debug"]}""", """

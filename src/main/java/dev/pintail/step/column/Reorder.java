@@ -16,7 +16,7 @@ public final class Reorder {
                     "reorder", "Reorder columns", StepCategory.COLUMNS, "mdi2s-swap-horizontal")
             .help("Moves these columns to the front. The rest follow in their order.")
             .caption("Put {fields} first")
-.aliases("move", "arrange columns")
+            .aliases("move", "arrange columns")
             .options(FIELDS)
             .example("""
                     {"fields": ["Day"]}""", """

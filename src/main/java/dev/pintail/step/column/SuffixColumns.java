@@ -18,7 +18,7 @@ public final class SuffixColumns {
                     "suffixcolumns", "Add a suffix to names", StepCategory.COLUMNS, "mdi2f-format-letter-ends-with")
             .help("Adds a text to the end of the columns' names, as before a join of two periods.")
             .caption("Add {suffix} to the names")
-.aliases("SuffixColumnsStep")
+            .aliases("SuffixColumnsStep")
             .options(SUFFIX, EXCEPT)
             .example("""
                     {"suffix": " 2025", "except": ["Campaign"]}""", """

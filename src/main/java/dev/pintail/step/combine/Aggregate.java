@@ -35,33 +35,39 @@ public final class Aggregate {
 
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Group by", OptionType.COLUMNS, "Without any, all rows are one group.")
-            .orElse(List.of()).shownFirst();
+            .orElse(List.of())
+            .shownFirst();
     private static final Option<String> FIELD =
             Option.of("field", "Column", OptionType.NAME, "The name of the result.");
     private static final Option<String> RULE_FUNCTION = Option.optional(
-            "function",
-            "Function",
-            SummaryFunction.TYPE,
-            "count counts the values that are not None, or the rows if there is no such column.").shownFirst();
+                    "function",
+                    "Function",
+                    SummaryFunction.TYPE,
+                    "count counts the values that are not None, or the rows if there is no such column.")
+            .shownFirst();
     private static final Option<SourceCode> EXPRESSION = Option.optional(
             "expression",
             "Or expression",
             OptionType.EXPRESSION,
             "Python in which {Column} is the list of the group's values, None included.");
-    private static final Option<Field> SOURCE =
-            Option.optional("source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.").shownFirst();
+    private static final Option<Field> SOURCE = Option.optional(
+                    "source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.")
+            .shownFirst();
     private static final Option<Field> WEIGHT = Option.optional(
                     "weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
-            .onlyWith(RULE_FUNCTION, "weighted_avg").shownFirst();
+            .onlyWith(RULE_FUNCTION, "weighted_avg")
+            .shownFirst();
     private static final Option<String> SEPARATOR = Option.of("separator", "Separator", OptionType.TEXT, "For join.")
             .orElse(", ")
-            .onlyWith(RULE_FUNCTION, "join").shownFirst();
+            .onlyWith(RULE_FUNCTION, "join")
+            .shownFirst();
     private static final Option<List<Options>> RULES = Option.of(
                     "rules",
                     "Results",
                     new ListType<>(GroupType.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
-            .orElse(List.of()).shownFirst();
+            .orElse(List.of())
+            .shownFirst();
     private static final Option<String> FUNCTION = Option.optional(
             "function",
             "For all other columns",
@@ -76,7 +82,19 @@ public final class Aggregate {
             .help(
                     "Gives one row per key, with sums, averages and the like. They skip None, and a sum of nothing is None.")
             .caption(stored -> stored.containsKey(KEYS.name()) ? "Group by {keys}" : "Total {rules.field}")
-.aliases("group by", "sum", "summarize", "count", "average", "subtotal", "sumif", "sumifs", "countif", "countifs", "aggregate", "totals")
+            .aliases(
+                    "group by",
+                    "sum",
+                    "summarize",
+                    "count",
+                    "average",
+                    "subtotal",
+                    "sumif",
+                    "sumifs",
+                    "countif",
+                    "countifs",
+                    "aggregate",
+                    "totals")
             .preset("AggregateByColumnStep", "", Map.of("sort", false))
             .preset("GroupByAndAggregateStep", "", Map.of("sort", false))
             .rowsCanFail()

@@ -31,7 +31,8 @@ public final class AsOfJoin {
             "right_field", "Right time column", new ColumnType(Join.RIGHT), "Without it, the column of the same name.");
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Also match on", COLUMNS, "Columns that both sides have, and that must be equal.")
-            .orElse(List.of()).shownFirst();
+            .orElse(List.of())
+            .shownFirst();
     private static final Option<String> TIES = Option.of(
                     "ties",
                     "Right rows of one time",
@@ -43,7 +44,7 @@ public final class AsOfJoin {
                     "asofjoin", "Join the latest earlier row", StepCategory.COMBINE, "mdi2t-timeline-clock-outline")
             .help("Adds the columns of the right row whose time is the latest that is not after this row's.")
             .caption("Join the latest row by {field}")
-.aliases("merge_asof", "nearest", "valid from", "approximate match")
+            .aliases("merge_asof", "nearest", "valid from", "approximate match")
             .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, TIES, Join.FIELDS, Join.SUFFIXES)
             .example(Example.of("""
                     {"right": "other", "field": "Day"}""", """

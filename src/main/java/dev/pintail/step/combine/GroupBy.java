@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 public final class GroupBy {
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Group by", OptionType.COLUMNS, "Without any, all rows are one group.")
-            .orElse(List.of()).shownFirst();
+            .orElse(List.of())
+            .shownFirst();
     private static final Option<String> FIELD = Option.of(
                     "field", "List column", OptionType.NAME, "The name of the column that holds each group's rows.")
             .orElse("rows");
@@ -32,7 +33,7 @@ public final class GroupBy {
                     "groupby", "Nest rows by key", StepCategory.COMBINE, "mdi2f-file-tree-outline")
             .help("Gives one row per key, with its other columns as a list of records.")
             .caption("Nest rows by {keys}")
-.aliases("nest", "collect")
+            .aliases("nest", "collect")
             .preset("GroupByColumnStep", "", Map.of("sort", false))
             .options(KEYS, FIELD, Aggregate.SORT)
             .example("""

@@ -21,24 +21,28 @@ import java.util.List;
 
 public final class Melt {
     private static final Option<List<Field>> KEYS = Option.optional(
-            "keys",
-            "Keep",
-            OptionType.COLUMNS,
-            "The columns that every new row repeats. Without it, those that are not turned into rows.").shownFirst();
-    private static final Option<List<Field>> FIELDS =
-            Option.optional("fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.").shownFirst();
+                    "keys",
+                    "Keep",
+                    OptionType.COLUMNS,
+                    "The columns that every new row repeats. Without it, those that are not turned into rows.")
+            .shownFirst();
+    private static final Option<List<Field>> FIELDS = Option.optional(
+                    "fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.")
+            .shownFirst();
     private static final Option<String> VARIABLE = Option.of(
                     "variable_field", "Names into", OptionType.NAME, "The new column for the old columns' names.")
-            .orElse("variable").shownFirst();
+            .orElse("variable")
+            .shownFirst();
     private static final Option<String> VALUE = Option.of(
                     "value_field", "Values into", OptionType.NAME, "The new column for their values.")
-            .orElse("value").shownFirst();
+            .orElse("value")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "melt", "Unpivot", StepCategory.COMBINE, "mdi2t-table-arrow-down")
             .help("Turns columns into rows of a name and a value, row by row. None is kept.")
             .caption(stored -> stored.containsKey("fields") ? "Unpivot {fields}" : "Unpivot all but {keys}")
-.aliases("unpivot", "gather", "long", "unpivot other columns", "columns to rows")
+            .aliases("unpivot", "gather", "long", "unpivot other columns", "columns to rows")
             .options(KEYS, FIELDS, VARIABLE, VALUE)
             .example("""
                     {"keys": ["Day"], "variable_field": "Platform", "value_field": "Cost"}""", """

@@ -28,21 +28,28 @@ import java.util.function.Function;
 
 public final class Recast {
 
-    private static final Option<List<Field>> KEYS =
-            Option.optional("keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.").shownFirst();
+    private static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.")
+            .shownFirst();
     private static final Option<Field> VARIABLE = Option.of(
                     "variable_field", "Names from", OptionType.COLUMN, "Each of its values becomes a column.")
-            .orElse("variable").shownFirst();
+            .orElse("variable")
+            .shownFirst();
     private static final Option<Field> VALUE = Option.of(
                     "value_field", "Values from", OptionType.COLUMN, "Fills the new columns.")
-            .orElse("value").shownFirst();
+            .orElse("value")
+            .shownFirst();
     private static final Option<String> FUNCTION = Option.optional(
-            "function", "Combine with", SummaryFunction.TYPE, "For several values in one cell, which fail without it.").shownFirst();
+                    "function",
+                    "Combine with",
+                    SummaryFunction.TYPE,
+                    "For several values in one cell, which fail without it.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named("recast", "Pivot", StepCategory.COMBINE, "mdi2t-table-pivot")
             .help("Turns the values of one column into columns, sorted by name, with one row per key.")
             .caption("Pivot {value_field} by {variable_field}")
-.aliases("pivot", "pivot table", "pivot column", "crosstab", "spread", "wide")
+            .aliases("pivot", "pivot table", "pivot column", "crosstab", "spread", "wide")
             .rowsCanFail()
             .options(KEYS, VARIABLE, VALUE, FUNCTION, TextOrderCheck.AS_TEXT)
             .example("""

@@ -25,7 +25,8 @@ public final class SumUp {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", COLUMNS, "The numbers to add up.");
     static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", COLUMNS, "Each key starts afresh. Without any, all rows are one group.")
-            .orElse(List.of()).shownFirst();
+            .orElse(List.of())
+            .shownFirst();
     private static final Option<String> SUFFIX = Option.of(
                     "suffix", "Suffix", TEXT, "Makes each total's name from its column's.")
             .orElse("_running");
@@ -33,7 +34,7 @@ public final class SumUp {
     public static final StepType TYPE = StepType.named("sumup", "Running total", COMBINE, "mdi2c-chart-line-variant")
             .help("Adds the total of all rows up to each row, in row order. None adds nothing.")
             .caption("Running total of {fields}")
-.aliases("cumulative", "cumsum", "year to date")
+            .aliases("cumulative", "cumsum", "year to date")
             .rowsCanFail()
             .options(FIELDS, KEYS, SUFFIX)
             .example("""

@@ -52,7 +52,8 @@ public final class Window {
             "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
     private static final Option<Field> SOURCE = Option.optional(
                     "source", "Of column", OptionType.COLUMN, "For all but row_number and the ranks.")
-            .onlyWith(FUNCTION, allBut(Operation.ROW_NUMBER, Operation.RANK, Operation.DENSE_RANK)).shownFirst();
+            .onlyWith(FUNCTION, allBut(Operation.ROW_NUMBER, Operation.RANK, Operation.DENSE_RANK))
+            .shownFirst();
     private static final Option<String> FIELD =
             Option.of("field", "New column", OptionType.NAME, "The name of the result.");
     private static final Option<List<Options>> BY = Option.of(
@@ -61,7 +62,8 @@ public final class Window {
                     Sort.ORDER,
                     "Without it, row order. The rows themselves stay where they are.")
             .orElse(List.of())
-            .onlyWith(FUNCTION, allBut(Operation.TOTAL, Operation.SHARE)).shownFirst();
+            .onlyWith(FUNCTION, allBut(Operation.TOTAL, Operation.SHARE))
+            .shownFirst();
     private static final Option<Long> ROWS = Option.optional(
                     "rows",
                     "Rows",
@@ -74,13 +76,14 @@ public final class Window {
                             Operation.RANK,
                             Operation.DENSE_RANK,
                             Operation.TOTAL,
-                            Operation.SHARE)).shownFirst();
+                            Operation.SHARE))
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named("window", "Rank and compare rows", COMBINE, "mdi2p-podium")
             .help(
                     "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
             .caption("{function} as {field}")
-.aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
+            .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
             .rowsCanFail()
             .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS, TextOrderCheck.AS_TEXT)
             .example("""

@@ -39,7 +39,8 @@ public final class Call {
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
                     "parameters", "Parameters", new MapType<>(TEXT, CONSTANT), "Values for its parameters.")
-            .orElse(Map.of()).shownFirst();
+            .orElse(Map.of())
+            .shownFirst();
     private static final Option<String> REPLACE = Option.optional(
             "replace",
             "In place of step",
@@ -52,7 +53,7 @@ public final class Call {
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .caption("Call {path}")
-.aliases("macro", "subflow", "reuse", "include")
+            .aliases("macro", "subflow", "reuse", "include")
             .traits(StepTrait.CALLS_PROJECT)
             .options(PATH, PARAMETERS, REPLACE, RESULT)
             .example(Example.of("""

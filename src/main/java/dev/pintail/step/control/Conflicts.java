@@ -20,8 +20,9 @@ import java.util.List;
 public final class Conflicts {
     private static final Option<List<Field>> KEYS =
             Option.of("keys", "Key", OptionType.COLUMNS, "The rows that share these should agree.");
-    private static final Option<List<Field>> INCLUDE =
-            Option.optional("include", "Compare", OptionType.COLUMNS, "Without it, all the other columns.").shownFirst();
+    private static final Option<List<Field>> INCLUDE = Option.optional(
+                    "include", "Compare", OptionType.COLUMNS, "Without it, all the other columns.")
+            .shownFirst();
     private static final Option<List<Field>> EXCLUDE = Option.of(
                     "exclude", "Do not compare", OptionType.COLUMNS, "Columns that may differ.")
             .orElse(List.of());
@@ -30,7 +31,7 @@ public final class Conflicts {
                     "conflicts", "Find conflicting rows", StepCategory.CONTROL, "mdi2c-compare-horizontal")
             .help("Keeps all the rows of each key whose rows disagree. An empty cell disagrees with nothing.")
             .caption("Find conflicts in {keys}")
-.aliases("inconsistent", "disagree")
+            .aliases("inconsistent", "disagree")
             .options(KEYS, INCLUDE, EXCLUDE)
             .example("""
                     {"keys": ["Product"]}""", """

@@ -20,7 +20,7 @@ public final class ExpectHeader {
                     "expectheader", "Check the columns", StepCategory.CONTROL, "mdi2t-table-check")
             .help("Fails if a column is absent, extra or out of place. With errors set to raise, it only warns.")
             .caption("Check that the columns are {fields}")
-.aliases("schema", "assert", "header")
+            .aliases("schema", "assert", "header")
             .traits(StepTrait.FAILS_WITHOUT_REJECTS, StepTrait.CHECKS)
             .options(FIELDS)
             .example("""

@@ -43,10 +43,11 @@ public final class If {
                     "message", "Message", OptionType.TEXT, "What raise and notify say.")
             .onlyWith(ACTION, "raise", "notify");
 
-    public static final StepType TYPE = StepType.named("if", "Run steps or stop", StepCategory.CONTROL, "mdi2s-source-branch")
+    public static final StepType TYPE = StepType.named(
+                    "if", "Run steps or stop", StepCategory.CONTROL, "mdi2s-source-branch")
             .help("Runs some steps or others, depending on the metadata; or acts when a condition is false.")
             .caption("If {condition}")
-.aliases("stop", "alert", "branch")
+            .aliases("stop", "alert", "branch")
             .rowsCanFail()
             .options(CONDITION, THEN, ELSE, ACTION, MESSAGE)
             .example("""

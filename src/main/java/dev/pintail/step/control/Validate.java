@@ -1,21 +1,21 @@
 package dev.pintail.step.control;
-import dev.pintail.project.Json;
-import dev.pintail.step.StepTrait;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.formula.FormulaText;
-import dev.pintail.formula.FormulaParser;
 
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.project.Json;
 import dev.pintail.python.BareNames;
 import dev.pintail.step.FailureHandling;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.GroupType;
 import dev.pintail.step.option.ListType;
@@ -39,9 +39,10 @@ public final class Validate {
     public static final StepType TYPE = StepType.named(
                     "validate", "Check rows", StepCategory.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
-            .caption(stored -> "Check " + Wording.count(Json.items(stored.get("rules")).size(), "rule"))
-.traits(StepTrait.CHECKS)
-.aliases("assert", "quality", "constraint", "test", "data validation")
+            .caption(stored ->
+                    "Check " + Wording.count(Json.items(stored.get("rules")).size(), "rule"))
+            .traits(StepTrait.CHECKS)
+            .aliases("assert", "quality", "constraint", "test", "data validation")
             .rowsCanFail()
             .options(RULES)
             .example("""
@@ -74,10 +75,11 @@ public final class Validate {
     static Expr broken(LoweringContext step, SourceCode condition) {
         Schema schema = step.input().schema();
         String source = condition.source();
-        List<String> names = FormulaParser.isFormula(source) ? FormulaText.columns(source, schema.names()) : BareNames.columns(source, schema.names());
-        List<Field> used = names.stream()
-                .flatMap(name -> schema.find(name).stream())
-                .toList();
+        List<String> names = FormulaParser.isFormula(source)
+                ? FormulaText.columns(source, schema.names())
+                : BareNames.columns(source, schema.names());
+        List<Field> used =
+                names.stream().flatMap(name -> schema.find(name).stream()).toList();
         return RowBuilder.withCells("It is not true that " + condition.source().strip(), used);
     }
 }

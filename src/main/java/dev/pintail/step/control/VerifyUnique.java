@@ -1,5 +1,4 @@
 package dev.pintail.step.control;
-import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -10,6 +9,7 @@ import dev.pintail.step.FailureHandling;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.combine.GroupLabels;
 import dev.pintail.step.expression.CellCoercion;
@@ -18,15 +18,17 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.").shownFirst();
+    private static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "Key", OptionType.COLUMNS, "Without it, all columns.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")
             .help("Fails each row whose key a row above it has too.")
-            .caption(stored -> stored.containsKey("keys") ? "Check that {keys} is unique" : "Check that rows are unique")
-.traits(StepTrait.CHECKS)
-.aliases("primary key", "assert", "no repeats")
+            .caption(
+                    stored -> stored.containsKey("keys") ? "Check that {keys} is unique" : "Check that rows are unique")
+            .traits(StepTrait.CHECKS)
+            .aliases("primary key", "assert", "no repeats")
             .rowsCanFail()
             .options(KEYS)
             .example("""

@@ -16,14 +16,15 @@ public final class AddField {
             Option.of("field", "New column", OptionType.NAME, "Its name. An existing column is replaced in place.");
     static final Option<Long> INDEX =
             Option.optional("index", "Position", OptionType.COUNT, "Where it goes; 0 is leftmost. Without it, last.");
-    private static final Option<Expr> VALUE =
-            Option.optional("value", "Value", OptionType.CONSTANT, "Without it, None.").shownFirst();
+    private static final Option<Expr> VALUE = Option.optional(
+                    "value", "Value", OptionType.CONSTANT, "Without it, None.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "addfield", "Add a constant column", StepCategory.FIELDS, "mdi2t-table-column-plus-after")
             .help("Adds a column that has the same value in every row.")
             .caption("Add {field}")
-.aliases("literal", "fixed value", "label")
+            .aliases("literal", "fixed value", "label")
             .options(FIELD, VALUE, INDEX)
             .example("""
                     {"field": "Platform", "value": "meta", "index": 0}""", """

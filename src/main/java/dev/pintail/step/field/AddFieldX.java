@@ -17,7 +17,25 @@ public final class AddFieldX {
                     "addfieldx", "Add a calculated column", StepCategory.FIELDS, "mdi2f-function-variant")
             .help("Adds a column whose value is an Excel formula, which starts with =, or a Python expression.")
             .caption("Calculate {field}")
-.aliases("formula", "calculate", "custom column", "add column", "new column", "derive", "python", "expression", "function", "multiply", "divide", "subtract", "left", "right", "mid", "len", "datedif", "iferror")
+            .aliases(
+                    "formula",
+                    "calculate",
+                    "custom column",
+                    "add column",
+                    "new column",
+                    "derive",
+                    "python",
+                    "expression",
+                    "function",
+                    "multiply",
+                    "divide",
+                    "subtract",
+                    "left",
+                    "right",
+                    "mid",
+                    "len",
+                    "datedif",
+                    "iferror")
             .rowsCanFail()
             .options(AddField.FIELD, EXPRESSION, AddField.INDEX)
             .example("""

@@ -25,7 +25,11 @@ public final class Capture {
             OptionType.PATTERN,
             "A regular expression with a group in brackets for each new column.");
     private static final Option<List<String>> NEW_FIELDS = Option.optional(
-            "newfields", "New columns", OptionType.NAMES, "A name for each group. Without it, the groups' own names.").shownFirst();
+                    "newfields",
+                    "New columns",
+                    OptionType.NAMES,
+                    "A name for each group. Without it, the groups' own names.")
+            .shownFirst();
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<Boolean> REQUIRED =
@@ -35,7 +39,7 @@ public final class Capture {
                     "capture", "Extract by pattern", StepCategory.FIELDS, "mdi2r-regex")
             .help("Puts the groups of a pattern's first match into new columns. Without a match they are None.")
             .caption("Extract from {field}")
-.aliases("extract", "regex", "regexextract", "groups", "text between delimiters")
+            .aliases("extract", "regex", "regexextract", "groups", "text between delimiters")
             .rowsCanFail()
             .options(FIELD, PATTERN, NEW_FIELDS, IGNORE_CASE, REQUIRED, Unpacking.INCLUDE_ORIGINAL)
             .example("""

@@ -22,7 +22,7 @@ public final class Compute {
                     "compute", "Calculate several columns", StepCategory.FIELDS, "mdi2c-calculator-variant-outline")
             .help("Adds or replaces columns with formulas or Python expressions, one after another.")
             .caption("Calculate {fields}")
-.aliases("ComputeStep", "several formulas", "mutate", "assign")
+            .aliases("ComputeStep", "several formulas", "mutate", "assign")
             .rowsCanFail()
             .options(FIELDS)
             .example("""

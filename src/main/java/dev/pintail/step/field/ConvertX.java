@@ -1,7 +1,4 @@
 package dev.pintail.step.field;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
@@ -18,6 +15,9 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.SourceCode;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 public final class ConvertX {
     private static final Option<Field> FIELD = Option.of("field", "Column", OptionType.COLUMN, "The column to change.");
@@ -26,14 +26,15 @@ public final class ConvertX {
             "Expression",
             OptionType.EXPRESSION,
             "Its new value: an Excel formula such as =TRIM([Name]), or Python such as {Name}.strip().");
-    private static final Option<SourceCode> WHERE =
-            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.").shownFirst();
+    private static final Option<SourceCode> WHERE = Option.optional(
+                    "where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
             .help("Replaces a column's values with an Excel formula, which starts with =, or a Python expression.")
             .caption(ConvertX::caption)
-.aliases("transform column", "edit column", "update", "formula", "python")
+            .aliases("transform column", "edit column", "update", "formula", "python")
             .rowsCanFail()
             .options(FIELD, EXPRESSION, WHERE)
             .example("""

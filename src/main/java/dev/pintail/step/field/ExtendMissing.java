@@ -17,13 +17,14 @@ public final class ExtendMissing {
     private static final Option<List<String>> FIELDS =
             Option.of("fields", "Columns", OptionType.NAMES, "The columns that must be there.");
     private static final Option<Expr> VALUE = Option.optional(
-            "value", "Value", OptionType.CONSTANT, "Takes the place of None and ''. Without it, they stay.").shownFirst();
+                    "value", "Value", OptionType.CONSTANT, "Takes the place of None and ''. Without it, they stay.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "extendmissing", "Fill what is missing", StepCategory.FIELDS, "mdi2f-format-color-fill")
             .help("Adds the columns that are absent, and puts a value wherever they hold None or ''.")
             .caption(stored -> stored.containsKey("value") ? "Fill blanks in {fields}" : "Add {fields} if missing")
-.aliases("fill blanks", "fillna", "default value", "replace null", "replace blanks", "ensure columns")
+            .aliases("fill blanks", "fillna", "default value", "replace null", "replace blanks", "ensure columns")
             .options(FIELDS, VALUE)
             .example("""
                     {"fields": ["Clicks", "Orders"], "value": 0}""", """

@@ -17,14 +17,15 @@ import java.util.List;
 public final class MergeColumn {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to take values from, in order.");
-    private static final Option<String> SEPARATOR =
-            Option.optional("separator", "Separator", OptionType.TEXT, "With it, all the values are joined.").shownFirst();
+    private static final Option<String> SEPARATOR = Option.optional(
+                    "separator", "Separator", OptionType.TEXT, "With it, all the values are joined.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "mergecolumn", "Merge columns", StepCategory.FIELDS, "mdi2c-call-merge")
             .help("Takes the first value that is not empty, or with a separator joins all that are not.")
             .caption("Merge {fields} into {field}")
-.aliases("concatenate", "coalesce", "combine columns", "textjoin")
+            .aliases("concatenate", "coalesce", "combine columns", "textjoin")
             .options(FIELDS, AddField.FIELD, SEPARATOR, AddField.INDEX)
             .example("""
                     {"fields": ["Mobile", "Office"], "field": "Phone"}""", """

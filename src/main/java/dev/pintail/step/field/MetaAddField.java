@@ -21,7 +21,7 @@ public final class MetaAddField {
                     "metaaddfield", "Add metadata as a column", StepCategory.FIELDS, "mdi2t-tag-plus-outline")
             .help("Adds a column with one value of the metadata. A key that is missing is an error.")
             .caption("Add {field} from {metaname}")
-.aliases("parameter", "file name")
+            .aliases("parameter", "file name")
             .preset("AddClientIdStep", "Add client ID", Map.of("field", "Client ID", "metaname", "client_id"))
             .options(AddField.FIELD, KEY, AddField.INDEX)
             .example("""

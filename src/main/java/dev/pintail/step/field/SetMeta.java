@@ -16,18 +16,20 @@ import java.util.Map;
 public final class SetMeta {
     private static final Option<String> KEY =
             Option.of("key", "Key", OptionType.TEXT, "Later steps find the value as meta['key'].");
-    private static final Option<Expr> VALUE = Option.optional("value", "Value", OptionType.CONSTANT, "A constant.").shownFirst();
+    private static final Option<Expr> VALUE = Option.optional("value", "Value", OptionType.CONSTANT, "A constant.")
+            .shownFirst();
     private static final Option<SourceCode> EXPRESSION = Option.optional(
-            "expression",
-            "Or expression",
-            OptionType.EXPRESSION,
-            "If it uses a cell, each row gets a value of its own.").shownFirst();
+                    "expression",
+                    "Or expression",
+                    OptionType.EXPRESSION,
+                    "If it uses a cell, each row gets a value of its own.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "set_meta", "Set metadata", StepCategory.FIELDS, "mdi2t-tag-outline")
             .help("Stores a value in the metadata for the steps after it. The rows stay as they are.")
             .caption("Set the metadata {key}")
-.aliases("variable", "setmeta")
+            .aliases("variable", "setmeta")
             .rowsCanFail()
             .options(KEY, VALUE, EXPRESSION)
             .example("""

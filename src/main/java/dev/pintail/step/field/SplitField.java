@@ -32,7 +32,7 @@ public final class SplitField {
                     "splitfield", "Split a column", StepCategory.FIELDS, "mdi2a-arrow-split-vertical")
             .help("Splits text into new columns. Missing parts are None, and any surplus stays, unsplit, in the last.")
             .caption("Split {field}")
-.aliases("split", "text to columns", "separate", "delimiter", "textsplit")
+            .aliases("split", "text to columns", "separate", "delimiter", "textsplit")
             .options(FIELD, PATTERN, NEW_FIELDS, Unpacking.INCLUDE_ORIGINAL)
             .example("""
                     {"field": "Campaign", "pattern": "/", "newfields": ["Name", "Region"]}""", """

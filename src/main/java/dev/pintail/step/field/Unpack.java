@@ -28,7 +28,7 @@ public final class Unpack {
             .help(
                     "Puts a list's items into columns. Missing items are None, and a list with more items than names fails its row.")
             .caption("Expand {field} to columns")
-.aliases("array", "expand", "json")
+            .aliases("array", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD, NEW_FIELDS, DROP_SURPLUS, Unpacking.INCLUDE_ORIGINAL)
             .example("""

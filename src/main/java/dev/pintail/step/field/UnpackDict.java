@@ -26,7 +26,8 @@ import java.util.Map;
 
 public final class UnpackDict {
     private static final Option<List<String>> KEYS = Option.optional(
-            "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.").shownFirst();
+                    "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
+            .shownFirst();
     private static final Option<String> PREFIX = Option.of(
                     "prefix", "Prefix", OptionType.TEXT, "Goes before each new column's name.")
             .orElse("");
@@ -35,7 +36,7 @@ public final class UnpackDict {
                     "unpackdict", "Object to columns", StepCategory.FIELDS, "mdi2c-code-braces")
             .help("Puts an object's members into columns. A key that a row lacks gives None.")
             .caption("Expand {field} to columns")
-.aliases("flatten", "expand record", "json", "struct")
+            .aliases("flatten", "expand record", "json", "struct")
             .rowsCanFail()
             .options(Unpacking.FIELD, KEYS, PREFIX, Unpacking.INCLUDE_ORIGINAL)
             .example("""

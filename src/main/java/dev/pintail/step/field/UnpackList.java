@@ -19,7 +19,7 @@ public final class UnpackList {
                     "unpacklist", "List to rows", StepCategory.FIELDS, "mdi2f-format-list-bulleted")
             .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")
             .caption("Expand {field} to rows")
-.aliases("explode", "unnest", "expand", "json")
+            .aliases("explode", "unnest", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD)
             .example("""

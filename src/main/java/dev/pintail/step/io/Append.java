@@ -32,7 +32,8 @@ import java.util.stream.Collectors;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.optional(
-            "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.").shownFirst();
+                    "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.")
+            .shownFirst();
     private static final Option<List<String>> STREAMS = Option.optional(
             "streams", "Streams", new ListType<>(IoOptionTypes.STREAM), "The streams whose extracts go under those.");
     private static final Option<Boolean> MELTDOWN =

@@ -29,12 +29,14 @@ public final class DatabaseOptions {
             "Database",
             IoOptionTypes.DATABASE_URL,
             "A JDBC URL, such as jdbc:postgresql://host/shop, jdbc:sqlite:shop.db or jdbc:duckdb:shop.duckdb. A file is relative to the project.");
-    static final Option<String> USER = Option.optional("user", "User", OptionType.TEXT, "The name to log in with.").shownFirst();
+    static final Option<String> USER = Option.optional("user", "User", OptionType.TEXT, "The name to log in with.")
+            .shownFirst();
     static final Option<String> PASSWORD = Option.optional(
-            "password_env",
-            "Password variable",
-            OptionType.TEXT,
-            "The name of the environment variable that holds the password, which is never stored.").shownFirst();
+                    "password_env",
+                    "Password variable",
+                    OptionType.TEXT,
+                    "The name of the environment variable that holds the password, which is never stored.")
+            .shownFirst();
     static final Option<DataFile> DRIVER = Option.optional(
             "driver",
             "Driver",

@@ -1,9 +1,9 @@
 package dev.pintail.step.io;
-import dev.pintail.diagnostic.Diagnostic;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
@@ -24,10 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 public final class Read {
     private static final Option<DataFile> PATH = Option.optional(
-            "path",
-            "File",
-            new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
-            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.").shownFirst();
+                    "path",
+                    "File",
+                    new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
+                    "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
+            .shownFirst();
     private static final Option<String> STREAM = Option.optional(
             "stream", "Stream", IoOptionTypes.STREAM, "In place of a path: a stream, whose latest extract is read.");
     private static final Option<String> ORDER = new Option<>(
@@ -47,7 +48,21 @@ public final class Read {
                     and footers are set aside, and a receipt accounts for every line. Cells of delimited text stay text
                     until a step converts them; other formats keep their types. Several files are stacked by column name.""")
             .caption(stored -> stored.containsKey("stream") ? "Read the stream {stream}" : "Read {path}")
-.aliases("import", "excel", "csv", "xlsx", "json", "parquet", "folder", "load", "input", "source", "open", "get data", "combine files", "from folder")
+            .aliases(
+                    "import",
+                    "excel",
+                    "csv",
+                    "xlsx",
+                    "json",
+                    "parquet",
+                    "folder",
+                    "load",
+                    "input",
+                    "source",
+                    "open",
+                    "get data",
+                    "combine files",
+                    "from folder")
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)
@@ -87,7 +102,11 @@ public final class Read {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
                     ? step.refuse(STREAM, "It cannot be set together with 'path'.", null)
-                    : Diagnostic.invalid("It is not set.").withHint("Set it to a path, or set 'stream'.").inOption(PATH.name()).because(Diagnostic.Cause.NOT_SET).error();
+                    : Diagnostic.invalid("It is not set.")
+                            .withHint("Set it to a path, or set 'stream'.")
+                            .inOption(PATH.name())
+                            .because(Diagnostic.Cause.NOT_SET)
+                            .error();
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
             return step.about(PATH, () -> {

@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 public final class ReadDatabase {
     private static final Option<String> TABLE = Option.optional(
-            "table", "Table", IoOptionTypes.DATABASE_TABLE, "A table or a view, as name or schema.name.").shownFirst();
+                    "table", "Table", IoOptionTypes.DATABASE_TABLE, "A table or a view, as name or schema.name.")
+            .shownFirst();
     private static final Option<String> QUERY = Option.optional(
-            "query",
-            "Query",
-            new SourceCodeType("SQL"),
-            "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.").shownFirst();
+                    "query",
+                    "Query",
+                    new SourceCodeType("SQL"),
+                    "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "readdb", "Read from a database", StepCategory.IN_AND_OUT, "mdi2d-database-export-outline")
@@ -36,7 +38,7 @@ public final class ReadDatabase {
                     Reads a table, or the result of a query, over JDBC in a read-only transaction. Values keep their
                     types. The rows come in the database's order, which only a query with ORDER BY fixes.""")
             .caption("Read the table {table}")
-.aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "fromdb", "source")
+            .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "fromdb", "source")
             .source()
             .options(
                     DatabaseOptions.URL,

@@ -42,9 +42,13 @@ public final class ReadOptions {
             filesAnd("sheet", "delimiter", "table", "range", "header", "skip"));
 
     public static final Option<String> SHEET = only(
-            EnumSet.of(FileFormat.WORKBOOK),
-            Option.of(
-                    "sheet", "Sheet", IoOptionTypes.SHEET, "Without it, the first visible sheet that holds a table.")).shownFirst();
+                    EnumSet.of(FileFormat.WORKBOOK),
+                    Option.of(
+                            "sheet",
+                            "Sheet",
+                            IoOptionTypes.SHEET,
+                            "Without it, the first visible sheet that holds a table."))
+            .shownFirst();
     public static final Option<String> FILENAME_FIELD = Option.optional(
             "filename_field", "Column for the file's name", NAME, "A new column that tells which file a row is from.");
 

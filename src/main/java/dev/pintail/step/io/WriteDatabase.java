@@ -34,10 +34,12 @@ public final class WriteDatabase {
                     "If the table is there",
                     ChoiceType.of(Mode.values()),
                     "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
-            .orElse("create").shownFirst();
+            .orElse("create")
+            .shownFirst();
     private static final Option<List<Field>> KEYS = Option.optional(
                     "keys", "Keys", OptionType.COLUMNS, "For upsert: the columns that tell which row is meant.")
-            .onlyWith(MODE, "upsert").shownFirst();
+            .onlyWith(MODE, "upsert")
+            .shownFirst();
     private static final Option<List<Field>> WHERE = Option.optional(
                     "replace_where",
                     "Replace only by",
@@ -59,7 +61,7 @@ public final class WriteDatabase {
                     Writes the rows to a table over JDBC, and passes its input on. All of a run's writes to one database
                     are one transaction, which is committed only when the whole run has succeeded.""")
             .caption("Write the table {table}")
-.aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
+            .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
             .traits(StepTrait.WRITES_DATABASE)
             .options(
                     DatabaseOptions.URL,

@@ -32,10 +32,11 @@ public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
             "path", "Archive", new FileType(INPUT, List.of("zip")), "The zip file, or a pattern for several.");
     private static final Option<String> MEMBERS = Option.optional(
-            "members",
-            "Members",
-            OptionType.TEXT,
-            "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.").shownFirst();
+                    "members",
+                    "Members",
+                    OptionType.TEXT,
+                    "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.")
+            .shownFirst();
 
     private static final Option<String> REPEATED = Option.optional(
             "repeated",
@@ -48,7 +49,7 @@ public final class ZipLoad {
             .help(
                     "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
             .caption("Read {path}")
-.aliases("unzip", "archive", "compressed")
+            .aliases("unzip", "archive", "compressed")
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.READS_ANY_FORMAT, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)

@@ -1,13 +1,13 @@
 package dev.pintail.step.option;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * One of some fixed words.

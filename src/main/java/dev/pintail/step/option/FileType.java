@@ -1,9 +1,9 @@
 package dev.pintail.step.option;
-import dev.pintail.format.FileFormat;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.format.FileFormat;
 import java.util.List;
 
 /** The path of a file, a folder or a pattern. */

@@ -191,7 +191,7 @@ public final class Options {
     private Diagnostic missing(Option<?> option) {
         return Diagnostic.invalid("It is not set.")
                 .withHint("Set it to " + option.type().describe() + ".")
-.because(Diagnostic.Cause.NOT_SET)
+                .because(Diagnostic.Cause.NOT_SET)
                 .inOption(path(option.name()));
     }
 

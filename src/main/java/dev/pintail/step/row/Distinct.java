@@ -14,11 +14,13 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class Distinct {
-    private static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Compare", OptionType.COLUMNS, "Without it, all columns.").shownFirst();
+    private static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "Compare", OptionType.COLUMNS, "Without it, all columns.")
+            .shownFirst();
     private static final Option<String> KEEP = Option.of(
                     "keep", "Keep", ChoiceType.of("first", "last"), "Which row of each key stays, in its place.")
-            .orElse("first").shownFirst();
+            .orElse("first")
+            .shownFirst();
     private static final Option<String> COUNT = Option.optional(
             "count", "Count as", OptionType.NAME, "A new column for the number of rows that had the key.");
 
@@ -26,7 +28,7 @@ public final class Distinct {
                     "distinct", "Remove duplicates", StepCategory.ROWS, "mdi2c-content-duplicate")
             .help("Keeps one row of each key. Here None equals None.")
             .caption(stored -> stored.containsKey("keys") ? "Remove duplicates of {keys}" : "Remove duplicate rows")
-.aliases("duplicates", "dedupe", "deduplicate", "unique", "drop duplicates")
+            .aliases("duplicates", "dedupe", "deduplicate", "unique", "drop duplicates")
             .options(KEYS, KEEP, COUNT)
             .example("""
                     {"keys": ["Order"], "count": "Seen"}""", """

@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 public final class FillDown {
-    private static final Option<List<Field>> FIELDS =
-            Option.optional("fields", "Columns", OptionType.COLUMNS, "Without it, all.").shownFirst();
+    private static final Option<List<Field>> FIELDS = Option.optional(
+                    "fields", "Columns", OptionType.COLUMNS, "Without it, all.")
+            .shownFirst();
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", OptionType.COLUMNS, "A value is taken only from a row with the same keys.")
             .orElse(List.of());
@@ -27,7 +28,7 @@ public final class FillDown {
                     "filldown", "Fill down", StepCategory.ROWS, "mdi2a-arrow-expand-down")
             .help("Gives each empty cell the last value above it.")
             .caption("Fill down {fields}")
-.aliases("ffill", "forward fill", "merged cells", "fill")
+            .aliases("ffill", "forward fill", "merged cells", "fill")
             .options(FIELDS, KEYS)
             .example("""
                     {"fields": ["Campaign"]}""", """

@@ -18,10 +18,25 @@ public final class Select {
             "A condition, or several that must all be true.");
 
     public static final StepType TYPE = Selection.named("select", "Filter rows")
-            .help(
-                    "Keeps the rows that meet a condition. The others leave by the rest port.")
+            .help("Keeps the rows that meet a condition. The others leave by the rest port.")
             .caption(stored -> Selection.caption(stored, "{where}"))
-.aliases("FilterStep", "filter", "where", "keep rows", "exclude", "remove rows", "delete rows", "remove blanks", "remove empty rows", "autofilter", "contains", "equals", "greater than", "less than", "between", "dropna")
+            .aliases(
+                    "FilterStep",
+                    "filter",
+                    "where",
+                    "keep rows",
+                    "exclude",
+                    "remove rows",
+                    "delete rows",
+                    "remove blanks",
+                    "remove empty rows",
+                    "autofilter",
+                    "contains",
+                    "equals",
+                    "greater than",
+                    "less than",
+                    "between",
+                    "dropna")
             .rowsCanFail()
             .options(WHERE, Selection.COMPLEMENT)
             .example("""

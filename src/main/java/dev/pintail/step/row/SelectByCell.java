@@ -1,5 +1,4 @@
 package dev.pintail.step.row;
-import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -12,6 +11,7 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
@@ -49,7 +49,11 @@ public final class SelectByCell {
             comparing("selectle", "at most", "<=", 0, 1),
             with(
                     VALUE,
-                    named("selectcontains", "containing a value", "holds a text, or as a list holds an item", "contains {value}")
+                    named(
+                                    "selectcontains",
+                                    "containing a value",
+                                    "holds a text, or as a list holds an item",
+                                    "contains {value}")
                             .example(example(TEXTS, ", \"value\": \"ran\"", 0)),
                     CellTest::contains),
             with(
@@ -64,12 +68,10 @@ public final class SelectByCell {
                     (cell, values) -> Exprs.not(cell.isIn(values))),
             testing(
                     named("selectnone", "with an empty cell", "is None or ''", "is blank")
-                            
                             .example(example(TEXTS, "", 2, 3)),
                     CellTest::isEmpty),
             testing(
                     named("selectnotnone", "with a filled cell", "is neither None nor ''", "is not blank")
-                            
                             .example(example(TEXTS, "", 0, 1)),
                     cell -> Exprs.not(cell.isEmpty())),
             byTruth(
@@ -134,8 +136,7 @@ public final class SelectByCell {
                 .where(Exprs.not(Exprs.or(
                         Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"),
                         CellCoercion.isNoValue(text))));
-        String advice =
-                "is text, and so would count as true. Convert the column first, or compare it in a select step";
+        String advice = "is text, and so would count as true. Convert the column first, or compare it in a select step";
         Expr onlyFlags = Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0));
         Table totals = step.input().aggregate(List.of(), List.of(falseText, others), true);
         step.failures().stopIf(totals, onlyFlags, CellCoercion.about(field, falseText.column(), advice));

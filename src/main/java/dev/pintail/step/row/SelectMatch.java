@@ -20,13 +20,17 @@ public final class SelectMatch {
     private static final Option<Table> REFERENCE =
             Option.of("reference", "Other table", OptionType.TABLE, "The step in whose rows they are looked for.");
     private static final Option<Field> REFERENCE_FIELD = Option.optional(
-            "reference_field", "Its column", new ColumnType(REFERENCE), "Without it, the column of the same name.").shownFirst();
+                    "reference_field",
+                    "Its column",
+                    new ColumnType(REFERENCE),
+                    "Without it, the column of the same name.")
+            .shownFirst();
 
     public static final StepType TYPE = Selection.named("selectmatch", "Keep rows found in another table")
             .help(
                     "Keeps the rows whose value occurs in another table. An empty value never does, and no row is repeated.")
             .caption(stored -> Selection.caption(stored, "{field} is in another table"))
-.aliases("FilterColumnMatchStep", "semi join", "exists")
+            .aliases("FilterColumnMatchStep", "semi join", "exists")
             .options(FIELD, REFERENCE, REFERENCE_FIELD, Selection.COMPLEMENT)
             .example(Example.of("""
                     {"field": "Tag", "reference": "other", "reference_field": "Wanted"}""", """

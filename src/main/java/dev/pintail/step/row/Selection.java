@@ -1,6 +1,4 @@
 package dev.pintail.step.row;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
@@ -12,12 +10,15 @@ import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all the select steps share: a condition, its complement, and a port for the rows that are left out. */
 final class Selection {
     static final String REST = "rest";
-    static final Option<Boolean> COMPLEMENT =
-            Option.flag("complement", "Keep the others", "Keeps the rows that do not meet the condition.").shownFirst();
+    static final Option<Boolean> COMPLEMENT = Option.flag(
+                    "complement", "Keep the others", "Keeps the rows that do not meet the condition.")
+            .shownFirst();
 
     private Selection() {}
 
@@ -25,8 +26,6 @@ final class Selection {
         return StepType.named(name, title, StepCategory.ROWS, "mdi2f-filter-outline")
                 .port(REST);
     }
-
-    
 
     /** A caption for a step that keeps the rows which meet a condition, or with the complement removes them. */
     static String caption(Map<String, @Nullable Object> stored, String condition) {

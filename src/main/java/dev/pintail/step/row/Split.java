@@ -25,8 +25,9 @@ import java.util.Map;
 import java.util.Set;
 
 public final class Split {
-    private static final Option<Field> FIELD =
-            Option.optional("field", "Column", OptionType.COLUMN, "The column that the values are compared with.").shownFirst();
+    private static final Option<Field> FIELD = Option.optional(
+                    "field", "Column", OptionType.COLUMN, "The column that the values are compared with.")
+            .shownFirst();
     private static final Option<Map<String, List<RowMatch>>> OUTPUTS = Option.of(
             "outputs",
             "Ports",
@@ -37,7 +38,7 @@ public final class Split {
             .help(
                     "Sends each row to every port that it matches, or else to the rest. The main port has the rows that match any.")
             .caption("Route rows to {outputs}")
-.aliases("SplitByColumnStep", "route", "branch")
+            .aliases("SplitByColumnStep", "route", "branch")
             .portsFrom(OUTPUTS)
             .port(Selection.REST)
             .rowsCanFail()

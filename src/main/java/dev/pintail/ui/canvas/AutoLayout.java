@@ -1,6 +1,6 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.project.Port;
 
+import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.workspace.edit.StepGraph;
@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -57,7 +56,8 @@ public final class AutoLayout {
     }
 
     private static int columnsFor(Project project) {
-        return Math.max(USUAL_COLUMNS, (int) Math.ceil(Math.sqrt(COLUMNS_PER_ROW * project.steps().size())));
+        return Math.max(USUAL_COLUMNS, (int)
+                Math.ceil(Math.sqrt(COLUMNS_PER_ROW * project.steps().size())));
     }
 
     /** Lays all steps out afresh, from left to right, in bands of so many columns. */
@@ -166,7 +166,8 @@ public final class AutoLayout {
         places.remove(id);
         Map<String, String> followers = new HashMap<>();
         StepGraph.wires(project).stream()
-                .filter(wire -> wire.option().equals(Wire.INPUT) && wire.from().name().equals(Port.MAIN))
+                .filter(wire ->
+                        wire.option().equals(Wire.INPUT) && wire.from().name().equals(Port.MAIN))
                 .forEach(wire -> followers.putIfAbsent(wire.from().step(), wire.to()));
         Position before = Objects.requireNonNull(places.get(feed));
         int left = places.values().stream().mapToInt(Position::x).min().orElse(MARGIN);
@@ -178,7 +179,9 @@ public final class AutoLayout {
             boolean fits = next.x() <= limit;
             String follower = followers.remove(moving);
             Position taken = follower == null ? null : places.get(follower);
-            if (follower == null || taken == null || (fits && free(next.x(), next.y(), places.values()).equals(next))) {
+            if (follower == null
+                    || taken == null
+                    || (fits && free(next.x(), next.y(), places.values()).equals(next))) {
                 places.put(moving, free(fits ? next.x() : left, fits ? next.y() : next.y() + ROW, places.values()));
                 return project.place(places);
             }

@@ -1,8 +1,8 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.ui.control.Fold;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.control.Fold;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.FileImport;
@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import javafx.geometry.Point2D;
-import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.Clipboard;
@@ -89,7 +88,7 @@ public final class CanvasCommands {
     public void editOption(String id) {
         canvas.getScene().getRoot().applyCss();
         Optional.ofNullable(canvas.getScene().lookup("#" + id)).ifPresent(Fold::reveal);
-}
+    }
 
     void showMenu(Point2D screen) {
         menu.getItems().clear();

@@ -1,17 +1,16 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.workspace.edit.StepMessage;
-import dev.pintail.workspace.edit.StepCaption;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.MacOs;
 import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.edit.Wire;
 import java.io.File;
 import java.nio.file.Path;
@@ -189,7 +188,8 @@ final class CanvasGestures {
                             || canvas.wires().stream()
                                     .noneMatch(wire -> wire.to().equals(id)
                                             && wire.option().equals(name));
-                    String problem = StepMessage.quoted(StepCaption.of(target.step())) + " is a source, so it takes no input.";
+                    String problem =
+                            StepMessage.quoted(StepCaption.of(target.step())) + " is a source, so it takes no input.";
                     String input = target.inputAt(point, isFree)
                             .orElseThrow(() -> Diagnostic.invalid(problem).error());
                     return new Wire(from, id, input);

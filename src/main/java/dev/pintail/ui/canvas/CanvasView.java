@@ -1,6 +1,4 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.workspace.edit.StepMessage;
-import java.util.ArrayList;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -11,8 +9,10 @@ import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.edit.Wire;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 public final class CanvasView extends Viewport {
     private static final double WIRE_GAP = 16;
     private static final double LANE = 7;
- private static final Bounds NOTHING = new BoundingBox(0, 0, -1, -1);
+    private static final Bounds NOTHING = new BoundingBox(0, 0, -1, -1);
 
     public final CanvasCommands commands;
     private final ProjectModel model;
@@ -54,7 +54,7 @@ public final class CanvasView extends Viewport {
     private final Label emptyHint =
             Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
     private Optional<Wire> selectedWire = Optional.empty();
- private Bounds content = NOTHING;
+    private Bounds content = NOTHING;
 
     /** For the last step of each chain, a wire to nowhere, on which its count stands. */
     private List<Wire> ends = List.of();
@@ -83,7 +83,8 @@ public final class CanvasView extends Viewport {
         model.documentProperty().addListener((property, old, current) -> {
             boolean sawAll = inView().contains(content);
             draw(old.project().steps().equals(current.project().steps()));
-            if (sawAll && current.project().steps().size() > old.project().steps().size()) {
+            if (sawAll
+                    && current.project().steps().size() > old.project().steps().size()) {
                 keepInView(content);
             }
         });
@@ -232,7 +233,11 @@ public final class CanvasView extends Viewport {
     private void showStatus(NodeView node) {
         PreviewModel.Status status = preview.statusProperty().get();
         String id = node.step().id();
-        node.show(status.of(id).stream().map(found -> StepMessage.of(found, model.project())).toList(), status.waiting().contains(id));
+        node.show(
+                status.of(id).stream()
+                        .map(found -> StepMessage.of(found, model.project()))
+                        .toList(),
+                status.waiting().contains(id));
     }
 
     private NodeView node(Step step) {

@@ -1,20 +1,14 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.workspace.edit.StepMessage;
-import java.util.stream.Stream;
-import javafx.scene.text.Font;
-import dev.pintail.workspace.edit.StepCaption;
-import javafx.scene.text.FontWeight;
-import javafx.scene.text.Text;
 
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
@@ -37,6 +32,9 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.Circle;
+import javafx.scene.text.Font;
+import javafx.scene.text.FontWeight;
+import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -61,7 +59,7 @@ public final class NodeView extends Group {
     private final Label unused = Controls.label("Leads to no output", "no-output");
     private final Label summary = Controls.label("", "summary");
     private Optional<Tooltip> tooltip = Optional.empty();
- private List<StepMessage> messages = List.of();
+    private List<StepMessage> messages = List.of();
     private final Map<String, Node> inputs = new LinkedHashMap<>();
     private final Map<String, Node> ports = new LinkedHashMap<>();
 
@@ -115,7 +113,8 @@ public final class NodeView extends Group {
             caption.setFont(Font.font(null, FontWeight.BOLD, size--));
         } while (size >= SMALLEST_TYPE && caption.getLayoutBounds().getHeight() > room);
         Controls.setShown(
-                summary, !summary.getText().isEmpty() && caption.getLayoutBounds().getHeight() + DETAIL_HEIGHT <= room);
+                summary,
+                !summary.getText().isEmpty() && caption.getLayoutBounds().getHeight() + DETAIL_HEIGHT <= room);
     }
 
     private void showTooltip() {
@@ -161,7 +160,10 @@ public final class NodeView extends Group {
             Optional<StepType> type = Steps.named(step.type());
             icon.setIconLiteral(type.map(StepType::icon).orElse("mdi2h-help-circle-outline"));
             type.map(NodeView::familyStyle).ifPresent(icon.getStyleClass()::add);
-            card.getChildren().addAll(Controls.styled(new VBox(icon, mark), "icons"), Controls.styled(new VBox(caption, summary), "texts"));
+            card.getChildren()
+                    .addAll(
+                            Controls.styled(new VBox(icon, mark), "icons"),
+                            Controls.styled(new VBox(caption, summary), "texts"));
             describe();
         }
     }
@@ -242,7 +244,8 @@ public final class NodeView extends Group {
         Controls.setState(this, "waiting", waiting && worst.isEmpty());
         Controls.setShown(mark, worst.isPresent());
         worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
-        setAccessibleHelp(current.stream().findFirst().map(StepMessage::labelled).orElse(null));
+        setAccessibleHelp(
+                current.stream().findFirst().map(StepMessage::labelled).orElse(null));
         if (!current.equals(messages)) {
             messages = current;
             describe();

@@ -1,5 +1,4 @@
 package dev.pintail.ui.canvas;
-import javafx.scene.layout.Region;
 
 import dev.pintail.step.StepType;
 import dev.pintail.ui.control.Controls;
@@ -15,6 +14,7 @@ import javafx.scene.input.DataFormat;
 import javafx.scene.input.DragEvent;
 import javafx.scene.input.Dragboard;
 import javafx.scene.input.TransferMode;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.controlsfx.control.textfield.CustomTextField;
 import org.controlsfx.control.textfield.TextFields;
@@ -107,8 +107,8 @@ public final class PaletteView extends VBox {
             Label title = Controls.paragraph(type.title(), "step-entry");
             title.setGraphic(NodeView.icon(type));
             VBox entry = new VBox(title);
- entry.prefWidthProperty().bind(list.widthProperty().subtract(BESIDE_ENTRY));
- entry.setMaxWidth(USE_PREF_SIZE);
+            entry.prefWidthProperty().bind(list.widthProperty().subtract(BESIDE_ENTRY));
+            entry.setMaxWidth(USE_PREF_SIZE);
             List<StepType> shown = list.getItems();
             if (search.getText().isEmpty()
                     && (getIndex() == 0 || shown.get(getIndex() - 1).category() != type.category())) {

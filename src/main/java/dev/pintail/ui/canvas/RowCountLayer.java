@@ -54,7 +54,8 @@ final class RowCountLayer extends Group {
             arriving = all.stream().collect(Collectors.groupingBy(Wire::to));
             spots.keySet().retainAll(current);
             everInView.retainAll(current);
-            all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO, Point2D.ZERO)));
+            all.forEach(
+                    wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO, Point2D.ZERO)));
             badges.clear();
             getChildren().clear();
             all.forEach(this::fill);
@@ -62,7 +63,7 @@ final class RowCountLayer extends Group {
     }
 
     void place(Wire wire, Point2D from, Point2D middle, Point2D to) {
- spots.put(wire, new Spot(wire.from(), from, middle, to));
+        spots.put(wire, new Spot(wire.from(), from, middle, to));
         Optional.ofNullable(badges.get(wire)).ifPresent(badge -> place(badge, wire));
     }
 

@@ -1,22 +1,23 @@
 package dev.pintail.ui.canvas;
-import java.util.OptionalInt;
-import dev.pintail.step.StepCategory;
-import dev.pintail.step.Preset;
-import java.util.List;
-import java.util.Map;
-import dev.pintail.project.Json;
-import java.util.Optional;
-import dev.pintail.step.option.Option;
-import java.util.regex.Pattern;
-import java.util.Locale;
-import dev.pintail.step.StepTrait;
+
 import dev.pintail.diagnostic.NameSuggestions;
-import dev.pintail.step.catalog.Steps;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.pintail.project.Json;
+import dev.pintail.step.Preset;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
-import java.util.Comparator;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.Option;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds steps by what a user might call them. */
 final class StepSearch {
@@ -69,22 +70,33 @@ final class StepSearch {
                 .filter(preset -> preset.title().isEmpty()
                         && !typed.isEmpty()
                         && preset.name().toLowerCase(Locale.ROOT).startsWith(typed)
-                        && hit(type, typed).filter(own -> own.match.compareTo(Match.CHOICE) < 0).isEmpty())
+                        && hit(type, typed)
+                                .filter(own -> own.match.compareTo(Match.CHOICE) < 0)
+                                .isEmpty())
                 .findFirst()
                 .map(type::as)
                 .orElse(type);
         return Stream.concat(
                 Stream.of(first),
-                type.presets().stream().filter(preset -> !preset.title().isEmpty()).map(type::as));
+                type.presets().stream()
+                        .filter(preset -> !preset.title().isEmpty())
+                        .map(type::as));
     }
 
     private static Optional<Hit> hit(StepType type, String typed) {
         List<String> wanted = words(typed);
         List<String> title = words(type.title());
-        List<List<String>> aliases = type.aliases().stream().map(StepSearch::words).toList();
+        List<List<String>> aliases =
+                type.aliases().stream().map(StepSearch::words).toList();
         List<String> names = words(type.name() + " " + type.title() + " " + String.join(" ", type.aliases()));
-        int exactAlias = type.aliases().stream().map(alias -> alias.toLowerCase(Locale.ROOT)).toList().indexOf(typed);
-        OptionalInt shortestAlias = aliases.stream().filter(alias -> alias.containsAll(wanted)).mapToInt(List::size).min();
+        int exactAlias = type.aliases().stream()
+                .map(alias -> alias.toLowerCase(Locale.ROOT))
+                .toList()
+                .indexOf(typed);
+        OptionalInt shortestAlias = aliases.stream()
+                .filter(alias -> alias.containsAll(wanted))
+                .mapToInt(List::size)
+                .min();
         if (wanted.isEmpty()) {
             return Optional.empty();
         } else if (title.equals(wanted) || (type.name().equals(typed) && title.containsAll(wanted))) {
@@ -105,10 +117,14 @@ final class StepSearch {
             return Optional.of(new Hit(type, Match.CHOICE, 0));
         } else if (start(wanted, names)) {
             return Optional.of(new Hit(type, Match.ANY_NAMES, 0));
-        } else if (start(wanted, Stream.concat(names.stream(), words(type.help()).stream()).toList())) {
+        } else if (start(
+                wanted,
+                Stream.concat(names.stream(), words(type.help()).stream()).toList())) {
             return Optional.of(new Hit(type, Match.HELP, 0));
         }
-        long near = wanted.stream().filter(word -> NameSuggestions.to(word, names).isPresent()).count();
+        long near = wanted.stream()
+                .filter(word -> NameSuggestions.to(word, names).isPresent())
+                .count();
         return near == 0 ? Optional.empty() : Optional.of(new Hit(type, Match.MISSPELT, (int) -near));
     }
 
@@ -119,18 +135,21 @@ final class StepSearch {
 
     /** In lower case and in the singular, without fillers unless there is nothing else. */
     private static List<String> words(String text) {
-        List<String> all = BETWEEN_WORDS.splitAsStream(text.toLowerCase(Locale.ROOT))
+        List<String> all = BETWEEN_WORDS
+                .splitAsStream(text.toLowerCase(Locale.ROOT))
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.length() > 3 && word.endsWith("s") ? word.substring(0, word.length() - 1) : word)
                 .toList();
-        List<String> telling = all.stream().filter(word -> !FILLERS.contains(word)).toList();
+        List<String> telling =
+                all.stream().filter(word -> !FILLERS.contains(word)).toList();
         return telling.isEmpty() ? all : telling;
     }
 
     /** The step with the choice that the query names already made, as "upper" makes the case. */
     private static StepType withChoice(StepType type, String typed) {
         return choice(type, typed)
-                .map(made -> type.as(new Preset(type.name(), "", Json.with(type.defaults(), made.getKey(), made.getValue()))))
+                .map(made -> type.as(
+                        new Preset(type.name(), "", Json.with(type.defaults(), made.getKey(), made.getValue()))))
                 .orElse(type);
     }
 

@@ -20,7 +20,7 @@ public class Viewport extends Pane {
     /** Room beside the content for the count at the end of a chain. */
     private static final double TAIL = 36;
 
- private static final double READABLE_ZOOM = 0.7;
+    private static final double READABLE_ZOOM = 0.7;
 
     final Group plane = new Group();
     final Affine camera = new Affine();
@@ -82,7 +82,7 @@ public class Viewport extends Pane {
         camera.setToIdentity();
         if (!content.isEmpty()) {
             double zoom = zoomFor(content);
-camera.appendTranslation(
+            camera.appendTranslation(
                     Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
             camera.appendScale(zoom, zoom);
         }

@@ -1,21 +1,22 @@
 package dev.pintail.ui.canvas;
-import java.util.PriorityQueue;
-import java.util.Queue;
-import java.util.stream.DoubleStream;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import javafx.geometry.BoundingBox;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.function.Function;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a way for a wire around the steps: the shortest along their edges, with few bends. */
 final class WireRouter {
@@ -28,7 +29,11 @@ final class WireRouter {
     /** A place on the grid, and whether the wire arrives there horizontally. */
     private record Visit(int column, int row, boolean horizontal) {}
 
-    private record Route(Visit last, double cost, double estimate, @Nullable Route before) {}
+    private record Route(
+            Visit last,
+            double cost,
+            double estimate,
+            @Nullable Route before) {}
 
     private final List<Bounds> cards;
     private final double[] xs;
@@ -49,7 +54,8 @@ final class WireRouter {
         Point2D start = from.add(gap, 0);
         Point2D end = to.subtract(gap, 0);
         Bounds area = box(start, end, REACH);
-        return new WireRouter(start, end, cards.stream().filter(area::intersects).toList(), gap)
+        return new WireRouter(
+                        start, end, cards.stream().filter(area::intersects).toList(), gap)
                 .search(start, end)
                 .map(points -> corners(Stream.of(List.of(from), points, List.of(to))
                         .flatMap(List::stream)

@@ -1,20 +1,20 @@
 package dev.pintail.ui.canvas;
-import java.util.List;
-import dev.pintail.ui.control.Controls;
-import javafx.geometry.BoundingBox;
-import java.util.ArrayList;
-import java.util.Optional;
-import javafx.scene.Group;
-import javafx.geometry.Bounds;
-import java.util.stream.IntStream;
-import javafx.geometry.Point2D;
 
+import dev.pintail.ui.control.Controls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.shape.CubicCurveTo;
+import javafx.scene.shape.LineTo;
+import javafx.scene.shape.MoveTo;
 import javafx.scene.shape.Path;
 import javafx.scene.shape.PathElement;
-import javafx.scene.shape.MoveTo;
-import javafx.scene.shape.LineTo;
 import javafx.scene.shape.QuadCurveTo;
-import javafx.scene.shape.CubicCurveTo;
 
 /** A wire on the canvas. A wider, unseen line lies over it to catch the mouse. */
 final class WireView extends Group {
@@ -101,7 +101,10 @@ final class WireView extends Group {
         Point2D first = curve.get(1);
         Point2D second = curve.get(2);
         labelPoint = pointOn(curve, 0.5);
-        draw(curve, List.of(new CubicCurveTo(first.getX(), first.getY(), second.getX(), second.getY(), to.getX(), to.getY())));
+        draw(
+                curve,
+                List.of(new CubicCurveTo(
+                        first.getX(), first.getY(), second.getX(), second.getY(), to.getX(), to.getY())));
     }
 
     private void follow(List<Point2D> points) {

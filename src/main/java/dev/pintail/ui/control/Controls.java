@@ -1,11 +1,7 @@
 package dev.pintail.ui.control;
-import javafx.scene.control.ComboBox;
-import javafx.util.StringConverter;
 
 import atlantafx.base.theme.Styles;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.ui.model.ProjectModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +12,7 @@ import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -33,6 +30,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 

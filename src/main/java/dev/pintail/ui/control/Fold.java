@@ -1,14 +1,15 @@
 package dev.pintail.ui.control;
-import javafx.geometry.Bounds;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.control.ScrollPane;
-import javafx.scene.control.Button;
-import javafx.scene.Node;
-import java.util.stream.Stream;
+
+import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Objects;
-import atlantafx.base.theme.Styles;
+import java.util.stream.Stream;
+import javafx.geometry.Bounds;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Controls that are hidden behind a button until they are asked for. */
 public final class Fold extends VBox {
@@ -38,7 +39,8 @@ public final class Fold extends VBox {
 
     /** Unfolds what hides the node, scrolls to it and gives it the keys. */
     public static void reveal(Node node) {
-        List<Node> around = Stream.iterate(node, Objects::nonNull, Node::getParent).toList();
+        List<Node> around =
+                Stream.iterate(node, Objects::nonNull, Node::getParent).toList();
         Controls.setShown(node, true);
         for (Node each : around) {
             if (each instanceof Fold fold) {

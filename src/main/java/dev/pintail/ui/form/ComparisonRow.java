@@ -1,32 +1,29 @@
 package dev.pintail.ui.form;
-import javafx.util.StringConverter;
-import java.util.function.Consumer;
-import javafx.scene.control.TextField;
-import javafx.scene.control.Label;
-import java.util.ArrayList;
-import java.util.Optional;
-import javafx.beans.InvalidationListener;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.time.format.DateTimeFormatter;
-import javafx.collections.ObservableList;
-import org.controlsfx.control.SearchableComboBox;
-import java.time.LocalDate;
-import dev.pintail.ui.control.Controls;
-import javafx.scene.layout.VBox;
-import javafx.scene.control.CheckBox;
-import java.util.List;
-import javafx.scene.control.Button;
-import javafx.scene.control.ComboBox;
-import dev.pintail.workspace.condition.ValueKind;
-import javafx.scene.control.ComboBoxBase;
 
+import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.condition.Comparison;
 import dev.pintail.workspace.condition.Comparison.Operand;
 import dev.pintail.workspace.condition.Operator;
-import dev.pintail.workspace.condition.Comparison;
+import dev.pintail.workspace.condition.ValueKind;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.collections.ObservableList;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.ComboBoxBase;
 import javafx.scene.control.DatePicker;
-import javafx.util.converter.LocalDateStringConverter;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import javafx.util.StringConverter;
+import org.controlsfx.control.SearchableComboBox;
+import org.jspecify.annotations.Nullable;
 
 /** The pickers of one comparison: a column, an operator that suits its type, and as many values as that takes. */
 final class ComparisonRow extends VBox {
@@ -37,7 +34,6 @@ final class ComparisonRow extends VBox {
     private final VBox valueRows = Controls.styled(new VBox(), "list-editor");
     private final List<TextField> values = new ArrayList<>();
     private final CheckBox blanks = new CheckBox("Blank cells pass too");
-    
 
     /** The kind with which the values are written. That of a stored comparison stays until the user edits it. */
     private ValueKind kind;
@@ -84,7 +80,9 @@ final class ComparisonRow extends VBox {
         if (!filling && choice != null) {
             kind = form.typeOf(columnName()).map(ValueKind::of).orElse(kind);
             Operator test = Objects.requireNonNullElse(operator.getValue(), current.operator());
-            test = Operator.offeredFor(kind).contains(test) ? test : Operator.offeredFor(kind).get(0);
+            test = Operator.offeredFor(kind).contains(test)
+                    ? test
+                    : Operator.offeredFor(kind).get(0);
             current = new Comparison(columnName(), kind, test, operands(test), test.passesBlanks());
             blanks.setSelected(test.passesBlanks());
             fillTest();
@@ -114,7 +112,9 @@ final class ComparisonRow extends VBox {
         filling = true;
         FormContext.update(
                 operator.getItems(),
-                Stream.concat(Operator.offeredFor(kind).stream(), Stream.of(current.operator())).distinct().toList());
+                Stream.concat(Operator.offeredFor(kind).stream(), Stream.of(current.operator()))
+                        .distinct()
+                        .toList());
         operator.setValue(current.operator());
         values.clear();
         valueRows.getChildren().clear();
@@ -129,7 +129,8 @@ final class ComparisonRow extends VBox {
     private void addEmptyValues() {
         Operator test = current.operator();
         while (values.size() < test.leastValues()
-                || (values.size() < test.mostValues() && !values.get(values.size() - 1).getText().isEmpty())) {
+                || (values.size() < test.mostValues()
+                        && !values.get(values.size() - 1).getText().isEmpty())) {
             addValue("");
         }
     }
@@ -193,7 +194,8 @@ final class ComparisonRow extends VBox {
                     .map(name -> new Operand(name, true).shown());
             String typed = list.getEditor().getText();
             filling = true;
-            FormContext.update(list.getItems(), Stream.concat(known.stream(), others).toList());
+            FormContext.update(
+                    list.getItems(), Stream.concat(known.stream(), others).toList());
             list.setValue(typed);
             list.getEditor().setText(typed);
             filling = false;
@@ -226,12 +228,13 @@ final class ComparisonRow extends VBox {
     private ValueKind kindFor(Operator test, List<Operand> operands) {
         return Stream.of(ValueKind.NUMBER, ValueKind.DATE)
                 .filter(other -> kind == ValueKind.TEXT && test.orders())
-                .filter(other -> operands.stream().anyMatch(operand -> other.literal(operand.text()).isPresent()))
+                .filter(other -> operands.stream()
+                        .anyMatch(operand -> other.literal(operand.text()).isPresent()))
                 .findFirst()
                 .orElse(kind);
     }
 
     private void markUnreadable() {
         Controls.setState(this, "unreadable", !current.isReadable());
-}
+    }
 }

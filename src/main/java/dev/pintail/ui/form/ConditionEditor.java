@@ -1,19 +1,19 @@
 package dev.pintail.ui.form;
-import javafx.scene.Node;
-import dev.pintail.ui.editor.ExpressionEditor;
-import dev.pintail.ui.control.Controls;
-import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-import java.util.ArrayList;
-import dev.pintail.workspace.condition.Condition;
-import java.util.Optional;
-import javafx.scene.layout.HBox;
-import java.util.List;
-import javafx.scene.control.Button;
-import javafx.scene.control.ToggleGroup;
-import javafx.scene.control.RadioButton;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.workspace.condition.Comparison;
+import dev.pintail.workspace.condition.Condition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.RadioButton;
+import javafx.scene.control.ToggleGroup;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 
 /** Edits a condition with pickers or as text. The pickers write a formula, and read any that they could have written. */
 final class ConditionEditor extends VBox {
@@ -48,7 +48,7 @@ final class ConditionEditor extends VBox {
     private void showText() {
         // The text's editor takes over the id.
         setId(null);
- form.advise(this, Optional.empty());
+        form.advise(this, Optional.empty());
         labelSwitch();
         getChildren().setAll(new ExpressionEditor(binding, form, path), toPickers);
     }
@@ -129,8 +129,13 @@ final class ConditionEditor extends VBox {
     }
 
     private void store(boolean typed) {
-        Condition condition = new Condition(any, rows.stream().map(ComparisonRow::comparison).toList());
-        form.advise(this, condition.comparisons().stream().flatMap(each -> each.advice().stream()).findFirst());
+        Condition condition =
+                new Condition(any, rows.stream().map(ComparisonRow::comparison).toList());
+        form.advise(
+                this,
+                condition.comparisons().stream()
+                        .flatMap(each -> each.advice().stream())
+                        .findFirst());
         binding.writer().write(condition.formula().orElse(null), typed);
     }
 }

@@ -1,12 +1,10 @@
 package dev.pintail.ui.form;
-import javafx.collections.ObservableMap;
-import java.util.LinkedHashMap;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.Field;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.option.Option;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.model.StepPreview;
@@ -14,6 +12,7 @@ import dev.pintail.ui.shell.Dialogs;
 import dev.pintail.workspace.edit.Wire;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +20,7 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
+import javafx.collections.ObservableMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the editors of one step's form share. It goes when the form does, and their listeners with it. */
@@ -33,13 +33,13 @@ public final class FormContext {
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
     private final ObjectProperty<Optional<StepPreview>> stepPreview = new SimpleObjectProperty<>(Optional.empty());
     private final List<Runnable> afterEdit = new ArrayList<>();
- private final ObservableMap<Object, String> advice = FXCollections.observableMap(new LinkedHashMap<>());
- private final InputValues values;
- private Schema input = new Schema(List.of());
+    private final ObservableMap<Object, String> advice = FXCollections.observableMap(new LinkedHashMap<>());
+    private final InputValues values;
+    private Schema input = new Schema(List.of());
 
     /** @param step its id; "" for the project's settings */
     FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview, InputValues values) {
- this.values = values;
+        this.values = values;
         this.refreshPreview = refreshPreview;
         this.model = model;
         this.step = step;

@@ -1,7 +1,8 @@
 package dev.pintail.ui.form;
-import javafx.scene.layout.Region;
-import javafx.scene.control.ScrollPane;
+
 import dev.pintail.ui.control.Controls;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.Region;
 
 /** Puts a form's messages below its controls, so that none moves when one appears. In a long form they stay in view. */
 final class FormLayout extends Region {

@@ -1,12 +1,5 @@
 package dev.pintail.ui.form;
-import dev.pintail.workspace.edit.StepMessage;
-import dev.pintail.workspace.edit.StepCaption;
-import javafx.scene.layout.StackPane;
-import dev.pintail.workspace.edit.Detections;
-import dev.pintail.ui.control.Fold;
-import javafx.beans.binding.Bindings;
 
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -18,11 +11,15 @@ import dev.pintail.step.io.table.FirstLines;
 import dev.pintail.step.option.Option;
 import dev.pintail.ui.canvas.NodeView;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.control.Fold;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Dialogs;
+import dev.pintail.workspace.edit.Detections;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,18 +35,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Separator;
 import javafx.scene.control.TextField;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 public final class FormView extends StackPane {
- private static final int LONGEST_HELP = 150;
-
-
+    private static final int LONGEST_HELP = 150;
 
     private final ProjectModel model;
     private final PreviewModel preview;
@@ -58,7 +53,7 @@ public final class FormView extends StackPane {
     private final VBox content = Controls.styled(new VBox(), "form");
     private final VBox messages = Controls.styled(new VBox(), "form-messages");
     private final RenameOffer renameOffer;
- private final InputValues inputValues;
+    private final InputValues inputValues;
     private Optional<FormContext> context = Optional.empty();
     private Fold more = new Fold("More options");
     /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
@@ -75,12 +70,12 @@ public final class FormView extends StackPane {
         this.preview = designer.preview();
         this.firstLines = new FirstLinesView(designer);
         this.inputValues = new InputValues(designer.queryAboutStep());
- this.dialogs = dialogs;
+        this.dialogs = dialogs;
         this.attempt = attempt;
         setId("form");
         renameOffer = new RenameOffer(model);
         getChildren().add(new FormLayout(content, messages));
-model.selectionProperty().addListener((property, old, selected) -> follow());
+        model.selectionProperty().addListener((property, old, selected) -> follow());
         model.documentProperty().addListener((property, old, current) -> follow());
         preview.stepPreviewProperty().addListener((property, old, stepPreview) -> showPreview());
         preview.statusProperty().addListener((property, old, status) -> showPreview());
@@ -107,7 +102,7 @@ model.selectionProperty().addListener((property, old, selected) -> follow());
             more = new Fold("More options");
             more.setOpen(unfolded);
             rowRebuilders.clear();
- inputValues.clear();
+            inputValues.clear();
             firstLines.follow(model.selectedStep()
                     .filter(step -> Steps.named(step.type())
                             .filter(FirstLines::isOffered)
@@ -284,7 +279,11 @@ model.selectionProperty().addListener((property, old, selected) -> follow());
                         form.stepPreview().set(Optional.of(stepPreview));
                     });
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
-            form.advise(this, blocker(form.step()).map(step -> "No rows reach this step until " + StepMessage.quoted(StepCaption.of(step)) + " works."));
+            form.advise(
+                    this,
+                    blocker(form.step())
+                            .map(step -> "No rows reach this step until " + StepMessage.quoted(StepCaption.of(step))
+                                    + " works."));
         });
     }
 
@@ -293,8 +292,11 @@ model.selectionProperty().addListener((property, old, selected) -> follow());
         PreviewModel.Status status = preview.statusProperty().get();
         Set<String> earlier = status.waiting().contains(id) ? StepGraph.upstream(model.project(), id) : Set.of();
         return model.project().steps().stream()
-                .filter(step -> !step.id().equals(id) && earlier.contains(step.id()) && status.waiting().contains(step.id()))
-                .filter(step -> status.of(step.id()).stream().anyMatch(found -> found.severity().isError()))
+                .filter(step -> !step.id().equals(id)
+                        && earlier.contains(step.id())
+                        && status.waiting().contains(step.id()))
+                .filter(step -> status.of(step.id()).stream()
+                        .anyMatch(found -> found.severity().isError()))
                 .findFirst();
     }
 }

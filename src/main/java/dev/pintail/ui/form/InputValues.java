@@ -1,20 +1,20 @@
 package dev.pintail.ui.form;
-import java.util.stream.Stream;
-import javafx.collections.ObservableList;
-import dev.pintail.workspace.preview.PagedTable;
-import javafx.application.Platform;
-import java.util.Map;
-import javafx.collections.FXCollections;
-import java.util.Optional;
-import java.util.HashMap;
-import dev.pintail.workspace.inspect.ColumnProfiler;
+
 import dev.pintail.ui.model.AsyncQuery;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Set;
-import java.util.HashSet;
-import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.ColumnProfiler;
+import dev.pintail.workspace.preview.PagedTable;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
 
 /** The first different values in columns of the selected step's input, for pickers. Each column is read once for a form. */
 final class InputValues {
@@ -26,11 +26,12 @@ final class InputValues {
 
     InputValues(AsyncQuery<Map<String, List<String>>> query) {
         this.query = query;
-        query.answerProperty().addListener((property, old, answer) -> answer.ifPresent(found -> {
-            found.forEach((column, values) -> of(column).setAll(values));
-            wanted.removeAll(found.keySet());
-            Platform.runLater(this::ask);
-        }));
+        query.answerProperty()
+                .addListener((property, old, answer) -> answer.ifPresent(found -> {
+                    found.forEach((column, values) -> of(column).setAll(values));
+                    wanted.removeAll(found.keySet());
+                    Platform.runLater(this::ask);
+                }));
     }
 
     ObservableList<String> of(String column) {
@@ -52,8 +53,10 @@ final class InputValues {
         if (columns.isEmpty()) {
             query.drop();
         } else {
-            query.ask(data -> Optional.ofNullable(data.previewAll().inputs(data.port().step()).get(Wire.INPUT))
-                    .map(input -> columns.stream().collect(Collectors.toMap(column -> column, column -> listed(input, column)))));
+            query.ask(data -> Optional.ofNullable(
+                            data.previewAll().inputs(data.port().step()).get(Wire.INPUT))
+                    .map(input -> columns.stream()
+                            .collect(Collectors.toMap(column -> column, column -> listed(input, column)))));
         }
     }
 

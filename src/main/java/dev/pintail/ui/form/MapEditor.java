@@ -1,7 +1,6 @@
 package dev.pintail.ui.form;
-import dev.pintail.diagnostic.Wording;
-import java.util.Optional;
 
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.step.option.GroupType;
 import dev.pintail.step.option.MapType;
@@ -12,9 +11,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -33,8 +32,7 @@ public final class MapEditor extends VBox {
 
         @Nullable
         Object value;
-
-        }
+    }
 
     public MapEditor(MapType<?, ?> type, OptionBinding binding, OptionEditors editors) {
         this.type = type;
@@ -72,7 +70,7 @@ public final class MapEditor extends VBox {
             rows.getChildren().remove(row);
             store(false);
         });
-        
+
         row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), valueEditor);
         rows.getChildren().add(row);
         return row;
@@ -89,13 +87,14 @@ public final class MapEditor extends VBox {
         Optional<String> repeated = Optional.empty();
         for (Member member : members) {
             if (stored.containsKey(member.key)) {
-                repeated = Optional.of("Two rows have the name " + Wording.quote(member.key) + ". Only the first counts.");
+                repeated =
+                        Optional.of("Two rows have the name " + Wording.quote(member.key) + ". Only the first counts.");
             }
             if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
                 stored.put(member.key, OptionBinding.stored(member.value, ListEditor.blank(type.value())));
             }
         }
         editors.form().advise(this, repeated);
- binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
+        binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
     }
 }

@@ -1,16 +1,8 @@
 package dev.pintail.ui.form;
-import dev.pintail.step.value.CellValue;
-import dev.pintail.step.value.NumberOption;
-import dev.pintail.step.combine.Join;
-import dev.pintail.step.option.RowMatch;
-import java.util.Objects;
-import dev.pintail.workspace.edit.StepCaption;
-import java.util.function.Predicate;
-import dev.pintail.ui.control.Fold;
-import dev.pintail.project.Project;
-import javafx.scene.layout.HBox;
 
 import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.step.combine.Join;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoOptionTypes;
 import dev.pintail.step.io.Tags;
@@ -24,20 +16,27 @@ import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.step.option.RowMatch;
 import dev.pintail.step.option.SourceCodeType;
+import dev.pintail.step.value.CellValue;
+import dev.pintail.step.value.NumberOption;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.control.Fold;
 import dev.pintail.ui.editor.CodeEditors;
 import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.ui.form.ConstantEditor.Alternative;
 import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javafx.beans.InvalidationListener;
 import javafx.collections.FXCollections;
@@ -49,6 +48,7 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.Font;
 import org.controlsfx.control.SearchableComboBox;
@@ -60,12 +60,14 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
     /** The editor of the option itself, and not of one of its items. */
     Node whole(OptionBinding binding) {
-if (option.equals(MapValues.ENTRIES) && !path.contains(StepsEditor.WITHIN)) {
-return named(new MappingEditor(option, binding, form));
-} else if (option.equals(Join.KEYS) && !path.contains(StepsEditor.WITHIN)) {
-return named(new KeyPairEditor(form));
-}
-        if (option.isCondition() && option.type() instanceof ListType && Json.items(binding.get()).size() <= 1) {
+        if (option.equals(MapValues.ENTRIES) && !path.contains(StepsEditor.WITHIN)) {
+            return named(new MappingEditor(option, binding, form));
+        } else if (option.equals(Join.KEYS) && !path.contains(StepsEditor.WITHIN)) {
+            return named(new KeyPairEditor(form));
+        }
+        if (option.isCondition()
+                && option.type() instanceof ListType
+                && Json.items(binding.get()).size() <= 1) {
             // The pickers have their own "and", so one condition needs no list around it.
             return new ConditionEditor(binding.item(0, ""), form, path);
         }
@@ -100,7 +102,10 @@ return named(new KeyPairEditor(form));
                 case FLAG -> option.fallback() == null ? undecidedFlag(binding) : flag(binding);
                 case COUNT ->
                     text(new TextField(), binding, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
-                case EXPRESSION -> option.isCondition() ? new ConditionEditor(binding, form, path) : new ExpressionEditor(binding, form, path);
+                case EXPRESSION ->
+                    option.isCondition()
+                            ? new ConditionEditor(binding, form, path)
+                            : new ExpressionEditor(binding, form, path);
                 case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), this::caption, binding);
                 case CONSTANT, MATCH -> {
                     ConstantEditor constant = new ConstantEditor(binding, alternative(type));
@@ -108,7 +113,9 @@ return named(new KeyPairEditor(form));
                     if (type == OptionType.MATCH) {
                         yield withConditionEditor(constant);
                     }
-                    yield option.required() || option.type() != OptionType.CONSTANT ? constant : clearable(constant, binding);
+                    yield option.required() || option.type() != OptionType.CONSTANT
+                            ? constant
+                            : clearable(constant, binding);
                 }
                 case STEPS -> named(new StepsEditor(binding, form, path));
             };
@@ -127,7 +134,8 @@ return named(new KeyPairEditor(form));
         @Override
         public Node visit(FileType type) {
             return option.equals(MapValues.TABLE)
-                    ? Controls.styled(new VBox(path(type, binding), new MappingEditor(option, binding, form)), "list-editor")
+                    ? Controls.styled(
+                            new VBox(path(type, binding), new MappingEditor(option, binding, form)), "list-editor")
                     : path(type, binding);
         }
 
@@ -137,7 +145,8 @@ return named(new KeyPairEditor(form));
             Supplier<Map<String, @Nullable Object>> siblings = () -> Json.members(binding.get());
             // An entry is short, so it folds only if its type says which options matter.
             boolean folds = type.options().stream().anyMatch(Option::prominent);
-            Predicate<Option<?>> unfolded = OptionRow.unfolded(type.options(), inner -> siblings.get().containsKey(inner.name()));
+            Predicate<Option<?>> unfolded =
+                    OptionRow.unfolded(type.options(), inner -> siblings.get().containsKey(inner.name()));
             Fold more = new Fold("More");
             for (Option<?> inner : type.options()) {
                 String name = inner.name();
@@ -175,11 +184,11 @@ return named(new KeyPairEditor(form));
         public Node visit(OptionType.Custom<?> type) {
             if (type instanceof Tags) {
                 return of(Tags.typeOf(binding.get()), binding);
-} else if (type instanceof CellValue) {
-return of(OptionType.CONSTANT, binding);
-} else if (type instanceof NumberOption) {
-return of(OptionType.COUNT, binding);
-}
+            } else if (type instanceof CellValue) {
+                return of(OptionType.CONSTANT, binding);
+            } else if (type instanceof NumberOption) {
+                return of(OptionType.COUNT, binding);
+            }
             return type instanceof IoOptionTypes io
                     ? named(IoEditors.of(io, binding, form))
                     : text(new TextField(), binding);
@@ -205,7 +214,9 @@ return of(OptionType.COUNT, binding);
 
         private String caption(String reference) {
             Project project = form.model().project();
-            return project.port(reference).map(port -> StepCaption.of(port, project)).orElse(reference);
+            return project.port(reference)
+                    .map(port -> StepCaption.of(port, project))
+                    .orElse(reference);
         }
 
         private Node columnName() {
@@ -322,12 +333,13 @@ return of(OptionType.COUNT, binding);
         });
         HBox row = Controls.inline(Controls.growing(field), browse);
         if (type.takesFolder()) {
-            Button folder = Controls.iconButton("mdi2f-folder-multiple-outline", "Choose a folder, to read all its files", () -> {
-                ProjectDocument document = form.model().document();
-                form.dialogs()
-                        .chooseFolder("Read all files in", document.folder())
-                        .ifPresent(chosen -> field.setText(document.pathTo(chosen)));
-            });
+            Button folder = Controls.iconButton(
+                    "mdi2f-folder-multiple-outline", "Choose a folder, to read all its files", () -> {
+                        ProjectDocument document = form.model().document();
+                        form.dialogs()
+                                .chooseFolder("Read all files in", document.folder())
+                                .ifPresent(chosen -> field.setText(document.pathTo(chosen)));
+                    });
             row.getChildren().add(Controls.styled(folder, "choose-folder"));
         }
         return row;

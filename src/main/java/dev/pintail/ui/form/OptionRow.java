@@ -1,11 +1,11 @@
 package dev.pintail.ui.form;
-import java.util.List;
-import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -62,10 +62,15 @@ final class OptionRow extends VBox {
                     "error",
                     form.diagnostics().stream()
                             .filter(isOwn)
-                            .anyMatch(found -> StepMessage.of(found, form.model().project()).severity().isError())));
+                            .anyMatch(
+                                    found -> StepMessage.of(found, form.model().project())
+                                            .severity()
+                                            .isError())));
         }
-        Runnable showIfRelevant =
-                () -> Controls.setShown(this, (nested || !KeyPairEditor.standsFor(option)) && (stored.get() != null || option.relevant().test(siblings.get())));
+        Runnable showIfRelevant = () -> Controls.setShown(
+                this,
+                (nested || !KeyPairEditor.standsFor(option))
+                        && (stored.get() != null || option.relevant().test(siblings.get())));
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);
     }

@@ -1,15 +1,14 @@
 package dev.pintail.ui.form;
-import dev.pintail.diagnostic.Wording;
+
 import dev.pintail.diagnostic.Severity;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.pintail.workspace.edit.StepMessage;
-import java.util.stream.Collectors;
-import javafx.beans.InvalidationListener;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.step.option.Option;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.edit.StepMessage;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import javafx.beans.InvalidationListener;
 import javafx.scene.layout.VBox;
 
 /** A step's diagnostics, each with its buttons. What a new step still lacks is asked for in one prompt. */
@@ -37,17 +36,22 @@ public final class ProblemsView extends VBox {
                 .map(diagnostic -> StepMessage.of(diagnostic, form.model().project()))
                 .sorted(Comparator.comparing(StepMessage::severity))
                 .toList();
-        String prompt = (StepMessage.prompts(messages) + " " + String.join(" ", form.advice().values())).strip();
+        String prompt = (StepMessage.prompts(messages) + " "
+                        + String.join(" ", form.advice().values()))
+                .strip();
         if (!prompt.isEmpty()) {
             getChildren().add(Controls.paragraph(prompt, "problem", "note"));
         }
         List<StepMessage> notes = messages.stream()
-                .filter(message -> message.diagnostic().severity() == Severity.NOTE && message.fixes().isEmpty())
+                .filter(message -> message.diagnostic().severity() == Severity.NOTE
+                        && message.fixes().isEmpty())
                 .toList();
         List<StepMessage> omitted = notes.size() > MOST_NOTES ? notes.subList(1, notes.size()) : List.of();
         messages.stream().filter(message -> !omitted.contains(message)).forEach(this::add);
         if (!omitted.isEmpty()) {
-            getChildren().add(Controls.paragraph(Wording.count(omitted.size(), "more note") + " under Messages", "muted", "text-small"));
+            getChildren()
+                    .add(Controls.paragraph(
+                            Wording.count(omitted.size(), "more note") + " under Messages", "muted", "text-small"));
         }
         Controls.setShown(this, !getChildren().isEmpty());
     }

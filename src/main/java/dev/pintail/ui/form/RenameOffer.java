@@ -1,19 +1,20 @@
 package dev.pintail.ui.form;
-import java.util.List;
-import dev.pintail.workspace.edit.RenamedColumns;
-import java.util.stream.Collectors;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Step;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.edit.RenamedColumns;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javafx.scene.control.Label;
-import javafx.scene.layout.VBox;
+import java.util.stream.Collectors;
 import javafx.scene.control.Button;
-import dev.pintail.diagnostic.Wording;
+import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
-import dev.pintail.ui.model.ProjectModel;
-import java.util.HashMap;
-import atlantafx.base.theme.Styles;
-import dev.pintail.ui.control.Controls;
+import javafx.scene.layout.VBox;
 
 /** Offers to put a column's new name into the later steps, after the selected step has been edited to give it. */
 final class RenameOffer extends VBox {
@@ -24,7 +25,8 @@ final class RenameOffer extends VBox {
 
     private final Label text = Controls.paragraph("", "problem", "warning");
     private final Button update = Controls.button("", () -> settle(true));
- private final FlowPane buttons = Controls.styled(new FlowPane(update, Controls.button("Leave them", () -> settle(false))), "chips");
+    private final FlowPane buttons =
+            Controls.styled(new FlowPane(update, Controls.button("Leave them", () -> settle(false))), "chips");
 
     RenameOffer(ProjectModel model) {
         this.model = model;
@@ -32,7 +34,7 @@ final class RenameOffer extends VBox {
         getStyleClass().add("problems");
         update.setId("update-later-steps");
         update.getStyleClass().add(Styles.ACCENT);
-        
+
         model.openingsProperty().addListener((property, old, count) -> known.clear());
         model.selectionProperty().addListener((property, old, selected) -> {
             if (pending().isEmpty()) {
@@ -54,7 +56,7 @@ final class RenameOffer extends VBox {
     private void show() {
         Optional<RenamedColumns> pending = pending();
         Controls.setShown(this, pending.isPresent());
- getChildren().setAll(pending.isPresent() ? List.of(text, buttons) : List.of());
+        getChildren().setAll(pending.isPresent() ? List.of(text, buttons) : List.of());
         pending.ifPresent(renamed -> {
             text.setText(renamed.names().entrySet().stream()
                     .map(name -> Wording.quote(name.getKey()) + " is now " + Wording.quote(name.getValue()))

@@ -1,22 +1,23 @@
 package dev.pintail.ui.help;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.ui.control.Controls;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import javafx.scene.Group;
 import javafx.scene.Scene;
+import javafx.scene.control.Button;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import java.util.Optional;
-import javafx.scene.layout.VBox;
-import javafx.scene.control.Button;
-import java.io.UncheckedIOException;
-import javafx.scene.Group;
-import java.util.Deque;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
-import java.util.ArrayDeque;
-import java.io.IOException;
-import atlantafx.base.theme.Styles;
-import dev.pintail.ui.control.Controls;
 
 /** Shows the packaged manual in a window of its own, so that it can be read beside the designer. */
 public final class HelpWindow {
@@ -63,8 +64,9 @@ public final class HelpWindow {
         root.layout();
         root.layout();
         page.heading(target.replaceFirst("^[^#]*#?", ""))
-                .ifPresent(heading -> scroll.setVvalue(
-                        heading.getLayoutY() / Math.max(1, page.getHeight() - scroll.getViewportBounds().getHeight())));
+                .ifPresent(heading -> scroll.setVvalue(heading.getLayoutY()
+                        / Math.max(
+                                1, page.getHeight() - scroll.getViewportBounds().getHeight())));
         scroll.requestFocus();
     }
 

@@ -1,25 +1,25 @@
 package dev.pintail.ui.help;
-import java.util.Locale;
-import java.util.List;
-import javafx.scene.image.ImageView;
-import java.util.Arrays;
-import javafx.scene.layout.GridPane;
-import java.util.regex.Matcher;
-import java.util.HashMap;
-import javafx.scene.Node;
-import java.util.regex.Pattern;
-import java.util.Map;
-import javafx.scene.layout.HBox;
-import java.util.Optional;
-import javafx.scene.control.Label;
-import dev.pintail.ui.control.Controls;
-import java.util.function.Consumer;
-import javafx.scene.layout.VBox;
 
+import dev.pintail.ui.control.Controls;
+import java.net.URL;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.image.ImageView;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import javafx.scene.text.Text;
 import javafx.scene.text.TextFlow;
-import java.net.URL;
-import javafx.scene.layout.ColumnConstraints;
 
 /** Shows the Markdown that the manual is written in: headings, paragraphs, lists, tables, code, links and pictures. */
 final class MarkdownView extends VBox {
@@ -55,8 +55,10 @@ final class MarkdownView extends VBox {
             return Controls.paragraph(block.group("code").stripIndent(), "code-block");
         } else if (block.group("heading") != null) {
             String title = block.group("heading").replace("`", "");
-            Label heading = Controls.paragraph(title, "heading-" + block.group("level").length());
-            headings.putIfAbsent(title.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'), heading);
+            Label heading =
+                    Controls.paragraph(title, "heading-" + block.group("level").length());
+            headings.putIfAbsent(
+                    title.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'), heading);
             return heading;
         } else if (block.group("table") != null) {
             return table(block.group("table"));
@@ -69,13 +71,18 @@ final class MarkdownView extends VBox {
         }
         TextFlow text = inline(block.group("text").replaceAll("\\n *", " "));
         String bullet = block.group("bullet");
-        return bullet == null ? text : new HBox(Controls.label(bullet.equals("-") ? "•" : bullet, "bullet"), Controls.growing(text));
+        return bullet == null
+                ? text
+                : new HBox(Controls.label(bullet.equals("-") ? "•" : bullet, "bullet"), Controls.growing(text));
     }
 
     private Node table(String lines) {
         List<List<String>> rows = lines.lines()
                 .filter(line -> !line.matches("[|\\-: ]+"))
-                .map(line -> Pattern.compile("(?<!\\\\)\\|").splitAsStream(line.substring(1)).map(String::strip).toList())
+                .map(line -> Pattern.compile("(?<!\\\\)\\|")
+                        .splitAsStream(line.substring(1))
+                        .map(String::strip)
+                        .toList())
                 .toList();
         GridPane grid = new GridPane();
         double[] weights = new double[rows.stream().mapToInt(List::size).max().orElse(0)];

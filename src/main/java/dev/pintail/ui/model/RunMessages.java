@@ -1,13 +1,14 @@
 package dev.pintail.ui.model;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.pintail.workspace.edit.StepGraph;
-import java.util.List;
-import dev.pintail.project.Project;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.workspace.edit.StepGraph;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the last run said, as far as it is still true: a message goes when its cause may have been mended. */
 public final class RunMessages {
@@ -59,7 +60,9 @@ public final class RunMessages {
             return now.computesSameAs(ran);
         }
         Port rejects = new Port(id, Port.REJECTS);
-        return StepGraph.upstream(ran, id).stream().allMatch(step -> ran.step(step).equals(now.step(step)))
-                && StepGraph.usedPorts(ran).contains(rejects) == StepGraph.usedPorts(now).contains(rejects);
+        return StepGraph.upstream(ran, id).stream()
+                        .allMatch(step -> ran.step(step).equals(now.step(step)))
+                && StepGraph.usedPorts(ran).contains(rejects)
+                        == StepGraph.usedPorts(now).contains(rejects);
     }
 }

@@ -1,5 +1,4 @@
 package dev.pintail.ui.model;
-import java.util.ArrayList;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -12,6 +11,7 @@ import dev.pintail.workspace.assist.StepTemplate;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,8 @@ public record StepAdder(ProjectModel model) {
         steps.add(
                 project.ids().indexOf(wire.from().step()) + 1,
                 new Step(id, template.type(), wire.from().reference(), template.options()));
-        Project rewired = StepGraph.connect(project.withSteps(steps), new Wire(Port.main(id), wire.to(), wire.option()));
+        Project rewired =
+                StepGraph.connect(project.withSteps(steps), new Wire(Port.main(id), wire.to(), wire.option()));
         return AutoLayout.wedged(rewired, wire.from().step(), id);
     }
 
@@ -93,7 +94,9 @@ public record StepAdder(ProjectModel model) {
                 && StepGraph.ends(project).contains(feed.step())
                 && project.step(feed.step()).filter(StepGraph::writes).isPresent();
         return StepGraph.wires(project).stream()
-                .filter(wire -> endsChain && wire.to().equals(feed.step()) && wire.option().equals(Wire.INPUT))
+                .filter(wire -> endsChain
+                        && wire.to().equals(feed.step())
+                        && wire.option().equals(Wire.INPUT))
                 .findFirst();
     }
 

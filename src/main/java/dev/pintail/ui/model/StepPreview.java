@@ -91,6 +91,8 @@ public record StepPreview(
                 return preview.worded(diagnostic).labelled();
             }
         }
-        return preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error, or is not set up yet.";
+        return preview.isPlanned(port.step())
+                ? "This step is disabled."
+                : "A step before this one has an error, or is not set up yet.";
     }
 }

@@ -1,25 +1,22 @@
 package dev.pintail.ui.pane;
-import dev.pintail.workspace.edit.StepGraph;
-import dev.pintail.workspace.edit.StepMessage;
-import java.util.Set;
-import dev.pintail.project.Project;
-import dev.pintail.ui.model.RunMessages;
-import dev.pintail.ui.form.MessageButtons;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.step.field.MappingFile;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.form.FormContext;
+import dev.pintail.ui.form.MessageButtons;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
-import dev.pintail.workspace.edit.Fixes;
+import dev.pintail.ui.model.RunMessages;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.scene.control.ListView;
-import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -37,7 +34,10 @@ final class MessagesView extends ListView<Diagnostic> {
         RunMessages ofRun = new RunMessages(model, designer.preview(), designer.run());
         InvalidationListener fill = changed -> FormContext.update(
                 getItems(),
-                Stream.of(ofRun.current(), designer.preview().statusProperty().get().diagnostics(), withoutOutput())
+                Stream.of(
+                                ofRun.current(),
+                                designer.preview().statusProperty().get().diagnostics(),
+                                withoutOutput())
                         .flatMap(List::stream)
                         .distinct()
                         .toList());
@@ -76,9 +76,12 @@ final class MessagesView extends ListView<Diagnostic> {
 
     private Region message(Diagnostic diagnostic) {
         StepMessage message = StepMessage.of(diagnostic, model.project());
-        FontIcon icon = Controls.styled(new FontIcon(Controls.icon(message.severity())), Controls.tone(message.severity()));
+        FontIcon icon =
+                Controls.styled(new FontIcon(Controls.icon(message.severity())), Controls.tone(message.severity()));
         VBox body = new VBox(4, Controls.paragraph(message.line(model.project())));
-        step(diagnostic).ifPresent(step -> body.getChildren().add(new MessageButtons(message, model, step.id(), option -> false)));
+        step(diagnostic)
+                .ifPresent(
+                        step -> body.getChildren().add(new MessageButtons(message, model, step.id(), option -> false)));
         return Controls.styled(new HBox(icon, Controls.growing(body)), "message");
     }
 }

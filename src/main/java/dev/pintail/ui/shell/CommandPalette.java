@@ -1,7 +1,4 @@
 package dev.pintail.ui.shell;
-import java.util.HashMap;
-import java.util.Map;
-import dev.pintail.workspace.edit.StepCaption;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Project;
@@ -9,11 +6,14 @@ import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -78,7 +78,9 @@ final class CommandPalette extends VBox {
     }
 
     private static boolean matches(Command command, String query) {
-        return Pattern.compile("\\s+").splitAsStream(query).allMatch((command.title + " " + command.detail).toLowerCase(Locale.ROOT)::contains);
+        return Pattern.compile("\\s+")
+                .splitAsStream(query)
+                .allMatch((command.title + " " + command.detail).toLowerCase(Locale.ROOT)::contains);
     }
 
     private static Stream<Command> commands(MenuItem item) {
@@ -106,15 +108,19 @@ final class CommandPalette extends VBox {
                 for (String feed : StepGraph.feeds(project, step.id())) {
                     project.port(feed).ifPresent(port -> {
                         Wire wire = new Wire(port, step.id(), input);
-                        commands.add(
-                                new Command("Wire " + input + " from " + captions.get(port.step()), feed, () -> model.connect(wire)));
+                        commands.add(new Command(
+                                "Wire " + input + " from " + captions.get(port.step()),
+                                feed,
+                                () -> model.connect(wire)));
                     });
                 }
             }
             StepGraph.wires(project).stream()
                     .filter(wire -> wire.to().equals(step.id()))
                     .forEach(wire -> commands.add(new Command(
-                            "Disconnect " + captions.get(wire.from().step()), wire.from().reference(), () -> model.disconnect(wire))));
+                            "Disconnect " + captions.get(wire.from().step()),
+                            wire.from().reference(),
+                            () -> model.disconnect(wire))));
         });
         return commands.stream();
     }

@@ -18,5 +18,5 @@ public interface Dialogs {
 
     Optional<Path> chooseFolder(String title, Path folder);
 
- Answer askToSave(String name);
+    Answer askToSave(String name);
 }

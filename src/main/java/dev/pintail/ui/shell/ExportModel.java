@@ -1,11 +1,11 @@
 package dev.pintail.ui.shell;
-import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.ui.model.BackgroundTasks;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import java.nio.file.Path;
@@ -64,7 +64,9 @@ public final class ExportModel {
     }
 
     private List<String> lines(List<Diagnostic> diagnostics) {
- return diagnostics.stream().map(found -> StepMessage.of(found, document.project()).line(document.project())).toList();
+        return diagnostics.stream()
+                .map(found -> StepMessage.of(found, document.project()).line(document.project()))
+                .toList();
     }
 
     private void start(ExportTarget target, String text, String activity, Function<Exporter, State> work) {

@@ -9,7 +9,6 @@ import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import javafx.application.Platform;
 import javafx.scene.control.Menu;
 import javafx.stage.Stage;
@@ -96,7 +95,8 @@ final class FileCommands {
     }
 
     void addFolder() {
-        dialogs.chooseFolder("Add a folder of data files", model.document().folder()).ifPresent(this::take);
+        dialogs.chooseFolder("Add a folder of data files", model.document().folder())
+                .ifPresent(this::take);
     }
 
     void importScript() {

@@ -1,6 +1,4 @@
 package dev.pintail.ui.shell;
-import dev.pintail.ui.help.AboutPane;
-import dev.pintail.ui.help.HelpWindow;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -10,6 +8,8 @@ import dev.pintail.ui.canvas.PaletteView;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.control.Overlay;
 import dev.pintail.ui.form.FormView;
+import dev.pintail.ui.help.AboutPane;
+import dev.pintail.ui.help.HelpWindow;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.pane.DataPane;
@@ -57,7 +57,7 @@ public final class MainWindow {
     private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
- private final HelpWindow help;
+    private final HelpWindow help;
 
     @FXML
     private VBox top;
@@ -120,7 +120,7 @@ public final class MainWindow {
         this.canvas = new CanvasView(shell, files::take);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, files);
- this.help = new HelpWindow(stage);
+        this.help = new HelpWindow(stage);
     }
 
     public static MainWindow show(Stage stage, DesignerModel designer, Dialogs dialogs) {
@@ -253,7 +253,7 @@ public final class MainWindow {
             case OPEN -> files.chooseProject();
             case ADD_FILE -> files.addFile();
             case ADD_FOLDER -> files.addFolder();
- case IMPORT -> files.importScript();
+            case IMPORT -> files.importScript();
             case SAVE -> files.save();
             case SAVE_AS -> files.saveAs();
             case EXPORT -> files.export();

@@ -1,5 +1,4 @@
 package dev.pintail.ui.shell;
-import javafx.stage.DirectoryChooser;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import javafx.scene.control.Alert;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
+import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Stage;
 

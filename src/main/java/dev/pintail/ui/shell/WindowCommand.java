@@ -5,7 +5,7 @@ enum WindowCommand {
     NEW,
     OPEN,
     ADD_FILE,
- ADD_FOLDER,
+    ADD_FOLDER,
     IMPORT,
     SAVE,
     SAVE_AS,
@@ -34,9 +34,9 @@ enum WindowCommand {
     SETTINGS,
     CONNECT,
     RUN,
- CANCEL,
- MANUAL,
- TUTORIAL,
- SHORTCUTS,
- ABOUT
+    CANCEL,
+    MANUAL,
+    TUTORIAL,
+    SHORTCUTS,
+    ABOUT
 }

@@ -1,10 +1,11 @@
 package dev.pintail.workspace.condition;
+
 import dev.pintail.diagnostic.Wording;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.pintail.formula.FormulaText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +35,9 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
     }
 
     public boolean isReadable() {
-        return operands.stream().allMatch(operand -> operand.isColumn || kind.literal(operand.text).isPresent());
+        return operands.stream()
+                .allMatch(operand ->
+                        operand.isColumn || kind.literal(operand.text).isPresent());
     }
 
     /** What the user must still do about it. */
@@ -53,7 +56,9 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
         if (!isReadable() || blanks == blankPassesUnguarded()) {
             return unguarded();
         }
-        List<String> tests = Stream.concat(Stream.of(column), operands.stream().filter(Operand::isColumn).map(Operand::text))
+        List<String> tests = Stream.concat(
+                        Stream.of(column),
+                        operands.stream().filter(Operand::isColumn).map(Operand::text))
                 .map(name -> "ISBLANK(" + FormulaText.column(name) + ")")
                 .map(test -> blanks ? test : "NOT(" + test + ")")
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -64,11 +69,15 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
     private String unguarded() {
         String cell = cell(column);
         List<String> values = operands.stream()
-                .map(operand -> operand.isColumn ? cell(operand.text) : kind.literal(operand.text).orElse(UNREADABLE))
+                .map(operand -> operand.isColumn
+                        ? cell(operand.text)
+                        : kind.literal(operand.text).orElse(UNREADABLE))
                 .toList();
         return switch (operator) {
-            case ONE_OF -> joined("OR", values.stream().map(value -> cell + "=" + value).toList());
-            case NONE_OF -> joined("AND", values.stream().map(value -> cell + "<>" + value).toList());
+            case ONE_OF ->
+                joined("OR", values.stream().map(value -> cell + "=" + value).toList());
+            case NONE_OF ->
+                joined("AND", values.stream().map(value -> cell + "<>" + value).toList());
             case BETWEEN -> joined("AND", List.of(cell + ">=" + values.get(0), cell + "<=" + values.get(1)));
             case CONTAINS -> search(cell);
             case LACKS -> "NOT(" + search(cell) + ")";
@@ -94,14 +103,18 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
     /** An emoji may count as one character or two, so the formula measures such a text itself. */
     private String length(String literal) {
         String text = operands.get(0).text;
-        return text.length() == text.codePointCount(0, text.length()) ? Integer.toString(text.length()) : "LEN(" + literal + ")";
+        return text.length() == text.codePointCount(0, text.length())
+                ? Integer.toString(text.length())
+                : "LEN(" + literal + ")";
     }
 
     private boolean blankPassesUnguarded() {
         if (operands.stream().anyMatch(Operand::isColumn)) {
             return true;
         }
-        List<Integer> signs = operands.stream().map(operand -> kind.compareBlankWith(operand.text)).toList();
+        List<Integer> signs = operands.stream()
+                .map(operand -> kind.compareBlankWith(operand.text))
+                .toList();
         return switch (operator) {
             case IS, ONE_OF -> signs.contains(0);
             case IS_NOT, NONE_OF -> !signs.contains(0);
@@ -124,7 +137,9 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
         String test = operator.orders() && operator.takesColumn() && kind == ValueKind.NUMBER
                 ? operator.sign().replace(">=", "≥").replace("<=", "≤")
                 : operator.label(kind);
-        String values = operands.stream().map(Operand::text).collect(Collectors.joining(operator == Operator.BETWEEN ? " and " : ", "));
+        String values = operands.stream()
+                .map(Operand::text)
+                .collect(Collectors.joining(operator == Operator.BETWEEN ? " and " : ", "));
         String text = (column + " " + test + " " + values).strip();
         if (blanks == operator.passesBlanks()) {
             return text;

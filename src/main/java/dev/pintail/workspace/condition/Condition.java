@@ -1,17 +1,17 @@
 package dev.pintail.workspace.condition;
-import dev.pintail.formula.FormulaNode;
-import dev.pintail.formula.FormulaText;
-import dev.pintail.formula.FormulaParser;
-import dev.pintail.project.Json;
-import java.util.ArrayList;
-import dev.pintail.diagnostic.DiagnosticException;
-import java.util.Optional;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.stream.Stream;
 
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.formula.FormulaNode;
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaText;
+import dev.pintail.project.Json;
 import dev.pintail.workspace.condition.Comparison.Operand;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A condition as pickers show it. It is stored as an Excel formula.
@@ -22,14 +22,17 @@ public record Condition(boolean any, List<Comparison> comparisons) {
 
     private static final int LONGEST_DESCRIPTION = 50;
 
-/** The formula of the comparisons that are complete; empty if none is. */
+    /** The formula of the comparisons that are complete; empty if none is. */
     public Optional<String> formula() {
-        List<String> tests = comparisons.stream().filter(Comparison::isComplete).map(Comparison::formula).toList();
+        List<String> tests = comparisons.stream()
+                .filter(Comparison::isComplete)
+                .map(Comparison::formula)
+                .toList();
         return tests.isEmpty() ? Optional.empty() : Optional.of("=" + Comparison.joined(any ? "OR" : "AND", tests));
     }
 
     /** In few words, for a caption. */
- public String describe() {
+    public String describe() {
         String conjunction = any ? " or " : " and ";
         String whole = comparisons.stream().map(Comparison::describe).collect(Collectors.joining(conjunction));
         return whole.length() <= LONGEST_DESCRIPTION || comparisons.size() == 1
@@ -42,9 +45,10 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         if (text.isBlank()) {
             return Optional.of(new Condition(false, List.of()));
         }
-        return tree(text).flatMap(root -> comparison(root)
-                .map(only -> new Condition(false, List.of(only)))
-                .or(() -> combination(root)));
+        return tree(text)
+                .flatMap(root -> comparison(root)
+                        .map(only -> new Condition(false, List.of(only)))
+                        .or(() -> combination(root)));
     }
 
     private static Optional<FormulaNode> tree(String text) {
@@ -56,10 +60,14 @@ public record Condition(boolean any, List<Comparison> comparisons) {
     }
 
     private static Optional<Condition> combination(FormulaNode root) {
-        if (!(root instanceof FormulaNode.Call call) || !call.name().matches("AND|OR") || call.arguments().isEmpty()) {
+        if (!(root instanceof FormulaNode.Call call)
+                || !call.name().matches("AND|OR")
+                || call.arguments().isEmpty()) {
             return Optional.empty();
         }
-        List<Comparison> found = call.arguments().stream().flatMap(test -> comparison(test).stream()).toList();
+        List<Comparison> found = call.arguments().stream()
+                .flatMap(test -> comparison(test).stream())
+                .toList();
         return found.size() == call.arguments().size()
                 ? Optional.of(new Condition(call.name().equals("OR"), found))
                 : Optional.empty();
@@ -77,7 +85,9 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         String wanted = canonical(test);
         List<Comparison> candidates = new ArrayList<>();
         for (ValueKind kind : ValueKind.values()) {
-            List<Operand> values = columns.size() == 2 ? List.of(new Operand(columns.get(1), true)) : values(test, kind).map(Operand::value).toList();
+            List<Operand> values = columns.size() == 2
+                    ? List.of(new Operand(columns.get(1), true))
+                    : values(test, kind).map(Operand::value).toList();
             for (Operator operator : Operator.offeredFor(kind)) {
                 List<Operand> operands = operands(operator, values);
                 candidates.add(new Comparison(columns.get(0), kind, operator, operands, operator.passesBlanks()));
@@ -88,7 +98,8 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         }
         return candidates.stream()
                 .filter(each -> each.isComplete() && each.isReadable())
-                .filter(each -> tree("=" + each.formula()).map(Condition::canonical).equals(Optional.of(wanted)))
+                .filter(each ->
+                        tree("=" + each.formula()).map(Condition::canonical).equals(Optional.of(wanted)))
                 .findFirst();
     }
 
@@ -114,11 +125,18 @@ public record Condition(boolean any, List<Comparison> comparisons) {
             if (constant.value() instanceof BigDecimal number) {
                 return kind == ValueKind.NUMBER ? Optional.of(number.toPlainString()) : Optional.empty();
             }
-            return kind == ValueKind.TEXT && constant.value() instanceof String text ? Optional.of(text) : Optional.empty();
-        } else if (node instanceof FormulaNode.Unary percent && percent.operator().equals("%") && kind == ValueKind.NUMBER) {
+            return kind == ValueKind.TEXT && constant.value() instanceof String text
+                    ? Optional.of(text)
+                    : Optional.empty();
+        } else if (node instanceof FormulaNode.Unary percent
+                && percent.operator().equals("%")
+                && kind == ValueKind.NUMBER) {
             return value(percent.operand(), kind).map(number -> number + "%");
-        } else if (node instanceof FormulaNode.Binary joined && joined.operator().equals("&") && kind == ValueKind.TEXT) {
-            return value(joined.left(), kind).flatMap(left -> value(joined.right(), kind).map(left::concat));
+        } else if (node instanceof FormulaNode.Binary joined
+                && joined.operator().equals("&")
+                && kind == ValueKind.TEXT) {
+            return value(joined.left(), kind)
+                    .flatMap(left -> value(joined.right(), kind).map(left::concat));
         } else if (node instanceof FormulaNode.Call call && call.name().equals("DATE") && kind != ValueKind.NUMBER) {
             return Optional.of(values(call, ValueKind.NUMBER)
                     .map(number -> number.length() == 1 ? "0" + number : number)
@@ -146,11 +164,14 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         if (node instanceof FormulaNode.Cell cell) {
             return FormulaText.column(cell.column());
         } else if (node instanceof FormulaNode.Constant constant) {
-            return constant.value() instanceof String text ? Json.oneLine(text) : constant.value().toString();
+            return constant.value() instanceof String text
+                    ? Json.oneLine(text)
+                    : constant.value().toString();
         } else if (node instanceof FormulaNode.Call call) {
             return call.name() + "(" + String.join(",", inner) + ")";
         } else if (node instanceof FormulaNode.Binary binary) {
-            boolean testsBlank = inner.get(1).equals("\"\"") && binary.operator().matches("=|<>");
+            boolean testsBlank =
+                    inner.get(1).equals("\"\"") && binary.operator().matches("=|<>");
             String blank = "ISBLANK(" + inner.get(0) + ")";
             if (testsBlank) {
                 return binary.operator().equals("=") ? blank : "NOT(" + blank + ")";

@@ -1,6 +1,7 @@
 package dev.pintail.workspace.condition;
-import java.util.EnumSet;
+
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 
 /** The tests that a condition's pickers offer. */

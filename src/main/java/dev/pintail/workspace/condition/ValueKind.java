@@ -1,11 +1,12 @@
 package dev.pintail.workspace.condition;
-import java.util.regex.Pattern;
-import java.util.Optional;
+
+import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.expr.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import dev.pintail.formula.FormulaText;
 import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What a comparison takes its column and its values for. */
 public enum ValueKind {
@@ -33,7 +34,10 @@ public enum ValueKind {
     public Optional<String> literal(String typed) {
         return switch (this) {
             case TEXT -> Optional.of(FormulaText.text(typed));
-            case NUMBER -> Optional.of(typed.strip()).filter(NUMERAL.asMatchPredicate()).map(number -> number.replaceFirst("\\.(%?)$", "$1"));
+            case NUMBER ->
+                Optional.of(typed.strip())
+                        .filter(NUMERAL.asMatchPredicate())
+                        .map(number -> number.replaceFirst("\\.(%?)$", "$1"));
             case DATE, TIME -> day(typed.strip()).map(FormulaText::date);
             case FLAG -> Optional.empty();
         };

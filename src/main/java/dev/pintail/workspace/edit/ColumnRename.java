@@ -1,8 +1,7 @@
 package dev.pintail.workspace.edit;
 
-import dev.pintail.formula.FormulaText;
 import dev.pintail.formula.FormulaParser;
-
+import dev.pintail.formula.FormulaText;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
@@ -63,7 +62,9 @@ record ColumnRename(Project project, String old, String wanted) {
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
             } else if (type == OptionType.EXPRESSION) {
-                return FormulaParser.isFormula(stored) ? FormulaText.renamed(stored, old, wanted) : BareNames.renamed(stored, old, wanted);
+                return FormulaParser.isFormula(stored)
+                        ? FormulaText.renamed(stored, old, wanted)
+                        : BareNames.renamed(stored, old, wanted);
             }
             return type == OptionType.NAME && stored.equals(old) ? wanted : stored;
         });

@@ -1,19 +1,20 @@
 package dev.pintail.workspace.edit;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.step.option.OptionType;
-import java.util.LinkedHashMap;
-import dev.pintail.project.Step;
-import java.util.Map;
+
 import dev.pintail.project.Json;
-import java.util.Objects;
-import dev.pintail.step.option.Option;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.option.GroupType;
 import dev.pintail.step.option.ListType;
-import dev.pintail.step.catalog.Steps;
-import java.util.stream.Stream;
-import dev.pintail.project.Project;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns to which an edit of a step has given other names.
@@ -27,7 +28,9 @@ public record RenamedColumns(String step, Map<String, String> names) {
         Steps.named(after.type())
                 .filter(type -> !type.source() && type.name().equals(before.type()))
                 .ifPresent(type -> compare(type.options(), before.options(), after.options(), names));
-        names.entrySet().removeIf(name -> name.getKey().equals(name.getValue()) || name.getValue().isEmpty());
+        names.entrySet()
+                .removeIf(name ->
+                        name.getKey().equals(name.getValue()) || name.getValue().isEmpty());
         return new RenamedColumns(after.id(), names);
     }
 
@@ -79,7 +82,8 @@ public record RenamedColumns(String step, Map<String, String> names) {
             changed = StepGraph.renameColumn(changed, step, old, unique);
         }
         for (Map.Entry<String, String> each : interim.entrySet()) {
-            changed = StepGraph.renameColumn(changed, step, each.getKey(), Objects.requireNonNull(names.get(each.getValue())));
+            changed = StepGraph.renameColumn(
+                    changed, step, each.getKey(), Objects.requireNonNull(names.get(each.getValue())));
         }
         return changed;
     }

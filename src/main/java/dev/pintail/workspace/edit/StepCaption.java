@@ -1,31 +1,32 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.workspace.condition.Condition;
-import dev.pintail.project.Step;
-import java.util.Locale;
-import dev.pintail.project.Project;
-import dev.pintail.project.Json;
-import dev.pintail.step.option.FileType;
-import dev.pintail.step.option.ListType;
-import dev.pintail.step.option.OptionType;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import dev.pintail.project.Port;
-import java.util.regex.Matcher;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.option.GroupType;
-import java.util.List;
-import dev.pintail.step.option.Option;
-import java.util.regex.Pattern;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
-import java.util.stream.Stream;
-import dev.pintail.step.option.MapType;
-import java.util.Objects;
-import java.util.Optional;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.workspace.condition.Condition;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says in a few words what a step does, from the template that its type declares. */
 public final class StepCaption {
@@ -49,14 +50,18 @@ public final class StepCaption {
         Optional<Step> step = project.step(port.step());
         String caption = step.map(StepCaption::of).orElse(port.step());
         boolean shared = project.steps().stream()
-                .filter(other -> !other.id().equals(port.step()) && step.map(Step::type).equals(Optional.of(other.type())))
+                .filter(other ->
+                        !other.id().equals(port.step()) && step.map(Step::type).equals(Optional.of(other.type())))
                 .anyMatch(other -> of(other).equals(caption));
         return caption + (shared ? " (" + port.step() + ")" : "") + (port.name().isEmpty() ? "" : ": " + port.name());
     }
 
     private static Optional<String> filled(StepType type, Step step) {
         String template = type.caption().apply(step.options());
-        boolean complete = PLACEHOLDER.matcher(template).results().noneMatch(found -> value(type, step, found).isEmpty());
+        boolean complete = PLACEHOLDER
+                .matcher(template)
+                .results()
+                .noneMatch(found -> value(type, step, found).isEmpty());
         String text = Wording.oneLine(
                 PLACEHOLDER.matcher(template).replaceAll(found -> Matcher.quoteReplacement(value(type, step, found))));
         if (!complete || text.isEmpty() || text.length() > LONGEST) {
@@ -64,7 +69,8 @@ public final class StepCaption {
         }
         // A name keeps its case, but a choice that starts the caption gets a capital.
         boolean startsWithChoice = type.options().stream()
-                .anyMatch(option -> option.type() instanceof ChoiceType && template.startsWith("{" + option.name() + "}"));
+                .anyMatch(option ->
+                        option.type() instanceof ChoiceType && template.startsWith("{" + option.name() + "}"));
         return Optional.of(startsWithChoice ? text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1) : text);
     }
 
@@ -75,7 +81,9 @@ public final class StepCaption {
                 String member = placeholder.group(2);
                 return member == null
                         ? value(option, option.type(), stored)
-                        : listed(Json.items(stored).stream().map(entry -> Objects.toString(Json.members(entry).get(member), "")));
+                        : listed(Json.items(stored).stream()
+                                .map(entry ->
+                                        Objects.toString(Json.members(entry).get(member), "")));
             }
         }
         return "";
@@ -87,15 +95,21 @@ public final class StepCaption {
         String template = type.filter(known -> filled(known, step).isPresent())
                 .map(known -> known.caption().apply(step.options()))
                 .orElse("");
-        Set<String> shown = PLACEHOLDER.matcher(template).results().map(found -> found.group(1)).collect(Collectors.toSet());
+        Set<String> shown = PLACEHOLDER
+                .matcher(template)
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toSet());
         List<Option<?>> others = type.map(StepType::options).orElse(List.of()).stream()
                 .filter(option -> !shown.contains(option.name()) && !Detections.isDetail(step, option.name()))
                 .filter(option -> option.type() != OptionType.TABLE)
                 .toList();
         boolean named = !step.id().matches(Pattern.quote(step.type()) + "(_?\\d+)*")
-                && !of(step).toLowerCase(Locale.ROOT).contains(step.id().replaceFirst("_\\d+$", "").toLowerCase(Locale.ROOT));
-        return Wording.oneLine(Stream.concat(named ? Stream.of(step.id()) : Stream.empty(), values(others, step.options()))
-                .collect(Collectors.joining(" · ")));
+                && !of(step).toLowerCase(Locale.ROOT)
+                        .contains(step.id().replaceFirst("_\\d+$", "").toLowerCase(Locale.ROOT));
+        return Wording.oneLine(
+                Stream.concat(named ? Stream.of(step.id()) : Stream.empty(), values(others, step.options()))
+                        .collect(Collectors.joining(" · ")));
     }
 
     private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
@@ -117,7 +131,8 @@ public final class StepCaption {
         } else if (type instanceof MapType) {
             boolean renames = type.equals(ColumnRename.NEW_NAMES);
             return listed(Json.members(stored).entrySet().stream()
-                    .map(entry -> entry.getKey() + (renames && !"".equals(entry.getValue()) ? " to " + entry.getValue() : "")));
+                    .map(entry -> entry.getKey()
+                            + (renames && !"".equals(entry.getValue()) ? " to " + entry.getValue() : "")));
         } else if (type == OptionType.STEPS) {
             return Wording.count(Json.items(stored).size(), "step");
         } else if (type == OptionType.FLAG) {

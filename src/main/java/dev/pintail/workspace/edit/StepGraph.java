@@ -1,13 +1,12 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.step.StepTrait;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.option.ListType;
@@ -98,7 +97,8 @@ public final class StepGraph {
     public static Project connect(Project project, Wire wire) {
         if (upstream(project, wire.from().step()).contains(wire.to())) {
             throw Diagnostic.invalid("That wire would make a loop: "
-                            + StepMessage.quoted(StepCaption.of(Port.main(wire.from().step()), project))
+                            + StepMessage.quoted(
+                                    StepCaption.of(Port.main(wire.from().step()), project))
                             + " takes its rows from "
                             + StepMessage.quoted(StepCaption.of(Port.main(wire.to()), project)) + ".")
                     .error();
@@ -131,7 +131,8 @@ public final class StepGraph {
 
     /** Has one step use another column in place of one that it names. */
     public static Project replaceColumn(Project project, String id, String old, String wanted) {
-        return project.change(id, step -> new ColumnRename(project, old, wanted).renamed(step, Set.copyOf(inputs(step))));
+        return project.change(
+                id, step -> new ColumnRename(project, old, wanted).renamed(step, Set.copyOf(inputs(step))));
     }
 
     /** The step and all that it takes rows from, however indirectly. */
@@ -142,7 +143,8 @@ public final class StepGraph {
     /** Whether the step, or one within it, writes a file or a table. */
     public static boolean writes(Step step) {
         return OptionValues.unnested(step, StepGraph::isEnabled).stream()
-                .anyMatch(each -> Steps.has(each, StepTrait.WRITES_FILES) || Steps.has(each, StepTrait.WRITES_DATABASE));
+                .anyMatch(
+                        each -> Steps.has(each, StepTrait.WRITES_FILES) || Steps.has(each, StepTrait.WRITES_DATABASE));
     }
 
     private static boolean isEnabled(Step step) {
@@ -170,7 +172,8 @@ public final class StepGraph {
                 .map(Step::id);
         Set<String> unused = new LinkedHashSet<>(project.ids());
         Stream.concat(goals, unwired.stream().map(Port::step))
-                .forEach(id -> unused.removeAll(reachable(incoming, id, wire -> wire.from().step())));
+                .forEach(id -> unused.removeAll(
+                        reachable(incoming, id, wire -> wire.from().step())));
         return unused;
     }
 

@@ -1,31 +1,32 @@
 package dev.pintail.workspace.edit;
-import java.util.stream.Collectors;
-import dev.pintail.step.option.FileType;
-import dev.pintail.step.Preset;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.step.option.OptionType;
-import java.util.regex.Matcher;
-import dev.pintail.project.Step;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.Preset;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pintail.step.option.Option;
-import java.util.regex.Pattern;
-import dev.pintail.diagnostic.Severity;
-import java.util.ArrayList;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.option.ListType;
-import dev.pintail.step.option.GroupType;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.step.catalog.Steps;
-import java.util.stream.Stream;
-import dev.pintail.project.Project;
-import dev.pintail.step.StepType;
-import dev.pintail.step.option.ChoiceType;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A diagnostic as the designer shows it: with labels for the keys of options, and captions for the ids of steps.
@@ -50,7 +51,7 @@ public record StepMessage(
                     + "(?: to '?([\\w-]+)'?(?=[ ,]|\\.(?!\\d)|$))?");
 
     private static final String FILL_IN = "Fill in ";
- private static final Pattern STEP_TYPE = Pattern.compile("\\b(an?|its|An?) ([a-z_]+)(?: or ([a-z_]+))? step\\b");
+    private static final Pattern STEP_TYPE = Pattern.compile("\\b(an?|its|An?) ([a-z_]+)(?: or ([a-z_]+))? step\\b");
     private static final Pattern STEP_ID = Pattern.compile("\\b([Ss]tep) '([^']+)'");
     private static final Pattern PREPARATION = Pattern.compile("\\ban? (convertnumbers|convertdates) step");
     private static final Pattern MISSPELT =
@@ -70,11 +71,12 @@ public record StepMessage(
         String advice = spellsJson ? diagnostic.message() : diagnostic.advice();
         List<Option<?>> mentioned = new ArrayList<>();
         List<Fix> recommended = new ArrayList<>();
-        String text = KEY.matcher(advice).replaceAll(key -> Matcher.quoteReplacement(
-                withLabel(key, advice, own, mentioned, recommended)));
+        String text = KEY.matcher(advice)
+                .replaceAll(key -> Matcher.quoteReplacement(withLabel(key, advice, own, mentioned, recommended)));
         boolean isPrompt = diagnostic.severity() == Severity.INVALID
                 && type.isPresent()
-                && (isNew(step.orElseThrow(), type.get()) || diagnostic.message().contains(" needs either "));
+                && (isNew(step.orElseThrow(), type.get())
+                        || diagnostic.message().contains(" needs either "));
         return new StepMessage(
                 diagnostic,
                 isPrompt,
@@ -115,7 +117,8 @@ public record StepMessage(
     private static Optional<Option<?>> at(List<Option<?>> options, String path) {
         String[] parts = path.split("\\.", 2);
         return named(options.stream(), parts[0])
-                .map(outer -> parts.length == 1 ? outer : at(members(outer), parts[1]).orElse(outer));
+                .map(outer ->
+                        parts.length == 1 ? outer : at(members(outer), parts[1]).orElse(outer));
     }
 
     private static List<Option<?>> members(Option<?> option) {
@@ -155,8 +158,10 @@ public record StepMessage(
                         new Fix(meant.get().label() + ": " + shown(meant.get(), stored), name, stored)));
             }
         }
-        return lead + label + value.map(stored -> " to " + quoted(shown(meant.get(), stored)))
-                .orElseGet(() -> advice.substring(key.end(1) + 1, key.end()));
+        return lead
+                + label
+                + value.map(stored -> " to " + quoted(shown(meant.get(), stored)))
+                        .orElseGet(() -> advice.substring(key.end(1) + 1, key.end()));
     }
 
     /** Such as "has 'date' and 'source'", where the words are the file's. */
@@ -183,15 +188,22 @@ public record StepMessage(
     }
 
     private static String withSteps(String text, Project project) {
-        String titled = STEP_TYPE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(Steps.named(found.group(2))
-                .map(type -> "the step " + quoted(type.title()) + Optional.ofNullable(found.group(3))
-                        .map(other -> " or " + quoted(Steps.named(other).map(StepType::title).orElse(other)))
-                        .orElse(""))
-                .map(words -> found.group(1).startsWith("A") ? "T" + words.substring(1) : words)
-                .orElse(found.group())));
-        return STEP_ID.matcher(titled).replaceAll(found -> Matcher.quoteReplacement(project.step(found.group(2))
-                .map(step -> found.group(1) + " " + quoted(StepCaption.of(Port.main(step.id()), project)))
-                .orElse(found.group())));
+        String titled = STEP_TYPE
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(Steps.named(found.group(2))
+                        .map(type -> "the step " + quoted(type.title())
+                                + Optional.ofNullable(found.group(3))
+                                        .map(other -> " or "
+                                                + quoted(Steps.named(other)
+                                                        .map(StepType::title)
+                                                        .orElse(other)))
+                                        .orElse(""))
+                        .map(words -> found.group(1).startsWith("A") ? "T" + words.substring(1) : words)
+                        .orElse(found.group())));
+        return STEP_ID.matcher(titled)
+                .replaceAll(found -> Matcher.quoteReplacement(project.step(found.group(2))
+                        .map(step -> found.group(1) + " " + quoted(StepCaption.of(Port.main(step.id()), project)))
+                        .orElse(found.group())));
     }
 
     /** Curly quotes mark the words of the window, and straight ones those of the data. */
@@ -206,7 +218,10 @@ public record StepMessage(
     /** The text, after the label of the option that it is about. */
     public String labelled() {
         boolean needsLabel = diagnostic.cause() != Diagnostic.Cause.NOT_SET;
-        return option.filter(unused -> needsLabel).map(known -> known.label() + ": ").orElse("") + text;
+        return option.filter(unused -> needsLabel)
+                        .map(known -> known.label() + ": ")
+                        .orElse("")
+                + text;
     }
 
     /** The same after its step's caption, for where the step is not in view. */
@@ -222,7 +237,9 @@ public record StepMessage(
         Matcher asked = PREPARATION.matcher(diagnostic.advice());
         Matcher column = Pattern.compile("[Cc]olumn '([^']+)'").matcher(diagnostic.message());
         Map<String, @Nullable Object> options = column.find() ? Map.of("fields", List.of(column.group(1))) : Map.of();
-        return asked.find() ? Steps.named(asked.group(1)).map(type -> type.as(new Preset("", "", options))) : Optional.empty();
+        return asked.find()
+                ? Steps.named(asked.group(1)).map(type -> type.as(new Preset("", "", options)))
+                : Optional.empty();
     }
 
     /** A column that is not there, and the one that was probably meant. */

@@ -1,5 +1,4 @@
 package dev.pintail.workspace.preview;
-import dev.pintail.workspace.edit.StepMessage;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -19,7 +18,6 @@ import dev.pintail.step.RowCheck;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.table.FirstLines;
-import dev.pintail.step.option.Option;
 import dev.pintail.workspace.CheckMessages;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.ProjectPlanner;
@@ -29,6 +27,7 @@ import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.assist.FileImport;
 import dev.pintail.workspace.edit.Detections;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.edit.Wire;
 import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.inspect.JoinMatches;

@@ -1,7 +1,4 @@
 package dev.pintail.ui.canvas;
-import javafx.geometry.Bounds;
-import javafx.scene.shape.Rectangle;
-import javafx.scene.shape.Shape;
 
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +8,11 @@ import dev.pintail.project.Project;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.shell.WindowTest;
 import java.util.function.BooleanSupplier;
+import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.input.KeyCode;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.shape.Shape;
 import org.junit.jupiter.api.Test;
 
 class CanvasTest extends WindowTest {
@@ -32,7 +32,8 @@ class CanvasTest extends WindowTest {
         expectState("c", "selected", false);
         drag("#step-s .card").dropBy(0, 63);
         assertThat(project().layout())
-                .containsEntry("in", new Position(40, 100)).containsEntry("c", new Position(440, 40));
+                .containsEntry("in", new Position(40, 100))
+                .containsEntry("c", new Position(440, 40));
 
         push(KeyCode.SHORTCUT, KeyCode.C)
                 .push(KeyCode.SHORTCUT, KeyCode.N)
@@ -135,7 +136,9 @@ class CanvasTest extends WindowTest {
         addFromPalette("index");
         assertThat(project().ids()).containsExactly("in", "s", "clean", "c", "rownumber", "out");
         assertThat(project().step("out").orElseThrow().input()).isEqualTo("rownumber");
-        assertThat(project().layout()).containsEntry("rownumber", new Position(840, 40)).containsEntry("out", new Position(40, 130));
+        assertThat(project().layout())
+                .containsEntry("rownumber", new Position(840, 40))
+                .containsEntry("out", new Position(40, 130));
     }
 
     @Test
@@ -156,7 +159,9 @@ class CanvasTest extends WindowTest {
         open(afterReading("ads.csv", sort.repeat(14) + "{\"type\": \"append\", \"tables\": [\"in\"]}" + WRITE));
         CanvasView canvas = node("#canvas");
         eventually(() -> {
-            assertThat(canvas.nodes()).hasSize(17).allMatch(step -> canvas.inView().contains(step.place()));
+            assertThat(canvas.nodes())
+                    .hasSize(17)
+                    .allMatch(step -> canvas.inView().contains(step.place()));
             assertThat(canvas.camera.getMxx()).isGreaterThan(0.7);
         });
         expectClearWires(canvas);
@@ -165,13 +170,20 @@ class CanvasTest extends WindowTest {
     }
 
     private void expectClearWires(CanvasView canvas) {
-        eventually(() -> assertThat(lookup(".wire .line").<Shape>queryAll()).hasSize(17).allSatisfy(line -> {
-            for (NodeView step : canvas.nodes()) {
-                Bounds card = step.place();
-                Rectangle inner = new Rectangle(card.getMinX() + 2, card.getMinY(), card.getWidth() - 4, card.getHeight());
-                inner.getTransforms().add(line.getLocalToSceneTransform());
-                assertThat(Shape.intersect(line, inner).getLayoutBounds().isEmpty()).as(step.step().id()).isTrue();
-            }
-        }));
+        eventually(() -> assertThat(lookup(".wire .line").<Shape>queryAll())
+                .hasSize(17)
+                .allSatisfy(line -> {
+                    for (NodeView step : canvas.nodes()) {
+                        Bounds card = step.place();
+                        Rectangle inner = new Rectangle(
+                                card.getMinX() + 2, card.getMinY(), card.getWidth() - 4, card.getHeight());
+                        inner.getTransforms().add(line.getLocalToSceneTransform());
+                        assertThat(Shape.intersect(line, inner)
+                                        .getLayoutBounds()
+                                        .isEmpty())
+                                .as(step.step().id())
+                                .isTrue();
+                    }
+                }));
     }
 }

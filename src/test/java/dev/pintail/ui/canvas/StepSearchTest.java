@@ -1,11 +1,11 @@
 package dev.pintail.ui.canvas;
-import dev.pintail.step.row.SelectByCell;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.step.row.Select;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.row.Select;
+import dev.pintail.step.row.SelectByCell;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,12 +34,41 @@ class StepSearchTest {
         "vlookup, join",
         "dedupe, distinct",
         "group, aggregate",
-        "conditional, cases", "if, cases", "add conditional column, cases", "upper, clean", "UPPERCASE, clean", "trim, clean",
-        "index, rownumber", "bin, bin", "round, round", "duplicates, distinct", "duplicate, distinct", "dupl, distinct",
-        "duplicats, distinct", "remove duplicates, distinct", "filter, select", "remove blank rows, select", "replace, replace", "split, splitfield",
-        "text to columns, splitfield", "concatenate, mergecolumn", "sort, sort", "top, top", "quarter, datepart", "formula, addfieldx",
-        "custom column, addfieldx", "delete column, cutout", "fill down, filldown", "change type, convertnumbers", "merge queries, join",
-        "sumif, aggregate", "pivot table, recast", "rank, window", "save, write", "open, read", "selectgt, selectgt"
+        "conditional, cases",
+        "if, cases",
+        "add conditional column, cases",
+        "upper, clean",
+        "UPPERCASE, clean",
+        "trim, clean",
+        "index, rownumber",
+        "bin, bin",
+        "round, round",
+        "duplicates, distinct",
+        "duplicate, distinct",
+        "dupl, distinct",
+        "duplicats, distinct",
+        "remove duplicates, distinct",
+        "filter, select",
+        "remove blank rows, select",
+        "replace, replace",
+        "split, splitfield",
+        "text to columns, splitfield",
+        "concatenate, mergecolumn",
+        "sort, sort",
+        "top, top",
+        "quarter, datepart",
+        "formula, addfieldx",
+        "custom column, addfieldx",
+        "delete column, cutout",
+        "fill down, filldown",
+        "change type, convertnumbers",
+        "merge queries, join",
+        "sumif, aggregate",
+        "pivot table, recast",
+        "rank, window",
+        "save, write",
+        "open, read",
+        "selectgt, selectgt"
     })
     void findsAStepByAnotherToolsName(String query, String type) {
         assertThat(StepSearch.search(query).get(0).name()).isEqualTo(type);
@@ -58,12 +87,16 @@ class StepSearchTest {
     void listsOneFilterAndFindsTheOthersOnlyByName() {
         assertThat(StepSearch.search("")).contains(Select.TYPE).doesNotContainAnyElementsOf(SelectByCell.ALL);
         assertThat(StepSearch.search("keep rows")).doesNotContainAnyElementsOf(SelectByCell.ALL);
-        assertThat(Steps.all()).allSatisfy(type -> assertThat(StepSearch.search(type.name())).extracting(StepType::name).contains(type.name()));
+        assertThat(Steps.all())
+                .allSatisfy(type -> assertThat(StepSearch.search(type.name()))
+                        .extracting(StepType::name)
+                        .contains(type.name()));
     }
 
     @Test
     void aChoiceThatIsSearchedForIsMade() {
         assertThat(StepSearch.search("upper case").get(0).defaults()).isEqualTo(Map.of("case", "upper"));
-        assertThat(StepSearch.search("replace")).allSatisfy(type -> assertThat(type.defaults()).doesNotContainKey("mode"));
+        assertThat(StepSearch.search("replace"))
+                .allSatisfy(type -> assertThat(type.defaults()).doesNotContainKey("mode"));
     }
 }

@@ -1,21 +1,24 @@
 package dev.pintail.ui.form;
-import javafx.scene.input.KeyCode;
-import javafx.scene.control.DatePicker;
-import dev.pintail.ui.shell.WindowTest;
-import dev.pintail.ui.editor.CodeView;
-import dev.pintail.Sandbox;
-import javafx.scene.control.ComboBox;
-import dev.pintail.step.Tables;
-import javafx.scene.Node;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
+import dev.pintail.ui.editor.CodeView;
+import dev.pintail.ui.shell.WindowTest;
 import dev.pintail.workspace.condition.Operator;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.DatePicker;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
 
 class ConditionEditorTest extends WindowTest {
 
     private void openStep(String options) {
-        open(Sandbox.afterReading("ads.csv", Tables.json("{'type': 'convertnumbers', 'fields': ['Clicks']}, {'id': 's', " + options + "}")));
+        open(Sandbox.afterReading(
+                "ads.csv",
+                Tables.json("{'type': 'convertnumbers', 'fields': ['Clicks']}, {'id': 's', " + options + "}")));
         select("s");
     }
 
@@ -35,9 +38,12 @@ class ConditionEditorTest extends WindowTest {
         expectRows("after", "Generic|12", "BRAND_de|4");
 
         clickOn(".to-text");
-        assertThat(onFx(() -> this.<CodeView>node("#option-where").getText())).isEqualTo("=OR([Clicks]>10,[Campaign]=\"BRAND_de\")");
+        assertThat(onFx(() -> this.<CodeView>node("#option-where").getText()))
+                .isEqualTo("=OR([Clicks]>10,[Campaign]=\"BRAND_de\")");
         clickOn(".to-pickers");
-        eventually(() -> assertThat(lookup(".condition-value").<ComboBox<String>>queryAll()).extracting(box -> box.getEditor().getText()).containsExactly("10", "BRAND_de"));
+        eventually(() -> assertThat(lookup(".condition-value").<ComboBox<String>>queryAll())
+                .extracting(box -> box.getEditor().getText())
+                .containsExactly("10", "BRAND_de"));
     }
 
     @Test
@@ -59,13 +65,22 @@ class ConditionEditorTest extends WindowTest {
     @Test
     void aDateThatCannotBeReadStaysInItsFieldAndFailsTheStep() {
         sandbox.file("ads.csv", "Day,Clicks\n2026-03-30,1\n2026-04-02,2\n");
-        open(Sandbox.afterReading("ads.csv", Tables.json("{'type': 'convertdates', 'fields': ['Day']}, {'id': 's', 'type': 'select', 'where': '=[Day]>DATE(2026,3,31)'}")));
+        open(
+                Sandbox.afterReading(
+                        "ads.csv",
+                        Tables.json(
+                                "{'type': 'convertdates', 'fields': ['Day']}, {'id': 's', 'type': 'select', 'where': '=[Day]>DATE(2026,3,31)'}")));
         select("s");
         expectRows("after", "2026-04-02|2");
-        clickOn(".condition-value").push(KeyCode.SHORTCUT, KeyCode.A).write("31/3/26").push(KeyCode.TAB);
+        clickOn(".condition-value")
+                .push(KeyCode.SHORTCUT, KeyCode.A)
+                .write("31/3/26")
+                .push(KeyCode.TAB);
         expectText("#form", "a date such as 2026-03-31");
         expectState("s", "error", true);
-        assertThat(onFx(() -> this.<DatePicker>node(".condition-value").getEditor().getText())).isEqualTo("31/3/26");
+        assertThat(onFx(() ->
+                        this.<DatePicker>node(".condition-value").getEditor().getText()))
+                .isEqualTo("31/3/26");
     }
 
     @Test

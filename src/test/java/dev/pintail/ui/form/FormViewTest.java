@@ -1,16 +1,17 @@
 package dev.pintail.ui.form;
-import dev.pintail.Sandbox;
-import java.util.List;
-import dev.pintail.ui.shell.WindowTest;
-import dev.pintail.step.Tables;
-import javafx.scene.input.KeyCode;
-import dev.pintail.ui.control.Controls;
-import javafx.scene.control.ListView;
-import dev.pintail.diagnostic.Diagnostic;
-import org.junit.jupiter.api.Test;
-import javafx.geometry.Point2D;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.step.Tables;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.shell.WindowTest;
+import java.util.List;
+import javafx.geometry.Point2D;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
 
 /** What a form shows, and what it says. */
 class FormViewTest extends WindowTest {
@@ -41,7 +42,8 @@ class FormViewTest extends WindowTest {
     @Test
     void aMessageLeadsToTheFoldedOptionThatItNames() {
         openSteps("{'id': 's', 'type': 'convertnumbers', 'fields': ['Campaign']}");
-        assertThat(onFx(() -> Controls.firstFocusable(node("#form .fold-body")))).isEmpty();
+        assertThat(onFx(() -> Controls.firstFocusable(node("#form .fold-body"))))
+                .isEmpty();
         clickOn("#runButton").clickOn("#tab-messages");
         expectText("#messages", "Convert Campaign to numbers – ");
         hit("Go to “When a row fails”");
@@ -52,10 +54,12 @@ class FormViewTest extends WindowTest {
     void anErrorOfARunLeavesTheMessagesOnceItIsMended() {
         openSteps("{'id': 's', 'type': 'cut', 'fields': ['Clikcs']}, {'type': 'write', 'path': 'out.csv'}");
         clickOn("#runButton").clickOn("#tab-messages");
-        eventually(() -> assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
+        eventually(() ->
+                assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
         hit("#messages .fix");
         eventually(() -> assertThat(stored("s", "fields")).isEqualTo(List.of("Clicks")));
-        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems()).noneMatch(found -> found.severity().isError()));
+        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems())
+                .noneMatch(found -> found.severity().isError()));
     }
 
     @Test
@@ -86,9 +90,11 @@ class FormViewTest extends WindowTest {
         sandbox.file("ads.csv", "Campaign,Clicks\na,1\nb,many\n");
         openSteps("{'id': 's', 'type': 'convertnumbers', 'fields': ['Clicks']}, {'type': 'write', 'path': 'out.csv'}");
         clickOn("#runButton").clickOn("#tab-messages");
-        eventually(() -> assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
+        eventually(() ->
+                assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
         sandbox.file("ads.csv", "Campaign,Clicks\na,1\nb,2\n");
-        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems()).noneMatch(found -> found.severity().isError()));
+        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems())
+                .noneMatch(found -> found.severity().isError()));
     }
 
     @Test

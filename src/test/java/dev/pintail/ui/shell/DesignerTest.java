@@ -25,7 +25,7 @@ class DesignerTest extends WindowTest {
         eventually(() -> assertThat(node("#step-numbers").getAccessibleText()).startsWith("Convert Clicks to numbers"));
         dragFromPalette("change a", onCanvas(370, 200));
         expectState("convertx", "unfinished", true);
- wire("numbers", "main", "convertx");
+        wire("numbers", "main", "convertx");
         pick("#option-field", "Campaign");
         clickOn("#option-expression").write("{Campaign}.strip()");
         expectRows("after", "Brand_DE|3", "Generic|12", "BRAND_de|4");

@@ -1,20 +1,21 @@
 package dev.pintail.workspace.condition;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
-import java.util.regex.Pattern;
-import dev.pintail.project.Json;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
 import dev.pintail.workspace.condition.Comparison.Operand;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConditionTest {
     private static final String ROWS = """
@@ -54,24 +55,32 @@ class ConditionTest {
             Time | TIME   | IS       | 2026-03-31 | ab
             Time | TIME   | AT_MOST  | 2026-03-31 | ab
             """)
-    void keepsWhatItSaysAndIsReadBackAsItWasBuilt(String column, ValueKind kind, Operator operator, @Nullable String values, String kept) {
+    void keepsWhatItSaysAndIsReadBackAsItWasBuilt(
+            String column, ValueKind kind, Operator operator, @Nullable String values, String kept) {
         List<Operand> operands = Stream.ofNullable(values)
                 .flatMap(Pattern.compile(";")::splitAsStream)
                 .map(text -> text.startsWith("[") ? new Operand("Limit", true) : Operand.value(text))
                 .toList();
-        Condition built = new Condition(false, List.of(new Comparison(column, kind, operator, operands, operator.passesBlanks())));
+        Condition built = new Condition(
+                false, List.of(new Comparison(column, kind, operator, operands, operator.passesBlanks())));
         String formula = built.formula().orElseThrow();
 
         Condition read = Condition.parse(formula).orElseThrow();
         assertThat(read.formula()).contains(formula);
-        assertThat(read.comparisons()).singleElement().extracting(Comparison::operator, Comparison::operands, Comparison::blanks)
+        assertThat(read.comparisons())
+                .singleElement()
+                .extracting(Comparison::operator, Comparison::operands, Comparison::blanks)
                 .containsExactly(operator, operands, operator.passesBlanks());
 
         Sandbox sandbox = new Sandbox(folder).file("in.csv", ROWS);
         sandbox.run(Sandbox.afterReading("in.csv", """
                 {"type": "convertnumbers", "fields": ["Cost", "Limit"]}, {"type": "convertdates", "fields": ["Day", "Time"]},
-                {"type": "select", "where": %s}""".formatted(Json.oneLine(formula)))).succeeds();
-        assertThat(sandbox.resultRecords().stream().map(row -> String.valueOf(row.get("id"))).collect(Collectors.joining())).isEqualTo(kept);
+                {"type": "select", "where": %s}""".formatted(Json.oneLine(formula))))
+                .succeeds();
+        assertThat(sandbox.resultRecords().stream()
+                        .map(row -> String.valueOf(row.get("id")))
+                        .collect(Collectors.joining()))
+                .isEqualTo(kept);
     }
 
     @ParameterizedTest
@@ -94,10 +103,12 @@ class ConditionTest {
 
     @Test
     void aValueThatIsNoNumberStopsTheRun() {
-        Comparison typo = new Comparison("Cost", ValueKind.NUMBER, Operator.GREATER, List.of(Operand.value("1,5")), false);
+        Comparison typo =
+                new Comparison("Cost", ValueKind.NUMBER, Operator.GREATER, List.of(Operand.value("1,5")), false);
         String formula = new Condition(false, List.of(typo)).formula().orElseThrow();
         Sandbox.Call run = new Sandbox(folder).file("in.csv", ROWS).run(Sandbox.afterReading("in.csv", """
-                {"type": "convertnumbers", "fields": ["Cost"]}, {"type": "select", "where": %s}""".formatted(Json.oneLine(formula))));
+                {"type": "convertnumbers", "fields": ["Cost"]}, {"type": "select", "where": %s}""".formatted(
+                        Json.oneLine(formula))));
         assertThat(run.code()).isNotZero();
         assertThat(run.err()).contains("#VALUE!");
     }

@@ -1,18 +1,19 @@
 package dev.pintail.workspace.edit;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.pintail.step.option.Option;
-import dev.pintail.step.StepType;
-import dev.pintail.step.Example;
-import java.util.regex.Pattern;
-import java.util.List;
-import dev.pintail.step.catalog.Steps;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pintail.project.Json;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import dev.pintail.project.Step;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import dev.pintail.step.Example;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.Option;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class StepCaptionTest {
 
@@ -46,8 +47,10 @@ class StepCaptionTest {
     void aTemplateNamesOnlyOptionsOfItsStep(StepType type) {
         List<String> names = type.options().stream().map(Option::name).toList();
         for (Example example : type.examples()) {
-            String template = type.caption().apply(step("s", type.name(), example.options()).options());
-            assertThat(Pattern.compile("\\{(\\w+)").matcher(template).results().map(found -> found.group(1))).isSubsetOf(names);
+            String template = type.caption()
+                    .apply(step("s", type.name(), example.options()).options());
+            assertThat(Pattern.compile("\\{(\\w+)").matcher(template).results().map(found -> found.group(1)))
+                    .isSubsetOf(names);
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.project.Step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
+import dev.pintail.project.Step;
 import dev.pintail.step.Tables;
 import dev.pintail.workspace.ProjectDocument;
 import java.nio.file.Path;
@@ -108,7 +108,10 @@ class StepGraphTest {
         Project now = project(members.replace("A", "q").replace("B", "p"));
         Step edited = now.step("r").orElseThrow();
         RenamedColumns renamed = RenamedColumns.between(old.step("r").orElseThrow(), edited);
-        assertThat(renamed.followedIn(old.change("r", step -> edited)).steps().get(2).options())
+        assertThat(renamed.followedIn(old.change("r", step -> edited))
+                        .steps()
+                        .get(2)
+                        .options())
                 .containsEntry("where", List.of("=[q]>[@[p]]", "{q} > p"));
     }
 }

@@ -1,14 +1,15 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.project.Project;
-import dev.pintail.diagnostic.Fix;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.project.Step;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StepMessageTest {
     private static final Project PROJECT = Project.EMPTY

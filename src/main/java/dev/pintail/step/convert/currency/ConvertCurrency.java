@@ -33,17 +33,20 @@ import java.util.function.Function;
 public final class ConvertCurrency {
     private static final Option<Field> FIELD =
             Option.of("field", "Amount", OptionType.COLUMN, "The column to convert.");
-    private static final Option<String> SOURCE =
-            Option.optional("source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.").shownFirst();
-    private static final Option<Field> CODES =
-            Option.optional("currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.").shownFirst();
+    private static final Option<String> SOURCE = Option.optional(
+                    "source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.")
+            .shownFirst();
+    private static final Option<Field> CODES = Option.optional(
+                    "currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.")
+            .shownFirst();
     private static final Option<String> TARGET =
             Option.of("target", "To currency", OptionType.TEXT, "A code such as EUR.");
     private static final Option<Field> DATE = Option.optional(
-            "date_field",
-            "Date",
-            OptionType.COLUMN,
-            "The day whose rate is used, or else the last published one before it. Without it, the latest.").shownFirst();
+                    "date_field",
+                    "Date",
+                    OptionType.COLUMN,
+                    "The day whose rate is used, or else the last published one before it. Without it, the latest.")
+            .shownFirst();
     private static final Option<DataFile> RATES = Option.optional(
             "rates",
             "Rates",
@@ -57,7 +60,7 @@ public final class ConvertCurrency {
             .help(
                     "Converts amounts at each day's exchange rate, without rounding. An unknown code, or no rate in the seven days up to the date, fails the row.")
             .caption("Convert {field} to {target}")
-.aliases("exchange rate", "fx", "money", "ecb")
+            .aliases("exchange rate", "fx", "money", "ecb")
             .rowsCanFail()
             .options(FIELD, SOURCE, CODES, TARGET, DATE, RATES, OUTPUT)
             .example(Example.of("""

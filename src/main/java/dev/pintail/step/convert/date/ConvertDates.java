@@ -80,7 +80,7 @@ public final class ConvertDates {
                     Reads text as dates: ISO, dotted with the day first, slashed, with month names in any language, as 20260331
                     or as Excel's day numbers, even mixed. If any value has a time, the column holds timestamps. An empty cell, -- and n/a become None.""")
             .caption("Convert {fields} to dates")
-.aliases("date", "parse", "change type", "datetime", "timestamp", "strptime", "time zone", "datevalue")
+            .aliases("date", "parse", "change type", "datetime", "timestamp", "strptime", "time zone", "datevalue")
             .rowsCanFail()
             .detects(Map.of("dayfirst", Set.of("fields", "format")))
             .options(FIELDS, FORMAT, DAY_FIRST, DAY_FIRST_BY_FILE, LANGUAGE, ZONE, ZONE_NAMES, OUTPUT)

@@ -58,7 +58,16 @@ public final class ConvertNumbers {
                     Reads text as numbers, with thousands marks, currency signs, (12.50) for a negative and 12.5% for
                     0.125. An empty cell, --, n/a, : and ... become None. Amounts stay exact, and so do their sums.""")
             .caption("Convert {fields} to numbers")
-.aliases("change type", "number", "parse", "cast", "numeric", "decimal", "integer", "data type", "numbervalue")
+            .aliases(
+                    "change type",
+                    "number",
+                    "parse",
+                    "cast",
+                    "numeric",
+                    "decimal",
+                    "integer",
+                    "data type",
+                    "numbervalue")
             .rowsCanFail()
             .detects(Map.of("decimal", Set.of("fields"), "places", Set.of("fields", "decimal", "number_type")))
             .options(FIELDS, DECIMAL, DECIMAL_BY_FILE, TYPE_OPTION, PLACES, DEBIT)
