@@ -14,14 +14,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.collections.ObservableList;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.ComboBoxBase;
 import javafx.scene.control.DatePicker;
 import javafx.scene.control.TextField;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
-import javafx.util.StringConverter;
 import org.controlsfx.control.SearchableComboBox;
 import org.jspecify.annotations.Nullable;
 
@@ -136,13 +137,13 @@ final class ComparisonRow extends VBox {
     }
 
     private void addValue(String text) {
-        ComboBoxBase<?> picker;
+        Region picker;
         TextField field;
         if ((kind == ValueKind.DATE || kind == ValueKind.TIME) && !text.startsWith("[")) {
-            DatePicker calendar = calendar();
-            picker = calendar;
-            field = calendar.getEditor();
-            calendar.setValue(calendar.getConverter().fromString(text));
+            field = Controls.growing(new TextField());
+            field.setPromptText("YYYY-MM-DD");
+            field.setAccessibleText("Date");
+            picker = Controls.inline(field, calendarFor(field));
         } else {
             ComboBox<String> list = valueList();
             picker = list;
@@ -163,22 +164,23 @@ final class ComparisonRow extends VBox {
         valueRows.getChildren().add(picker);
     }
 
-    private static DatePicker calendar() {
+    /** Only a date picker's calendar is used. Its own field clears text that is no date, which would drop the comparison. */
+    private static Node calendarFor(TextField field) {
         DatePicker calendar = new DatePicker();
-        calendar.setPromptText("2026-03-31");
-        calendar.setConverter(new StringConverter<LocalDate>() {
-            /** Text that is no date stays in the field. Clearing it would drop the comparison. */
-            @Override
-            public String toString(@Nullable LocalDate day) {
-                return day == null ? calendar.getEditor().getText() : day.toString();
-            }
-
-            @Override
-            public @Nullable LocalDate fromString(String text) {
-                return ValueKind.DATE.literal(text).isPresent() ? LocalDate.parse(text.strip()) : null;
-            }
+        calendar.setEditable(false);
+        calendar.setOpacity(0);
+        calendar.setFocusTraversable(false);
+        calendar.setMinWidth(0);
+        calendar.setMaxWidth(0);
+        calendar.setOnAction(event -> Optional.ofNullable(calendar.getValue())
+                .map(LocalDate::toString)
+                .ifPresent(field::setText));
+        Button open = Controls.iconButton("mdi2c-calendar-outline", "Choose a date", () -> {
+            String typed = field.getText().strip();
+            calendar.setValue(ValueKind.DATE.literal(typed).isPresent() ? LocalDate.parse(typed) : null);
+            calendar.show();
         });
-        return calendar;
+        return new StackPane(calendar, open);
     }
 
     /** Offers the column's own values, and the other columns of its kind. */

@@ -9,7 +9,7 @@ import dev.pintail.ui.shell.WindowTest;
 import dev.pintail.workspace.condition.Operator;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.DatePicker;
+import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -79,7 +79,7 @@ class ConditionEditorTest extends WindowTest {
         expectText("#form", "a date such as 2026-03-31");
         expectState("s", "error", true);
         assertThat(onFx(() ->
-                        this.<DatePicker>node(".condition-value").getEditor().getText()))
+                        this.<TextField>node(".condition-value .text-field").getText()))
                 .isEqualTo("31/3/26");
     }
 
