@@ -38,6 +38,7 @@ public final class FormulaExpression implements CompiledExpression {
     }
 
     /** Its truth, or None in a row where it calculates with a blank date. */
+    @Override
     public Expr decision() {
         return compile(value -> Coercions.truth(context, value));
     }

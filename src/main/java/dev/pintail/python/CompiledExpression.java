@@ -13,6 +13,9 @@ public interface CompiledExpression {
     /** The expression's truth, as a named value that is never None. */
     Expr truth();
 
+    /** The same, but None where a None keeps it from being decided. */
+    Expr decision();
+
     /** The columns that it has been found to use. */
     List<Field> fields();
 

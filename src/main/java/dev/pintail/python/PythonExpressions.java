@@ -76,6 +76,11 @@ public final class PythonExpressions implements CompiledExpression {
     }
 
     @Override
+    public Expr decision() {
+        return compile(compiler -> compiler.decision(root));
+    }
+
+    @Override
     public List<Field> fields() {
         return List.copyOf(findings.fields);
     }

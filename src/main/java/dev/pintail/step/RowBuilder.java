@@ -68,7 +68,12 @@ public final class RowBuilder {
         return compile(code, CompiledExpression::truth);
     }
 
-    /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
+    /** The same, but None where a None keeps it from being decided. */
+public Expr decision(SourceCode code) {
+return compile(code, CompiledExpression::decision);
+}
+
+/** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
     public Expr allTrue(List<SourceCode> conditions) {
         Expr all = Exprs.TRUE;
         for (SourceCode condition : conditions) {

@@ -1,5 +1,6 @@
 package dev.pintail.step.control;
 
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.FormulaParser;
 import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.Field;
@@ -8,11 +9,13 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.project.Json;
 import dev.pintail.python.BareNames;
 import dev.pintail.step.FailureHandling;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.GroupType;
 import dev.pintail.step.option.ListType;
@@ -24,7 +27,7 @@ import java.util.List;
 
 public final class Validate {
     private static final Option<SourceCode> WHERE =
-            Option.of("where", "Must hold", OptionType.EXPRESSION, "A Python expression that is true for a good row.");
+            Option.of("where", "Must hold", OptionType.EXPRESSION, "A condition that is true for a good row.");
     private static final Option<String> MESSAGE =
             Option.optional("message", "Message", OptionType.TEXT, "The reason to give. Without it, the expression.");
     private static final Option<List<Options>> RULES = Option.of(
@@ -36,7 +39,10 @@ public final class Validate {
     public static final StepType TYPE = StepType.named(
                     "validate", "Check rows", StepCategory.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
-            .aliases("assert", "quality", "constraint", "test")
+            .caption(stored ->
+                    "Check " + Wording.count(Json.items(stored.get("rules")).size(), "rule"))
+            .traits(StepTrait.CHECKS)
+            .aliases("assert", "quality", "constraint", "test", "data validation")
             .rowsCanFail()
             .options(RULES)
             .example("""

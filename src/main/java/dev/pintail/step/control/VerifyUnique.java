@@ -9,6 +9,7 @@ import dev.pintail.step.FailureHandling;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.combine.GroupLabels;
 import dev.pintail.step.expression.CellCoercion;
@@ -17,13 +18,17 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.");
+    private static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "Key", OptionType.COLUMNS, "Without it, all columns.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")
             .help("Fails each row whose key a row above it has too.")
-            .aliases("primary key", "duplicates", "assert")
+            .caption(
+                    stored -> stored.containsKey("keys") ? "Check that {keys} is unique" : "Check that rows are unique")
+            .traits(StepTrait.CHECKS)
+            .aliases("primary key", "assert", "no repeats")
             .rowsCanFail()
             .options(KEYS)
             .example("""

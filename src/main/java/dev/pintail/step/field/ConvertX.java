@@ -15,6 +15,9 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.SourceCode;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 public final class ConvertX {
     private static final Option<Field> FIELD = Option.of("field", "Column", OptionType.COLUMN, "The column to change.");
@@ -22,14 +25,16 @@ public final class ConvertX {
             "expression",
             "Expression",
             OptionType.EXPRESSION,
-            "Its new value, in Python. {Name} is the row's cell in that column.");
-    private static final Option<SourceCode> WHERE =
-            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.");
+            "Its new value: an Excel formula such as =TRIM([Name]), or Python such as {Name}.strip().");
+    private static final Option<SourceCode> WHERE = Option.optional(
+                    "where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.")
+            .shownFirst();
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
-            .help("Replaces a column's values with a Python expression over the row.")
-            .aliases("transform", "clean", "replace", "trim", "lower", "formula", "python")
+            .help("Replaces a column's values with an Excel formula, which starts with =, or a Python expression.")
+            .caption(ConvertX::caption)
+            .aliases("transform column", "edit column", "update", "formula", "python")
             .rowsCanFail()
             .options(FIELD, EXPRESSION, WHERE)
             .example("""
@@ -63,5 +68,22 @@ public final class ConvertX {
                 Casts.reason(field.name(), field.column(), value.type()));
         row.set(field.name(), value);
         return row.finish();
+    }
+
+    /** Names the change where it is one well-known function of the column itself. */
+    private static String caption(Map<String, @Nullable Object> stored) {
+        String column = String.valueOf(stored.get(FIELD.name()));
+        String call = String.valueOf(stored.get(EXPRESSION.name()))
+                .replace("{" + column + "}", "")
+                .replace("[" + column + "]", "")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        return switch (call) {
+            case ".strip()", "=trim()" -> "Trim {field}";
+            case ".lower()", "=lower()" -> "Put {field} in lower case";
+            case ".upper()", "=upper()" -> "Put {field} in upper case";
+            case ".title()", "=proper()" -> "Capitalise {field}";
+            default -> "Change {field}";
+        };
     }
 }

@@ -3,6 +3,7 @@ package dev.pintail.step.option;
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.format.FileFormat;
 import java.util.List;
 
 /** The path of a file, a folder or a pattern. */
@@ -32,6 +33,11 @@ public record FileType(Role role, List<String> extensions) implements OptionType
             context.probe().dependsOn(found, role == Role.INPUT);
         }
         return found;
+    }
+
+    /** Whether a folder stands for all its files. */
+    public boolean takesFolder() {
+        return role == Role.INPUT && extensions.equals(FileFormat.allExtensions());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.pintail.ui.canvas;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.control.Fold;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.FileImport;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import javafx.geometry.Point2D;
-import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.Clipboard;
@@ -87,9 +87,7 @@ public final class CanvasCommands {
     /** Gives the keys to one of the form's editors. */
     public void editOption(String id) {
         canvas.getScene().getRoot().applyCss();
-        Optional.ofNullable(canvas.getScene().lookup("#" + id))
-                .flatMap(Controls::firstFocusable)
-                .ifPresent(Node::requestFocus);
+        Optional.ofNullable(canvas.getScene().lookup("#" + id)).ifPresent(Fold::reveal);
     }
 
     void showMenu(Point2D screen) {

@@ -1,9 +1,7 @@
 package dev.pintail.ui.control;
 
 import atlantafx.base.theme.Styles;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.ui.model.ProjectModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +12,7 @@ import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -31,6 +30,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -71,13 +71,6 @@ public final class Controls {
         return button;
     }
 
-    /** Its label may be a long name, which a narrow form cuts short. */
-    public static Button fixButton(Fix fix, ProjectModel model, String step) {
-        Button button = styled(button(fix.label(), () -> model.fix(step, fix)), "fix");
-        button.setTooltip(tooltip(fix.label()));
-        return button;
-    }
-
     public static MenuItem item(String text, String icon, Runnable action) {
         MenuItem item = item(text, action);
         item.setGraphic(new FontIcon(icon));
@@ -104,6 +97,22 @@ public final class Controls {
         dialog.getDialogPane()
                 .getStylesheets()
                 .setAll(dialog.getOwner().getScene().getRoot().getStylesheets());
+    }
+
+    /** Shows a list's items by their labels. */
+    public static <T> ComboBox<T> labelled(ComboBox<T> box, Function<T, String> label) {
+        box.setConverter(new StringConverter<>() {
+            @Override
+            public String toString(@Nullable T item) {
+                return item == null ? "" : label.apply(item);
+            }
+
+            @Override
+            public T fromString(String text) {
+                return box.getValue();
+            }
+        });
+        return box;
     }
 
     /** A row of controls on one line. */

@@ -1,5 +1,6 @@
 package dev.pintail.ui.form;
 
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.step.option.GroupType;
 import dev.pintail.step.option.MapType;
@@ -10,9 +11,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -31,9 +32,6 @@ public final class MapEditor extends VBox {
 
         @Nullable
         Object value;
-
-        final Label repeated =
-                Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
     }
 
     public MapEditor(MapType<?, ?> type, OptionBinding binding, OptionEditors editors) {
@@ -72,8 +70,8 @@ public final class MapEditor extends VBox {
             rows.getChildren().remove(row);
             store(false);
         });
-        Controls.setShown(member.repeated, false);
-        row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), member.repeated, valueEditor);
+
+        row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), valueEditor);
         rows.getChildren().add(row);
         return row;
     }
@@ -86,12 +84,17 @@ public final class MapEditor extends VBox {
 
     private void store(boolean typed) {
         Map<String, @Nullable Object> stored = new LinkedHashMap<>();
+        Optional<String> repeated = Optional.empty();
         for (Member member : members) {
-            Controls.setShown(member.repeated, stored.containsKey(member.key));
+            if (stored.containsKey(member.key)) {
+                repeated =
+                        Optional.of("Two rows have the name " + Wording.quote(member.key) + ". Only the first counts.");
+            }
             if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
                 stored.put(member.key, OptionBinding.stored(member.value, ListEditor.blank(type.value())));
             }
         }
+        editors.form().advise(this, repeated);
         binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
     }
 }

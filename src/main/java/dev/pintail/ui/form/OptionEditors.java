@@ -1,6 +1,8 @@
 package dev.pintail.ui.form;
 
 import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.step.combine.Join;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoOptionTypes;
 import dev.pintail.step.io.Tags;
@@ -14,20 +16,27 @@ import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.step.option.RowMatch;
 import dev.pintail.step.option.SourceCodeType;
+import dev.pintail.step.value.CellValue;
+import dev.pintail.step.value.NumberOption;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.control.Fold;
 import dev.pintail.ui.editor.CodeEditors;
 import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.ui.form.ConstantEditor.Alternative;
 import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javafx.beans.InvalidationListener;
 import javafx.collections.FXCollections;
@@ -39,6 +48,7 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.Font;
 import org.controlsfx.control.SearchableComboBox;
@@ -47,6 +57,22 @@ import org.jspecify.annotations.Nullable;
 /** Makes the editor for each type of option. No step has a form of its own. */
 public record OptionEditors(FormContext form, Option<?> option, String path) {
     private static final String UNSET = "(not set)";
+
+    /** The editor of the option itself, and not of one of its items. */
+    Node whole(OptionBinding binding) {
+        if (option.equals(MapValues.ENTRIES) && !path.contains(StepsEditor.WITHIN)) {
+            return named(new MappingEditor(option, binding, form));
+        } else if (option.equals(Join.KEYS) && !path.contains(StepsEditor.WITHIN)) {
+            return named(new KeyPairEditor(form));
+        }
+        if (option.isCondition()
+                && option.type() instanceof ListType
+                && Json.items(binding.get()).size() <= 1) {
+            // The pickers have their own "and", so one condition needs no list around it.
+            return new ConditionEditor(binding.item(0, ""), form, path);
+        }
+        return of(option.type(), binding);
+    }
 
     Node of(OptionType<?> type, OptionBinding binding) {
         return CodeEditors.of(type, binding, form, path).orElseGet(() -> type.accept(new Factory(binding)));
@@ -76,11 +102,17 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 case FLAG -> option.fallback() == null ? undecidedFlag(binding) : flag(binding);
                 case COUNT ->
                     text(new TextField(), binding, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
-                case EXPRESSION -> new ExpressionEditor(binding, form, path);
-                case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), binding);
+                case EXPRESSION ->
+                    option.isCondition()
+                            ? new ConditionEditor(binding, form, path)
+                            : new ExpressionEditor(binding, form, path);
+                case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), this::caption, binding);
                 case CONSTANT, MATCH -> {
                     ConstantEditor constant = new ConstantEditor(binding, alternative(type));
                     named(constant.field());
+                    if (type == OptionType.MATCH) {
+                        yield withConditionEditor(constant);
+                    }
                     yield option.required() || option.type() != OptionType.CONSTANT
                             ? constant
                             : clearable(constant, binding);
@@ -91,7 +123,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
         @Override
         public Node visit(ChoiceType type) {
-            return picker(type.values(), binding);
+            return picker(type.values(), type::label, binding);
         }
 
         @Override
@@ -102,7 +134,8 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         @Override
         public Node visit(FileType type) {
             return option.equals(MapValues.TABLE)
-                    ? Controls.styled(new VBox(path(type, binding), new MappingEditor(binding, form)), "list-editor")
+                    ? Controls.styled(
+                            new VBox(path(type, binding), new MappingEditor(option, binding, form)), "list-editor")
                     : path(type, binding);
         }
 
@@ -110,9 +143,19 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         public Node visit(GroupType type) {
             VBox rows = Controls.styled(new VBox(), "entry");
             Supplier<Map<String, @Nullable Object>> siblings = () -> Json.members(binding.get());
+            // An entry is short, so it folds only if its type says which options matter.
+            boolean folds = type.options().stream().anyMatch(Option::prominent);
+            Predicate<Option<?>> unfolded =
+                    OptionRow.unfolded(type.options(), inner -> siblings.get().containsKey(inner.name()));
+            Fold more = new Fold("More");
             for (Option<?> inner : type.options()) {
                 String name = inner.name();
-                rows.getChildren().add(new OptionRow(inner, binding.member(name), siblings, path + "." + name, form));
+                (folds && !unfolded.test(inner) ? more.body() : rows)
+                        .getChildren()
+                        .add(new OptionRow(inner, binding.member(name), siblings, path + "." + name, form));
+            }
+            if (!more.body().getChildren().isEmpty()) {
+                rows.getChildren().add(more);
             }
             return rows;
         }
@@ -141,10 +184,39 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         public Node visit(OptionType.Custom<?> type) {
             if (type instanceof Tags) {
                 return of(Tags.typeOf(binding.get()), binding);
+            } else if (type instanceof CellValue) {
+                return of(OptionType.CONSTANT, binding);
+            } else if (type instanceof NumberOption) {
+                return of(OptionType.COUNT, binding);
             }
             return type instanceof IoOptionTypes io
                     ? named(IoEditors.of(io, binding, form))
                     : text(new TextField(), binding);
+        }
+
+        /** While a match is a condition, its editor stands in for the field of the value. */
+        private Node withConditionEditor(ConstantEditor constant) {
+            VBox box = Controls.styled(new VBox(constant), "list-editor");
+            Runnable follow = () -> {
+                box.getChildren().retainAll(List.of(constant));
+                constant.field().setVisible(!constant.isCondition());
+                if (constant.isCondition()) {
+                    OptionBinding text = new OptionBinding(
+                            constant.field()::getText,
+                            (value, typed) -> constant.field().setText(Objects.toString(value, "")));
+                    box.getChildren().add(new ConditionEditor(text, form, path + "." + RowMatch.WHERE));
+                }
+            };
+            constant.whenTypeIsChosen(follow);
+            follow.run();
+            return box;
+        }
+
+        private String caption(String reference) {
+            Project project = form.model().project();
+            return project.port(reference)
+                    .map(port -> StepCaption.of(port, project))
+                    .orElse(reference);
         }
 
         private Node columnName() {
@@ -194,7 +266,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                         ? Map.of(true, "yes", false, "no").get(flag)
                         : binding.get(),
                 (value, typed) -> binding.choose(value == null ? null : value.equals("yes")));
-        return picker(List.of("yes", "no"), answer);
+        return picker(List.of("yes", "no"), word -> word, answer);
     }
 
     private Alternative alternative(OptionType<?> type) {
@@ -213,8 +285,8 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return editor;
     }
 
-    private Node picker(List<String> choices, OptionBinding binding) {
-        return picker(new ComboBox<>(), FXCollections.observableArrayList(choices), binding);
+    private Node picker(List<String> choices, Function<String, String> label, OptionBinding binding) {
+        return picker(Controls.labelled(new ComboBox<>(), label), FXCollections.observableArrayList(choices), binding);
     }
 
     private Node picker(ComboBox<String> box, ObservableList<String> choices, OptionBinding binding) {
@@ -250,7 +322,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
 
     private Node path(FileType type, OptionBinding binding) {
         TextField field = text(new TextField(), binding);
-        Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
+        Button browse = Controls.iconButton("mdi2f-file-find-outline", "Choose the file", () -> {
             ProjectDocument document = form.model().document();
             Path folder = document.folder();
             List<String> extensions = type.extensions();
@@ -259,6 +331,17 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                     : form.dialogs().chooseToOpen("Read from", folder, extensions);
             chosen.ifPresent(file -> field.setText(document.pathTo(file)));
         });
-        return Controls.inline(Controls.growing(field), browse);
+        HBox row = Controls.inline(Controls.growing(field), browse);
+        if (type.takesFolder()) {
+            Button folder = Controls.iconButton(
+                    "mdi2f-folder-multiple-outline", "Choose a folder, to read all its files", () -> {
+                        ProjectDocument document = form.model().document();
+                        form.dialogs()
+                                .chooseFolder("Read all files in", document.folder())
+                                .ifPresent(chosen -> field.setText(document.pathTo(chosen)));
+                    });
+            row.getChildren().add(Controls.styled(folder, "choose-folder"));
+        }
+        return row;
     }
 }

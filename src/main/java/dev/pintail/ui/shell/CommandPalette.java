@@ -6,11 +6,14 @@ import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -75,7 +78,9 @@ final class CommandPalette extends VBox {
     }
 
     private static boolean matches(Command command, String query) {
-        return Pattern.compile("\\s+").splitAsStream(query).allMatch(command.title.toLowerCase(Locale.ROOT)::contains);
+        return Pattern.compile("\\s+")
+                .splitAsStream(query)
+                .allMatch((command.title + " " + command.detail).toLowerCase(Locale.ROOT)::contains);
     }
 
     private static Stream<Command> commands(MenuItem item) {
@@ -93,23 +98,29 @@ final class CommandPalette extends VBox {
     private static Stream<Command> aboutSteps(ProjectModel model) {
         Project project = model.project();
         List<Command> commands = new ArrayList<>();
+        Map<String, String> captions = new HashMap<>();
         for (Step step : project.steps()) {
-            commands.add(new Command("Go to " + step.id(), step.type(), () -> model.selectStep(step.id())));
+            captions.put(step.id(), StepCaption.of(step));
+            commands.add(new Command("Go to " + captions.get(step.id()), step.id(), () -> model.selectStep(step.id())));
         }
         model.selectedStep().ifPresent(step -> {
             for (String input : StepGraph.inputs(step)) {
                 for (String feed : StepGraph.feeds(project, step.id())) {
                     project.port(feed).ifPresent(port -> {
                         Wire wire = new Wire(port, step.id(), input);
-                        commands.add(
-                                new Command("Wire " + input + " from " + feed, step.id(), () -> model.connect(wire)));
+                        commands.add(new Command(
+                                "Wire " + input + " from " + captions.get(port.step()),
+                                feed,
+                                () -> model.connect(wire)));
                     });
                 }
             }
             StepGraph.wires(project).stream()
                     .filter(wire -> wire.to().equals(step.id()))
                     .forEach(wire -> commands.add(new Command(
-                            "Disconnect " + wire.from().reference(), step.id(), () -> model.disconnect(wire))));
+                            "Disconnect " + captions.get(wire.from().step()),
+                            wire.from().reference(),
+                            () -> model.disconnect(wire))));
         });
         return commands.stream();
     }

@@ -19,5 +19,7 @@ public interface Dialogs {
 
     Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions);
 
+    Optional<Path> chooseFolder(String title, Path folder);
+
     Answer askToSave(String name);
 }

@@ -5,6 +5,7 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.ui.model.BackgroundTasks;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import java.nio.file.Path;
@@ -62,8 +63,10 @@ public final class ExportModel {
         });
     }
 
-    private static List<String> lines(List<Diagnostic> diagnostics) {
-        return diagnostics.stream().map(Diagnostic::line).toList();
+    private List<String> lines(List<Diagnostic> diagnostics) {
+        return diagnostics.stream()
+                .map(found -> StepMessage.of(found, document.project()).line(document.project()))
+                .toList();
     }
 
     private void start(ExportTarget target, String text, String activity, Function<Exporter, State> work) {

@@ -9,7 +9,6 @@ import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import javafx.application.Platform;
 import javafx.scene.control.Menu;
 import javafx.stage.Stage;
@@ -57,7 +56,7 @@ final class FileCommands {
     }
 
     void take(Path file) {
-        take(file, AutoLayout.freePlace(model.project(), Optional.empty()));
+        take(file, AutoLayout.freePlace(model.project()));
     }
 
     void take(Path file, Position place) {
@@ -92,6 +91,11 @@ final class FileCommands {
 
     void addFile() {
         dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions())
+                .ifPresent(this::take);
+    }
+
+    void addFolder() {
+        dialogs.chooseFolder("Add a folder of data files", model.document().folder())
                 .ifPresent(this::take);
     }
 

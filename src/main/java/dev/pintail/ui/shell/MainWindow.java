@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import dev.pintail.ui.editor.FunctionBrowser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -8,6 +9,8 @@ import dev.pintail.ui.canvas.PaletteView;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.control.Overlay;
 import dev.pintail.ui.form.FormView;
+import dev.pintail.ui.help.AboutPane;
+import dev.pintail.ui.help.HelpWindow;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.pane.DataPane;
@@ -55,6 +58,7 @@ public final class MainWindow {
     private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
+    private final HelpWindow help;
 
     @FXML
     private VBox top;
@@ -117,6 +121,7 @@ public final class MainWindow {
         this.canvas = new CanvasView(shell, files::take);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, files);
+        this.help = new HelpWindow(stage);
     }
 
     public static MainWindow show(Stage stage, DesignerModel designer, Dialogs dialogs) {
@@ -248,6 +253,7 @@ public final class MainWindow {
             case NEW -> files.startNew();
             case OPEN -> files.chooseProject();
             case ADD_FILE -> files.addFile();
+            case ADD_FOLDER -> files.addFolder();
             case IMPORT -> files.importScript();
             case SAVE -> files.save();
             case SAVE_AS -> files.saveAs();
@@ -278,6 +284,11 @@ public final class MainWindow {
                 files.alerts.askToConnect(designer.preview().refusedProperty().get());
             case RUN -> designer.run().run(model.document());
             case CANCEL -> designer.run().cancel();
+            case MANUAL -> help.show("designer.md");
+            case TUTORIAL -> help.show("tutorial.md");
+            case FUNCTIONS -> shell.overlay().show("Functions", new FunctionBrowser());
+case SHORTCUTS -> help.show("designer.md#keys");
+            case ABOUT -> shell.overlay().show("About Pintail", new AboutPane(logo()));
         }
     }
 

@@ -9,6 +9,7 @@ import javafx.application.Application;
 import javafx.scene.control.Alert;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
+import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Stage;
 
@@ -41,6 +42,14 @@ record SystemDialogs(Stage owner) implements Dialogs {
             public void start(Stage unused) {}
         };
         host.getHostServices().showDocument(path.toUri().toString());
+}
+
+@Override
+    public Optional<Path> chooseFolder(String title, Path folder) {
+        DirectoryChooser chooser = new DirectoryChooser();
+        chooser.setTitle(title);
+        chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
+        return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {

@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
 
 /** Puts a column's new name wherever later steps use the old one. The types of their options say where that is. */
 record ColumnRename(Project project, String old, String wanted) {
+    /** The type of an option that gives columns new names. */
+    static final OptionType<?> NEW_NAMES = new MapType<>(OptionType.COLUMN, OptionType.NAME);
+
     Project after(String id) {
         List<Wire> wires = StepGraph.wires(project);
         Set<String> carriers = new LinkedHashSet<>(List.of(id));
@@ -45,12 +48,12 @@ record ColumnRename(Project project, String old, String wanted) {
     private boolean endsName(Step step) {
         return Steps.named(step.type()).stream()
                 .flatMap(type -> type.options().stream())
-                .anyMatch(option -> option.type().equals(new MapType<>(OptionType.COLUMN, OptionType.NAME))
+                .anyMatch(option -> option.type().equals(NEW_NAMES)
                         && Json.members(step.options().get(option.name())).containsKey(old));
     }
 
     /** @param inputs those of the step's inputs that have the column */
-    private Step renamed(Step step, Set<String> inputs) {
+    Step renamed(Step step, Set<String> inputs) {
         return OptionValues.change(step, (type, stored) -> {
             if (type instanceof ColumnType column) {
                 boolean reached = inputs.contains(

@@ -19,7 +19,6 @@ import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.SheetOptions;
 import dev.pintail.step.io.table.FirstLines;
-import dev.pintail.step.option.Option;
 import dev.pintail.workspace.CheckMessages;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.ProjectPlanner;
@@ -29,6 +28,7 @@ import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.assist.FileImport;
 import dev.pintail.workspace.edit.Detections;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.edit.Wire;
 import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.inspect.JoinMatches;
@@ -263,16 +263,9 @@ public final class Preview {
         return plan(id).diagnostics();
     }
 
-    /** The label that a form gives to the option which a message is about. */
-    public Optional<String> label(Diagnostic diagnostic) {
-        return Optional.ofNullable(diagnostic.step())
-                .flatMap(document.project()::step)
-                .flatMap(step -> Steps.named(step.type()))
-                .stream()
-                .flatMap(type -> type.allOptions().stream())
-                .filter(option -> (diagnostic.option() + ".").startsWith(option.name() + "."))
-                .map(Option::label)
-                .findFirst();
+    /** A message in the words of the window. */
+    public StepMessage worded(Diagnostic diagnostic) {
+        return StepMessage.of(diagnostic, document.project());
     }
 
     /** What planning says about the whole project. */

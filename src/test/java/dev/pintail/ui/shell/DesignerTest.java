@@ -22,9 +22,9 @@ class DesignerTest extends WindowTest {
         dropFile(sandbox.path("ads.csv"), onCanvas(120, 80));
         expectRows("after", " Brand_DE |3", "Generic|12", "BRAND_de|4");
 
-        expectText("#step-numbers", "Clicks");
+        eventually(() -> assertThat(node("#step-numbers").getAccessibleText()).startsWith("Convert Clicks to numbers"));
         dragFromPalette("change a", onCanvas(370, 200));
-        expectState("convertx", "error", true);
+        expectState("convertx", "unfinished", true);
         wire("numbers", "main", "convertx");
         pick("#option-field", "Campaign");
         clickOn("#option-expression").write("{Campaign}.strip()");

@@ -7,7 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Answers in place of the system's dialogs, which have no headless form. */
 public final class ScriptedDialogs implements Dialogs {
-    volatile Path file;
+    public volatile Path file;
     volatile Answer answer = Answer.DISCARD;
     public final List<Path> opened = new CopyOnWriteArrayList<>();
 
@@ -23,6 +23,11 @@ public final class ScriptedDialogs implements Dialogs {
 
     @Override
     public Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions) {
+        return Optional.ofNullable(file);
+    }
+
+    @Override
+    public Optional<Path> chooseFolder(String title, Path folder) {
         return Optional.ofNullable(file);
     }
 
