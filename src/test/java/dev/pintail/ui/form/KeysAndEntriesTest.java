@@ -20,7 +20,9 @@ class KeysAndEntriesTest extends WindowTest {
         hit("#form .fix");
         expectRows("after", " Brand_DE |3|null|null", "Generic|12|Generic|Ann", "BRAND_de|4|null|null");
         expectText("#form", "2 left rows fail to match only through case, accents or spacing.");
-        hit("Ignore case, accents and spacing");
+        settle();
+expectText("#form .fix", "Ignore case, accents and spacing");
+hit("#form .fix");
         expectRows("after", " Brand_DE |3|brand_de|Bo", "Generic|12|Generic|Ann", "BRAND_de|4|brand_de|Bo");
     }
 
