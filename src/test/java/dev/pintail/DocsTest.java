@@ -14,8 +14,9 @@ class DocsTest {
     static Stream<org.junit.jupiter.params.provider.Arguments> pages() {
         return Stream.of(
                 org.junit.jupiter.params.provider.Arguments.of("docs/steps.md", StepReference.steps()),
-                org.junit.jupiter.params.provider.Arguments.of("docs/formula-functions.md", StepReference.formulaFunctions()),
-org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", StepReference.functions()),
+                org.junit.jupiter.params.provider.Arguments.of(
+                        "docs/formula-functions.md", StepReference.formulaFunctions()),
+                org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", StepReference.functions()),
                 org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", StepReference.sparkSupport()));
     }
 

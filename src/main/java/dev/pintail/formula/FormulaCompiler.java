@@ -1,32 +1,33 @@
 package dev.pintail.formula;
-import java.util.function.Supplier;
-import java.util.function.Function;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.formula.value.Cells;
-import dev.pintail.formula.function.FormulaFunction;
-import dev.pintail.formula.value.Operators;
-import java.math.BigDecimal;
-import dev.pintail.formula.function.CallArguments;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.IntStream;
-import dev.pintail.plan.Field;
-import dev.pintail.formula.value.Operand;
-import java.util.Locale;
-import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.expr.Expr;
-import java.util.Set;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.function.CallArguments;
+import dev.pintail.formula.function.FormulaFunction;
 import dev.pintail.formula.function.FormulaFunctions;
-import java.util.regex.Pattern;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.formula.value.Attempt;
-import java.util.LinkedHashSet;
-import dev.pintail.plan.Schema;
-import dev.pintail.formula.value.NumberOperators;
+import dev.pintail.formula.value.Cells;
 import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.formula.value.NumberOperators;
+import dev.pintail.formula.value.Operand;
+import dev.pintail.formula.value.Operators;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Turns the parts of a formula into values. */
 public final class FormulaCompiler {
@@ -58,7 +59,8 @@ public final class FormulaCompiler {
 
     /** The value after a conversion. A mistake in either is shown at the node. */
     public <T> T converted(FormulaNode node, Function<Operand, T> conversion) {
-        return DiagnosticException.placing(diagnostic -> diagnostic.at(node.span()), () -> conversion.apply(evaluate(node)));
+        return DiagnosticException.placing(
+                diagnostic -> diagnostic.at(node.span()), () -> conversion.apply(evaluate(node)));
     }
 
     private Operand evaluate(FormulaNode node) {
@@ -99,7 +101,6 @@ public final class FormulaCompiler {
         return value instanceof String text ? context.scope().withParameters(text) : Exprs.expr(value);
     }
 
-    
     private Field field(String name) {
         return context.scope().schema().field(name);
     }
@@ -121,14 +122,17 @@ public final class FormulaCompiler {
         } else if (ADDRESS.matcher(name).matches()) {
             throw Diagnostic.invalid("A formula names a column, and not a cell such as " + name + ".")
                     .withHint("Write the column's name in square brackets, as in "
-                            + FormulaText.column(schema.names().stream().findFirst().orElse("Cost")) + ".")
+                            + FormulaText.column(
+                                    schema.names().stream().findFirst().orElse("Cost")) + ".")
                     .error();
         }
         String hint = NameSuggestions.to(name, schema.names())
                 .map(column -> "Did you mean " + FormulaText.column(column) + "?")
                 .or(() -> FormulaFunctions.find(key).map(function -> "Write " + function.signature() + "."))
                 .orElse("Put a column's name in square brackets, and text in double quotes.");
-        throw Diagnostic.invalid("The name " + Wording.quote(name) + " is not known.").withHint(hint).error();
+        throw Diagnostic.invalid("The name " + Wording.quote(name) + " is not known.")
+                .withHint(hint)
+                .error();
     }
 
     /** Evaluates the body with one more variable. */
@@ -140,7 +144,8 @@ public final class FormulaCompiler {
         String key = name.toUpperCase(Locale.ROOT);
         List<List<FormulaNode>> rows = rows(definition);
         if (isSingle(rows)) {
-            Attempt<Operand> attempt = Attempt.of(context.block(), () -> value(rows.get(0).get(0)));
+            Attempt<Operand> attempt =
+                    Attempt.of(context.block(), () -> value(rows.get(0).get(0)));
             inner.put(key, () -> attempt.unless(Exprs.FALSE));
             innerArrays.remove(key);
         } else {
@@ -168,14 +173,22 @@ public final class FormulaCompiler {
         } else if (node instanceof FormulaNode.Name name) {
             return arrayVariables.getOrDefault(name.name().toUpperCase(Locale.ROOT), List.of(List.of(node)));
         } else if (node instanceof FormulaNode.Unary unary) {
-            return combined(node, List.of(rows(unary.operand())), parts -> new FormulaNode.Unary(unary.operator(), parts.get(0), node.span()));
+            return combined(
+                    node,
+                    List.of(rows(unary.operand())),
+                    parts -> new FormulaNode.Unary(unary.operator(), parts.get(0), node.span()));
         } else if (node instanceof FormulaNode.Binary binary) {
-            return combined(node, List.of(rows(binary.left()), rows(binary.right())),
+            return combined(
+                    node,
+                    List.of(rows(binary.left()), rows(binary.right())),
                     parts -> new FormulaNode.Binary(binary.operator(), parts.get(0), parts.get(1), node.span()));
         } else if (node instanceof FormulaNode.Call call) {
             FormulaFunction function = FormulaFunctions.called(call);
-            List<List<List<FormulaNode>>> arguments = IntStream.range(0, call.arguments().size())
-                    .mapToObj(i -> function.takesArrayAt(i) ? List.of(List.of(call.arguments().get(i))) : rows(call.arguments().get(i)))
+            List<List<List<FormulaNode>>> arguments = IntStream.range(
+                            0, call.arguments().size())
+                    .mapToObj(i -> function.takesArrayAt(i)
+                            ? List.of(List.of(call.arguments().get(i)))
+                            : rows(call.arguments().get(i)))
                     .toList();
             return combined(node, arguments, parts -> new FormulaNode.Call(call.name(), parts, node.span()));
         }
@@ -200,13 +213,18 @@ public final class FormulaCompiler {
             FormulaNode whole, List<List<List<FormulaNode>>> parts, Function<List<FormulaNode>, FormulaNode> build) {
         int height = parts.stream().mapToInt(List::size).max().orElse(1);
         int width = parts.stream().mapToInt(part -> part.get(0).size()).max().orElse(1);
-        if (parts.stream().anyMatch(part -> (part.size() != 1 && part.size() != height) || (part.get(0).size() != 1 && part.get(0).size() != width))) {
-            throw Diagnostic.invalid("The arrays in this part differ in size.").at(whole.span()).error();
+        if (parts.stream()
+                .anyMatch(part -> (part.size() != 1 && part.size() != height)
+                        || (part.get(0).size() != 1 && part.get(0).size() != width))) {
+            throw Diagnostic.invalid("The arrays in this part differ in size.")
+                    .at(whole.span())
+                    .error();
         }
         return IntStream.range(0, height)
                 .mapToObj(row -> IntStream.range(0, width)
                         .mapToObj(column -> build.apply(parts.stream()
-                                .map(part -> part.get(row % part.size()).get(column % part.get(0).size()))
+                                .map(part -> part.get(row % part.size())
+                                        .get(column % part.get(0).size()))
                                 .toList()))
                         .toList())
                 .toList();

@@ -1,18 +1,19 @@
 package dev.pintail.formula;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.formula.value.Operand;
-import java.util.function.Function;
-import dev.pintail.python.Scope;
+
+import dev.pintail.formula.value.Attempt;
 import dev.pintail.formula.value.Cells;
 import dev.pintail.formula.value.Coercions;
-import dev.pintail.python.CompiledExpression;
-import dev.pintail.plan.expr.Expr;
-import java.util.List;
-import dev.pintail.python.PythonExpressions;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.formula.value.Attempt;
-import dev.pintail.plan.Field;
 import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.formula.value.Operand;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.python.CompiledExpression;
+import dev.pintail.python.PythonExpressions;
+import dev.pintail.python.Scope;
+import java.util.List;
+import java.util.function.Function;
 
 /** Compiles one Excel formula into a block. The rows in which it gives an error value fail in that block. */
 public final class FormulaExpression implements CompiledExpression {

@@ -1,8 +1,9 @@
 package dev.pintail.python;
-import java.util.List;
-import java.util.Set;
+
 import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Expr;
+import java.util.List;
+import java.util.Set;
 
 /** One expression that is compiled into a block, in Python or as a formula. */
 public interface CompiledExpression {

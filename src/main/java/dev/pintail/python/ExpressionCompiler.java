@@ -275,14 +275,14 @@ final class ExpressionCompiler {
     }
 
     /** The node's truth as the test of a conditional expression, with None where that would be None. */
-Expr decision(Node test) {
-Expr holds = new ExpressionCompiler(context.withinTest(), block, locals, enclosed).truth(test);
-Expr refused = block.raisedSince(Block.Concern.REFUSED_NONE, 0);
-block.take(Block.Concern.REFUSED_NONE);
-return Exprs.when(refused, Exprs.none(Type.BOOLEAN), holds);
-}
+    Expr decision(Node test) {
+        Expr holds = new ExpressionCompiler(context.withinTest(), block, locals, enclosed).truth(test);
+        Expr refused = block.raisedSince(Block.Concern.REFUSED_NONE, 0);
+        block.take(Block.Concern.REFUSED_NONE);
+        return Exprs.when(refused, Exprs.none(Type.BOOLEAN), holds);
+    }
 
-/** Something that the input lacks is an error, except in a branch that no row takes. */
+    /** Something that the input lacks is an error, except in a branch that no row takes. */
     private Value absent(Diagnostic missing, Span span) {
         if (block.taken().equals(Exprs.TRUE)) {
             throw missing.at(span).error();

@@ -91,7 +91,7 @@ public final class PythonExpressions implements CompiledExpression {
     }
 
     @Override
-public List<Ordering> orderings() {
+    public List<Ordering> orderings() {
         return List.copyOf(findings.orderings);
     }
 

@@ -1,11 +1,9 @@
 package dev.pintail.step;
-import dev.pintail.step.expression.MissingEqualsSign;
-import dev.pintail.formula.FormulaExpression;
-import dev.pintail.python.CompiledExpression;
-import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.formula.FormulaExpression;
+import dev.pintail.formula.FormulaParser;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Query;
@@ -18,12 +16,14 @@ import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.python.CompiledExpression;
 import dev.pintail.python.PythonExpressions;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
 import dev.pintail.python.Scope;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.Lookups;
+import dev.pintail.step.expression.MissingEqualsSign;
 import dev.pintail.step.expression.TextOrderCheck;
 import dev.pintail.step.option.SourceCode;
 import java.util.ArrayList;
@@ -69,11 +69,11 @@ public final class RowBuilder {
     }
 
     /** The same, but None where a None keeps it from being decided. */
-public Expr decision(SourceCode code) {
-return compile(code, CompiledExpression::decision);
-}
+    public Expr decision(SourceCode code) {
+        return compile(code, CompiledExpression::decision);
+    }
 
-/** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
+    /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
     public Expr allTrue(List<SourceCode> conditions) {
         Expr all = Exprs.TRUE;
         for (SourceCode condition : conditions) {
@@ -88,7 +88,10 @@ return compile(code, CompiledExpression::decision);
             if (FormulaParser.isFormula(code.source())) {
                 return checked(new FormulaExpression(code.source(), scope, block), result);
             }
-            return MissingEqualsSign.check(code, schema, () -> checked(new PythonExpressions(code.source(), code.subject(), scope, block), result));
+            return MissingEqualsSign.check(
+                    code,
+                    schema,
+                    () -> checked(new PythonExpressions(code.source(), code.subject(), scope, block), result));
         });
     }
 

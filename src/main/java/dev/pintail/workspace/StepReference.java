@@ -1,7 +1,7 @@
 package dev.pintail.workspace;
-import dev.pintail.formula.function.FormulaFunctions;
 
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.function.FormulaFunctions;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.nexla.NexlaFunctions;
 import dev.pintail.project.Json;
@@ -49,12 +49,17 @@ public final class StepReference {
 
     /** The page docs/formula-functions.md. */
     public static String formulaFunctions() {
-        StringBuilder text = new StringBuilder("# Excel functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
-                + "You can use these in [formulas](formulas.md). An argument in square brackets may be left out.\n");
+        StringBuilder text = new StringBuilder(
+                "# Excel functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
+                        + "You can use these in [formulas](formulas.md). An argument in square brackets may be left out.\n");
         for (FormulaFunctions.Category category : FormulaFunctions.Category.values()) {
-            text.append("\n## " + category.title() + "\n\n").append(functionTable(category.functions().stream()
-                    .map(function -> List.of(code(function.signature()), function.help(), code("=" + function.example()) + " gives " + code(function.result())))
-                    .toList()));
+            text.append("\n## " + category.title() + "\n\n")
+                    .append(functionTable(category.functions().stream()
+                            .map(function -> List.of(
+                                    code(function.signature()),
+                                    function.help(),
+                                    code("=" + function.example()) + " gives " + code(function.result())))
+                            .toList()));
         }
         return text.toString();
     }

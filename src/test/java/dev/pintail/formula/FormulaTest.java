@@ -1,35 +1,35 @@
 package dev.pintail.formula;
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.math.BigDecimal;
-import java.sql.SQLException;
-import java.io.IOException;
-import java.util.Map;
-import java.util.stream.Stream;
-import dev.pintail.sql.spark.Spark;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.api.Named;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.CsvFileSource;
-import dev.pintail.formula.function.FormulaFunctions;
-import dev.pintail.formula.function.FormulaFunction;
-import dev.pintail.project.Json;
-import java.util.Locale;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.List;
-import dev.pintail.Sandbox;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.formula.function.FormulaFunction;
+import dev.pintail.formula.function.FormulaFunctions;
+import dev.pintail.project.Json;
+import dev.pintail.sql.spark.Spark;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class FormulaTest {
     private static final String ROW = """
@@ -50,7 +50,8 @@ class FormulaTest {
     }
 
     private static String adding(String expression) {
-        return "{\"type\": \"addfieldx\", \"field\": \"v\", \"expression\": " + Json.oneLine(expression) + "}, {\"type\": \"cut\", \"fields\": [\"v\"]}";
+        return "{\"type\": \"addfieldx\", \"field\": \"v\", \"expression\": " + Json.oneLine(expression)
+                + "}, {\"type\": \"cut\", \"fields\": [\"v\"]}";
     }
 
     private static String steps(String expression) {
@@ -73,21 +74,37 @@ class FormulaTest {
 
     /** Steps that give one column for each formula. */
     private static String computing(List<String> formulas) {
-        List<String> names = IntStream.range(0, formulas.size()).mapToObj(i -> "v" + i).toList();
-        return Sandbox.afterReading("in.json", PREPARED + IntStream.range(0, formulas.size())
-                .mapToObj(i -> ", " + Json.oneLine(Map.of("type", "addfieldx", "field", names.get(i), "expression", formulas.get(i))))
-                .collect(Collectors.joining()) + ", " + Json.oneLine(Map.of("type", "cut", "fields", names)));
+        List<String> names =
+                IntStream.range(0, formulas.size()).mapToObj(i -> "v" + i).toList();
+        return Sandbox.afterReading(
+                "in.json",
+                PREPARED
+                        + IntStream.range(0, formulas.size())
+                                .mapToObj(i -> ", "
+                                        + Json.oneLine(Map.of(
+                                                "type",
+                                                "addfieldx",
+                                                "field",
+                                                names.get(i),
+                                                "expression",
+                                                formulas.get(i))))
+                                .collect(Collectors.joining())
+                        + ", " + Json.oneLine(Map.of("type", "cut", "fields", names)));
     }
 
     private void assertResults(List<String> lines) {
         Map<String, Object> row = sandbox.resultRecords().get(0);
-        assertThat(IntStream.range(0, lines.size()).mapToObj(i -> formula(lines.get(i)).substring(1) + " => " + Json.oneLine(row.get("v" + i))).filter(line -> !lines.contains(line))).isEmpty();
+        assertThat(IntStream.range(0, lines.size())
+                        .mapToObj(i -> formula(lines.get(i)).substring(1) + " => " + Json.oneLine(row.get("v" + i)))
+                        .filter(line -> !lines.contains(line)))
+                .isEmpty();
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("sections")
     void givesExcelsValuesInARunAndInAScript(String section, List<String> lines) throws SQLException {
-        sandbox.run(computing(lines.stream().map(FormulaTest::formula).toList())).succeeds();
+        sandbox.run(computing(lines.stream().map(FormulaTest::formula).toList()))
+                .succeeds();
         assertResults(lines);
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
@@ -99,11 +116,14 @@ class FormulaTest {
     @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
     void givesTheSameOnSpark(String section, List<String> all) throws IOException {
         // Spark takes no pattern from a row.
-        List<String> lines = all.stream().filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&")).toList();
+        List<String> lines = all.stream()
+                .filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&"))
+                .toList();
         // Spark takes minutes to plan a chain of 50 formulas.
         for (int from = 0; from < lines.size(); from += 6) {
             List<String> some = lines.subList(from, Math.min(lines.size(), from + 6));
-            sandbox.project(computing(some.stream().map(FormulaTest::formula).toList()) + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+            sandbox.project(computing(some.stream().map(FormulaTest::formula).toList())
+                    + ", {\"type\": \"write\", \"path\": \"result.json\"}");
             assertThat(Spark.run(sandbox)).as(some.toString()).isEmpty();
             Spark.joinParts(sandbox, "result.json");
             assertResults(some);
@@ -115,14 +135,21 @@ class FormulaTest {
     @EnumSource
     void eachFunctionGivesItsExample(FormulaFunctions.Category category) {
         List<FormulaFunction> functions = category.functions();
-        sandbox.run(computing(functions.stream().map(function -> "=" + function.example()).toList())).succeeds();
+        sandbox.run(computing(functions.stream()
+                        .map(function -> "=" + function.example())
+                        .toList()))
+                .succeeds();
         Map<String, Object> row = sandbox.resultRecords().get(0);
         for (int i = 0; i < functions.size(); i++) {
             FormulaFunction function = functions.get(i);
             Object value = row.get("v" + i);
-            String shown = value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString() : value.toString();
+            String shown = value instanceof Number
+                    ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+                    : value.toString();
             assertThat(function.example()).contains(function.name() + "(");
-            assertThat(value instanceof Boolean ? shown.toUpperCase(Locale.ROOT) : shown).as(function.example()).isEqualTo(function.result().replace("\"", ""));
+            assertThat(value instanceof Boolean ? shown.toUpperCase(Locale.ROOT) : shown)
+                    .as(function.example())
+                    .isEqualTo(function.result().replace("\"", ""));
         }
     }
 
@@ -189,14 +216,18 @@ class FormulaTest {
     @Test
     void aMixedColumnIsTakenCellByCell() {
         String mixed = "m\n5\n\"n/a\"\nnull\n2.5\n";
-        assertThat(sandbox.rows(mixed, adding("=IF(ISNUMBER([m]),[m]*2,SUM([@m],-1))"))).isEqualTo("v\n10.0\n-1.0\n-1.0\n5.0\n");
-        assertThat(sandbox.table("in.json", "m\n5\n\"7\"\n").failure(1, Sandbox.afterReading("in.json", adding("=SUM([@m],1)")))).contains("would leave out '7'");
+        assertThat(sandbox.rows(mixed, adding("=IF(ISNUMBER([m]),[m]*2,SUM([@m],-1))")))
+                .isEqualTo("v\n10.0\n-1.0\n-1.0\n5.0\n");
+        assertThat(sandbox.table("in.json", "m\n5\n\"7\"\n")
+                        .failure(1, Sandbox.afterReading("in.json", adding("=SUM([@m],1)"))))
+                .contains("would leave out '7'");
     }
 
     @Test
     void textThatIsAllNumbersIsNotOrderedAsText() {
         sandbox.table("in.json", "a, b\n\"9\", \"100\"\n");
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", adding("=[a]>[b]")))).contains("convertnumbers");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", adding("=[a]>[b]"))))
+                .contains("convertnumbers");
     }
 
     @Test
@@ -208,6 +239,7 @@ class FormulaTest {
 
     @Test
     void aRenamedColumnIsRenamedInFormulas() {
-        assertThat(FormulaText.renamed("=[a]&\"[a]\"&SUM([@[a]:[b]],a)", "a", "x [1]")).isEqualTo("=[x '[1']]&\"[a]\"&SUM([@[x '[1']]:[b]],[x '[1']])");
+        assertThat(FormulaText.renamed("=[a]&\"[a]\"&SUM([@[a]:[b]],a)", "a", "x [1]"))
+                .isEqualTo("=[x '[1']]&\"[a]\"&SUM([@[x '[1']]:[b]],[x '[1']])");
     }
 }

@@ -119,7 +119,7 @@ class OrderAtSizeTest {
             {'type': 'sort', 'by': [{'field': 'same'}]}""";
 
     /** The rows are numbered as they come. The header that is put above them is removed again. */
-private static final String NUMBERING = """
+    private static final String NUMBERING = """
             {'id': 'rows', 'type': 'cut', 'fields': ['i']},
             {'type': 'head', 'rows': 2},
             {'type': 'addfield', 'field': 'i', 'value': 'i'},
@@ -131,7 +131,7 @@ private static final String NUMBERING = """
             {'type': 'convertnumbers', 'fields': ['i']},
             {'type': 'select', 'where': '{i} == {place}'}""";
 
-private static final String PICKING = """
+    private static final String PICKING = """
             {'type': 'convertnumbers', 'fields': ['i']},
             {'id': 'numbers', 'type': 'join', 'right': 'keys', 'left_keys': ['pad'], 'right_keys': ['c'], 'how': 'anti', 'match': 'loose'},
             {'id': 'changed', 'type': 'addfield', 'field': 'c', 'value': 'other'},
@@ -141,8 +141,8 @@ private static final String PICKING = """
             {'type': 'sample', 'rows': 99999},
             {'type': 'tail', 'rows': 99999}""";
 
-/** Few rows can become columns, so the others pass by. */
-private static final String RESHAPING = """
+    /** Few rows can become columns, so the others pass by. */
+    private static final String RESHAPING = """
             {'type': 'convertnumbers', 'fields': ['i']},
             {'type': 'select', 'where': '{i} % 100 == 0'},
             {'type': 'addfield', 'field': 'day', 'value': '2026-01-05'},
@@ -154,7 +154,21 @@ private static final String RESHAPING = """
             {'type': 'transpose'},
             {'type': 'append', 'tables': ['later']}""";
 
-private static final Map<String, String> CHAINS = Map.of("streaming", STREAMING, "storing", STORING, "looking up", LOOKING_UP, "sorting", SORTING, "numbering", NUMBERING, "picking", PICKING, "reshaping", RESHAPING);
+    private static final Map<String, String> CHAINS = Map.of(
+            "streaming",
+            STREAMING,
+            "storing",
+            STORING,
+            "looking up",
+            LOOKING_UP,
+            "sorting",
+            SORTING,
+            "numbering",
+            NUMBERING,
+            "picking",
+            PICKING,
+            "reshaping",
+            RESHAPING);
     private static final Map<String, String> SOURCES = Map.of(
             "csv", "{'type': 'read', 'path': 'big.csv'}",
             "parquet", "{'type': 'read', 'path': 'big.parquet'}",

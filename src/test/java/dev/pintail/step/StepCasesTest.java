@@ -1,6 +1,4 @@
 package dev.pintail.step;
-import java.util.List;
-import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -12,6 +10,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,16 +27,17 @@ class StepCasesTest {
     /** Paragraphs of a name, an input, steps and what they give, in the notation of {@link Tables}. */
     static Stream<Arguments> cases() throws IOException {
         List<Arguments> cases = new ArrayList<>();
-for (String file : List.of("cases.txt", "option-cases.txt")) {
-try (InputStream text = StepCasesTest.class.getResourceAsStream(file)) {
-Stream.of(new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n\n"))
-.forEach(paragraph -> cases.add(Arguments.of(paragraph.lines().toArray())));
-}
-}
-return cases.stream();
-}
+        for (String file : List.of("cases.txt", "option-cases.txt")) {
+            try (InputStream text = StepCasesTest.class.getResourceAsStream(file)) {
+                Stream.of(new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n\n"))
+                        .forEach(paragraph ->
+                                cases.add(Arguments.of(paragraph.lines().toArray())));
+            }
+        }
+        return cases.stream();
+    }
 
-@ParameterizedTest(name = "{0}")
+    @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void gives(String name, String input, String steps, String expected) throws SQLException {
         Tables.check(sandbox(), input, steps, expected);

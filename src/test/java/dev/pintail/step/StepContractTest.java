@@ -83,10 +83,19 @@ class StepContractTest {
     /** Not those whose options or results spell a column's name inside a longer text, nor a database that ignores case. */
     static Stream<Case> examplesWithWholeNames() {
         return examplesWithInput()
-                .filter(each ->
-                        !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "transpose", "compare", "groupby", "sql", "writedb")
-                                        .contains(each.type.name())
-                                && each.type.category() != StepCategory.CODE);
+                .filter(each -> !Set.of(
+                                        "cutre",
+                                        "cutoutre",
+                                        "suffixcolumns",
+                                        "sumup",
+                                        "melt",
+                                        "transpose",
+                                        "compare",
+                                        "groupby",
+                                        "sql",
+                                        "writedb")
+                                .contains(each.type.name())
+                        && each.type.category() != StepCategory.CODE);
     }
 
     static List<StepType> types() {

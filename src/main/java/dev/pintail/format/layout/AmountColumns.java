@@ -110,10 +110,12 @@ final class AmountColumns {
     }
 
     static boolean isRatioName(String name) {
-return name.contains("%") || name.contains("/") || ColumnNameHeuristics.words(name).stream().anyMatch(RATIO_WORDS::contains);
-}
+        return name.contains("%")
+                || name.contains("/")
+                || ColumnNameHeuristics.words(name).stream().anyMatch(RATIO_WORDS::contains);
+    }
 
-static boolean isKeyName(List<String> words) {
+    static boolean isKeyName(List<String> words) {
         return !words.isEmpty()
                 && KEY_WORDS.contains(words.get(words.size() - 1).toLowerCase(Locale.ROOT));
     }

@@ -22,9 +22,11 @@ public final class ColumnNameHeuristics {
                             + " sales orders nom ville pays nombre ciudad")
                     .split(" ", -1));
 
-    private static final Set<String> NEVER_SUMMED = Set.of(
-("year yr fy jahr quarter month week weekday day hour age index rank row key phone account pct percentage margin roi cvr price score rating latitude longitude").split(" ", -1));
-private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll}+|\\p{Lu}+)\\W*");
+    private static final Set<String> NEVER_SUMMED =
+            Set.of(("year yr fy jahr quarter month week weekday day hour age index"
+                            + " rank row key phone account pct percentage margin roi cvr price score rating latitude longitude")
+                    .split(" ", -1));
+    private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll}+|\\p{Lu}+)\\W*");
     private static final Pattern WORD = Pattern.compile("\\p{Lu}?\\p{Ll}+|\\p{L}+");
     private static final Pattern WORDS_ALONE = Pattern.compile("\\p{L}[\\p{L} _-]*");
     private static final int FEWEST_COMPARED = 2;
@@ -40,18 +42,22 @@ private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll
     }
 
     /** Whether the name is that of a ratio, an id or a period, whose sum means nothing. */
-public static boolean isNeverSummed(String name) {
-List<String> words = words(name);
-return AmountColumns.isRatioName(name) || AmountColumns.isKeyName(words)
-|| (!words.isEmpty() && NEVER_SUMMED.contains(words.get(words.size() - 1)) && !namesPeriodOfAmount(words));
-}
+    public static boolean isNeverSummed(String name) {
+        List<String> words = words(name);
+        return AmountColumns.isRatioName(name)
+                || AmountColumns.isKeyName(words)
+                || (!words.isEmpty()
+                        && NEVER_SUMMED.contains(words.get(words.size() - 1))
+                        && !namesPeriodOfAmount(words));
+    }
 
-/** Such as "Sales last year". */
-private static boolean namesPeriodOfAmount(List<String> words) {
-return words.stream().anyMatch(Set.of("this", "last", "next", "prior", "previous", "current", "full")::contains);
-}
+    /** Such as "Sales last year". */
+    private static boolean namesPeriodOfAmount(List<String> words) {
+        return words.stream()
+                .anyMatch(Set.of("this", "last", "next", "prior", "previous", "current", "full")::contains);
+    }
 
-/** Whether the text is plain words, and every one of the values is an address, a code or a number. */
+    /** Whether the text is plain words, and every one of the values is an address, a code or a number. */
     public static boolean standsOut(String text, List<String> values) {
         List<String> filled =
                 values.stream().filter(value -> !CellShape.isEmpty(value)).toList();

@@ -1,14 +1,15 @@
 package dev.pintail.formula.format;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Expr;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Op;
+
+import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.formula.value.NumberOperators;
 import dev.pintail.formula.value.Serials;
 import dev.pintail.function.time.DateParts;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
-import dev.pintail.formula.value.NumberOperators;
-import dev.pintail.formula.value.FormulaContext;
+import java.util.List;
 
 /** Writes a date or a time by one section of a format code, in English. */
 final class DateFormatter {
@@ -31,7 +32,10 @@ final class DateFormatter {
             } else if (token.kind() == FormatCode.Kind.DATE && token.text().equals("mmmmm")) {
                 own = Op.SLICE.of(Op.FORMAT_TIME.of(time, "%b"), 1, 1);
             } else if (token.kind() == FormatCode.Kind.AM_PM && token.text().length() == "A/P".length()) {
-                own = Exprs.when(Op.LESS.of(DateParts.part(Exprs.cast(time, Type.TIMESTAMP), "hour"), 12), token.text().substring(0, 1), token.text().substring(2));
+                own = Exprs.when(
+                        Op.LESS.of(DateParts.part(Exprs.cast(time, Type.TIMESTAMP), "hour"), 12),
+                        token.text().substring(0, 1),
+                        token.text().substring(2));
             } else {
                 pattern.append(strftime(token, section.has(FormatCode.Kind.AM_PM)));
             }

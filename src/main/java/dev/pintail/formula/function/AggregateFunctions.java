@@ -1,39 +1,61 @@
 package dev.pintail.formula.function;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.formula.value.Operand;
-import dev.pintail.formula.FormulaNode;
-import java.util.function.Function;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.formula.value.Coercions;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.formula.value.Scalar;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.formula.value.FormulaError;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.pintail.formula.value.ComparisonOperators;
-import dev.pintail.plan.expr.Exprs;
-import java.util.regex.Matcher;
-import java.util.stream.Stream;
-import dev.pintail.formula.value.Serials;
-import dev.pintail.plan.expr.Op;
+import dev.pintail.formula.FormulaNode;
 import dev.pintail.formula.value.Attempt;
-import dev.pintail.formula.value.NumberParsing;
-import dev.pintail.formula.value.NumberOperators;
-import java.util.stream.IntStream;
+import dev.pintail.formula.value.Coercions;
+import dev.pintail.formula.value.ComparisonOperators;
 import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.formula.value.FormulaError;
+import dev.pintail.formula.value.NumberOperators;
+import dev.pintail.formula.value.NumberParsing;
+import dev.pintail.formula.value.Operand;
+import dev.pintail.formula.value.Scalar;
+import dev.pintail.formula.value.Serials;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Sums, extremes and counts of several cells in one row. Blank cells do not count. */
 final class AggregateFunctions {
-    private static final String WHOLE_COLUMN = "Total it with an aggregate step. For several cells of this row, write [@[First]:[Last]].";
+    private static final String WHOLE_COLUMN =
+            "Total it with an aggregate step. For several cells of this row, write [@[First]:[Last]].";
     private static final Pattern CRITERION = Pattern.compile("(?s)(<=|>=|<>|[<>=])?(.*)");
     private static final Expr ZERO = Exprs.expr(0);
 
     static final List<FormulaFunction> ALL = List.of(
-            FormulaFunction.of("SUM(*number, ...)", "The sum. [@[Jan]:[Dec]] stands for the cells from one column to another.", "SUM(1,2.5)", "3.5", call -> sum(call, numbers(call, call.size()))),
-            FormulaFunction.of("AVERAGE(*number, ...)", "The mean.", "AVERAGE(1,2)", "1.5", call -> mean(call, numbers(call, call.size()))),
-            new FormulaFunction("MIN(*number, ...)", "The least number, or the earliest date.", "MIN(7,3)", "3", call -> extreme(call, Op.LEAST)),
-            new FormulaFunction("MAX(*number, ...)", "The greatest number, or the latest date.", "MAX(-7,0)", "0", call -> extreme(call, Op.GREATEST)),
+            FormulaFunction.of(
+                    "SUM(*number, ...)",
+                    "The sum. [@[Jan]:[Dec]] stands for the cells from one column to another.",
+                    "SUM(1,2.5)",
+                    "3.5",
+                    call -> sum(call, numbers(call, call.size()))),
+            FormulaFunction.of(
+                    "AVERAGE(*number, ...)",
+                    "The mean.",
+                    "AVERAGE(1,2)",
+                    "1.5",
+                    call -> mean(call, numbers(call, call.size()))),
+            new FormulaFunction(
+                    "MIN(*number, ...)",
+                    "The least number, or the earliest date.",
+                    "MIN(7,3)",
+                    "3",
+                    call -> extreme(call, Op.LEAST)),
+            new FormulaFunction(
+                    "MAX(*number, ...)",
+                    "The greatest number, or the latest date.",
+                    "MAX(-7,0)",
+                    "0",
+                    call -> extreme(call, Op.GREATEST)),
             FormulaFunction.of("MEDIAN(*number, ...)", "The number in the middle.", "MEDIAN(1,10,4)", "4", call -> {
                 List<Expr> numbers = numbers(call, call.size());
                 Expr sorted = sorted(call, numbers);
@@ -41,26 +63,79 @@ final class AggregateFunctions {
                 call.fail(Op.EQUAL.of(count, 0), FormulaError.NUMBER, "got no number");
                 Expr lower = call.let(Op.ITEM.of(sorted, Op.QUOTIENT.of(Op.ADD.of(count, 1), 2)));
                 Expr upper = call.let(Op.ITEM.of(sorted, Op.ADD.of(Op.QUOTIENT.of(count, 2), 1)));
-                return NumberOperators.divide(call.context(), NumberOperators.add(call.context(), lower, upper), Exprs.expr(2));
+                return NumberOperators.divide(
+                        call.context(), NumberOperators.add(call.context(), lower, upper), Exprs.expr(2));
             }),
-            FormulaFunction.of("LARGE(*numbers, rank)", "The nth greatest number.", "LARGE({1,10,4},2)", "4", call -> ranked(call, true)),
-            FormulaFunction.of("SMALL(*numbers, rank)", "The nth least number.", "SMALL({1,10,4},1)", "1", call -> ranked(call, false)),
-            FormulaFunction.of("STDEV(*number, ...)", "The standard deviation of a sample.", "STDEV(1,3,5)", "2", call -> deviation(call, 1)),
-            FormulaFunction.of("STDEV.S(*number, ...)", "The same as STDEV.", "STDEV.S(1,3,5)", "2", call -> deviation(call, 1)),
-            FormulaFunction.of("STDEV.P(*number, ...)", "The standard deviation of a whole population.", "STDEV.P(1,3)", "1", call -> deviation(call, 0)),
+            FormulaFunction.of(
+                    "LARGE(*numbers, rank)",
+                    "The nth greatest number.",
+                    "LARGE({1,10,4},2)",
+                    "4",
+                    call -> ranked(call, true)),
+            FormulaFunction.of(
+                    "SMALL(*numbers, rank)",
+                    "The nth least number.",
+                    "SMALL({1,10,4},1)",
+                    "1",
+                    call -> ranked(call, false)),
+            FormulaFunction.of(
+                    "STDEV(*number, ...)",
+                    "The standard deviation of a sample.",
+                    "STDEV(1,3,5)",
+                    "2",
+                    call -> deviation(call, 1)),
+            FormulaFunction.of(
+                    "STDEV.S(*number, ...)", "The same as STDEV.", "STDEV.S(1,3,5)", "2", call -> deviation(call, 1)),
+            FormulaFunction.of(
+                    "STDEV.P(*number, ...)",
+                    "The standard deviation of a whole population.",
+                    "STDEV.P(1,3)",
+                    "1",
+                    call -> deviation(call, 0)),
             FormulaFunction.of("PRODUCT(*number, ...)", "The numbers multiplied.", "PRODUCT(2,3,4)", "24", call -> {
                 List<Expr> numbers = numbers(call, call.size());
                 return Exprs.when(Op.EQUAL.of(count(call, numbers), 0), 0, product(call, numbers, 1));
             }),
-            FormulaFunction.of("SUMPRODUCT(*numbers, ...)", "Multiplies lists item by item, and adds up.", "SUMPRODUCT({1,2},{10,20})", "50", AggregateFunctions::sumOfProducts),
-            FormulaFunction.of("COUNT(*value, ...)", "How many of the values are numbers or dates.", "COUNT(1,\"a\",1/0)", "1", call -> counted(call, Exprs.FALSE, scalar -> {
-                scalar.refuseTextColumn(Scalar.Kind.NUMBER);
-                return scalar.is(Scalar.Kind.NUMBER) || scalar.is(Scalar.Kind.DATE) ? oneIf(Exprs.not(scalar.isBlank())) : ZERO;
-            })),
-            FormulaFunction.of("COUNTA(*value, ...)", "How many of the values are not blank.", "COUNTA(1,\"a\")", "2",
-                    call -> counted(call, Exprs.TRUE, scalar -> scalar.expr().type().is(Type.Kind.LIST) ? Exprs.coalesce(Op.LENGTH.of(scalar.expr()), 0) : oneIf(Exprs.not(scalar.isBlank())))),
-            FormulaFunction.of("COUNTBLANK(*values)", "How many of the values are blank.", "COUNTBLANK({\"a\",\"\"})", "1", call -> counted(call, Exprs.FALSE, scalar -> oneIf(Exprs.isEmpty(scalar.expr())))),
-            FormulaFunction.of("COUNTIF(*values, criterion)", "How many of the values meet a criterion, such as \">5\" or \"*brand*\".", "COUNTIF({3,7,9},\">5\")", "2", AggregateFunctions::countIf));
+            FormulaFunction.of(
+                    "SUMPRODUCT(*numbers, ...)",
+                    "Multiplies lists item by item, and adds up.",
+                    "SUMPRODUCT({1,2},{10,20})",
+                    "50",
+                    AggregateFunctions::sumOfProducts),
+            FormulaFunction.of(
+                    "COUNT(*value, ...)",
+                    "How many of the values are numbers or dates.",
+                    "COUNT(1,\"a\",1/0)",
+                    "1",
+                    call -> counted(call, Exprs.FALSE, scalar -> {
+                        scalar.refuseTextColumn(Scalar.Kind.NUMBER);
+                        return scalar.is(Scalar.Kind.NUMBER) || scalar.is(Scalar.Kind.DATE)
+                                ? oneIf(Exprs.not(scalar.isBlank()))
+                                : ZERO;
+                    })),
+            FormulaFunction.of(
+                    "COUNTA(*value, ...)",
+                    "How many of the values are not blank.",
+                    "COUNTA(1,\"a\")",
+                    "2",
+                    call -> counted(
+                            call,
+                            Exprs.TRUE,
+                            scalar -> scalar.expr().type().is(Type.Kind.LIST)
+                                    ? Exprs.coalesce(Op.LENGTH.of(scalar.expr()), 0)
+                                    : oneIf(Exprs.not(scalar.isBlank())))),
+            FormulaFunction.of(
+                    "COUNTBLANK(*values)",
+                    "How many of the values are blank.",
+                    "COUNTBLANK({\"a\",\"\"})",
+                    "1",
+                    call -> counted(call, Exprs.FALSE, scalar -> oneIf(Exprs.isEmpty(scalar.expr())))),
+            FormulaFunction.of(
+                    "COUNTIF(*values, criterion)",
+                    "How many of the values meet a criterion, such as \">5\" or \"*brand*\".",
+                    "COUNTIF({3,7,9},\">5\")",
+                    "2",
+                    AggregateFunctions::countIf));
 
     private AggregateFunctions() {}
 
@@ -73,7 +148,10 @@ final class AggregateFunctions {
         if (arguments == 1) {
             call.refuseWholeColumn(0, WHOLE_COLUMN);
         }
-        return IntStream.range(0, arguments).mapToObj(call::items).flatMap(List::stream).toList();
+        return IntStream.range(0, arguments)
+                .mapToObj(call::items)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<Expr> numbers(CallArguments call, int arguments) {
@@ -81,7 +159,8 @@ final class AggregateFunctions {
     }
 
     private static Expr number(CallArguments call, FormulaNode item) {
-        return call.compiler().converted(item, value -> call.context().map(value, scalar -> number(call, item, scalar)));
+        return call.compiler()
+                .converted(item, value -> call.context().map(value, scalar -> number(call, item, scalar)));
     }
 
     /** None for what Excel skips: a blank, and text or a logical value that is in a cell or an array. */
@@ -89,8 +168,15 @@ final class AggregateFunctions {
         scalar.refuseTextColumn(Scalar.Kind.NUMBER);
         boolean direct = scalar.cell() == null && call.node().arguments().contains(item);
         if (scalar.is(Scalar.Kind.TEXT) && scalar.cell() != null) {
-            call.block().raise(Block.Concern.STOP, Exprs.notNull(NumberParsing.real(call.context(), scalar.expr())),
-                    Exprs.concat(call.node().name() + " would leave out ", Exprs.shown(scalar.expr()), " in column " + Wording.quote(scalar.cell().name()) + ", since it is text. Add a convertnumbers step first."));
+            call.block()
+                    .raise(
+                            Block.Concern.STOP,
+                            Exprs.notNull(NumberParsing.real(call.context(), scalar.expr())),
+                            Exprs.concat(
+                                    call.node().name() + " would leave out ",
+                                    Exprs.shown(scalar.expr()),
+                                    " in column " + Wording.quote(scalar.cell().name())
+                                            + ", since it is text. Add a convertnumbers step first."));
         }
         return switch (scalar.kind()) {
             case NUMBER -> scalar.expr();
@@ -106,11 +192,17 @@ final class AggregateFunctions {
     }
 
     private static Expr sum(CallArguments call, List<Expr> numbers) {
-        return numbers.stream().map(each -> orElse(call, each, 0)).reduce((a, b) -> NumberOperators.add(call.context(), a, b)).orElseThrow();
+        return numbers.stream()
+                .map(each -> orElse(call, each, 0))
+                .reduce((a, b) -> NumberOperators.add(call.context(), a, b))
+                .orElseThrow();
     }
 
     private static Expr product(CallArguments call, List<Expr> numbers, int blank) {
-        return numbers.stream().map(each -> orElse(call, each, blank)).reduce((a, b) -> NumberOperators.multiply(call.context(), a, b)).orElseThrow();
+        return numbers.stream()
+                .map(each -> orElse(call, each, blank))
+                .reduce((a, b) -> NumberOperators.multiply(call.context(), a, b))
+                .orElseThrow();
     }
 
     private static Expr total(CallArguments call, Stream<Expr> counts) {
@@ -128,19 +220,28 @@ final class AggregateFunctions {
     private static Expr deviation(CallArguments call, int lostDegrees) {
         List<Expr> numbers = numbers(call, call.size());
         Expr mean = mean(call, numbers);
-        List<Expr> squares = numbers.stream().map(each -> call.let(Op.POWER.of(Op.SUBTRACT.of(NumberOperators.real(each), mean), 2.0))).toList();
-        return Op.SQUARE_ROOT.of(NumberOperators.divide(call.context(), sum(call, squares), call.let(Op.SUBTRACT.of(count(call, numbers), lostDegrees))));
+        List<Expr> squares = numbers.stream()
+                .map(each -> call.let(Op.POWER.of(Op.SUBTRACT.of(NumberOperators.real(each), mean), 2.0)))
+                .toList();
+        return Op.SQUARE_ROOT.of(NumberOperators.divide(
+                call.context(), sum(call, squares), call.let(Op.SUBTRACT.of(count(call, numbers), lostDegrees))));
     }
 
     private static Operand extreme(CallArguments call, Op op) {
         FormulaContext context = call.context();
         List<FormulaNode> items = items(call, call.size());
         List<Operand> values = items.stream().map(call.compiler()::value).toList();
-        List<Scalar> dates = values.stream().flatMap(value -> value.only().stream()).filter(each -> each.is(Scalar.Kind.DATE) || each.is(Scalar.Kind.BLANK)).toList();
+        List<Scalar> dates = values.stream()
+                .flatMap(value -> value.only().stream())
+                .filter(each -> each.is(Scalar.Kind.DATE) || each.is(Scalar.Kind.BLANK))
+                .toList();
         if (dates.size() == values.size() && values.stream().anyMatch(value -> value.mayBe(Scalar.Kind.DATE))) {
-            return context.blankable(op.over(NumberOperators.alike(context, dates.stream().map(Scalar::expr).toList())));
+            return context.blankable(op.over(NumberOperators.alike(
+                    context, dates.stream().map(Scalar::expr).toList())));
         }
-        List<Expr> numbers = IntStream.range(0, items.size()).mapToObj(i -> context.map(values.get(i), scalar -> number(call, items.get(i), scalar))).toList();
+        List<Expr> numbers = IntStream.range(0, items.size())
+                .mapToObj(i -> context.map(values.get(i), scalar -> number(call, items.get(i), scalar)))
+                .toList();
         List<Expr> alike = NumberOperators.alike(context, numbers);
         return context.computed(orElse(call, alike.size() == 1 ? alike.get(0) : op.over(alike), 0));
     }
@@ -159,21 +260,35 @@ final class AggregateFunctions {
 
     private static Expr sumOfProducts(CallArguments call) {
         call.refuseWholeColumn(0, WHOLE_COLUMN);
-        List<List<FormulaNode>> lists = IntStream.range(0, call.size()).mapToObj(call::items).toList();
+        List<List<FormulaNode>> lists =
+                IntStream.range(0, call.size()).mapToObj(call::items).toList();
         if (lists.stream().map(List::size).distinct().count() > 1) {
             throw call.refusal(0, "must all be lists of one length", null);
         } else if (lists.get(0).size() == 1) {
-            throw call.refusal(0, "must be lists of this row's cells", "Multiply the columns here, and total the products with an aggregate step.");
+            throw call.refusal(
+                    0,
+                    "must be lists of this row's cells",
+                    "Multiply the columns here, and total the products with an aggregate step.");
         }
-        return sum(call, IntStream.range(0, lists.get(0).size())
-                .mapToObj(i -> product(call, lists.stream().map(list -> number(call, list.get(i))).toList(), 0))
-                .toList());
+        return sum(
+                call,
+                IntStream.range(0, lists.get(0).size())
+                        .mapToObj(i -> product(
+                                call,
+                                lists.stream()
+                                        .map(list -> number(call, list.get(i)))
+                                        .toList(),
+                                0))
+                        .toList());
     }
 
     /** @param errorsCount whether a value that is an error counts as one */
     private static Expr counted(CallArguments call, Expr errorsCount, Function<Scalar, Expr> count) {
         return total(call, items(call, call.size()).stream().map(item -> {
-            Attempt<Expr> attempt = Attempt.of(call.block(), () -> call.compiler().converted(item, value -> call.context().map(value, count)));
+            Attempt<Expr> attempt = Attempt.of(
+                    call.block(),
+                    () -> call.compiler()
+                            .converted(item, value -> call.context().map(value, count)));
             return Exprs.when(attempt.failed(), oneIf(errorsCount), attempt.value());
         }));
     }
@@ -184,31 +299,48 @@ final class AggregateFunctions {
         Operand given = call.value(1);
         String operator = "=";
         Operand wanted = given;
-        if (given.only().filter(each -> each.cell() == null && each.is(Scalar.Kind.TEXT)).isPresent()) {
+        if (given.only()
+                .filter(each -> each.cell() == null && each.is(Scalar.Kind.TEXT))
+                .isPresent()) {
             // As in ">"&[Limit], the operator may stand before a text that differs from row to row.
             Expr text = given.only().orElseThrow().expr();
             FormulaNode start = call.argument(1);
-            while (!(text instanceof Expr.Literal) && start instanceof FormulaNode.Binary joined && joined.operator().equals("&")) {
+            while (!(text instanceof Expr.Literal)
+                    && start instanceof FormulaNode.Binary joined
+                    && joined.operator().equals("&")) {
                 start = joined.left();
             }
-            String known = Exprs.constant(text, String.class).orElse(start instanceof FormulaNode.Constant first ? first.value().toString() : "");
+            String known = Exprs.constant(text, String.class)
+                    .orElse(
+                            start instanceof FormulaNode.Constant first
+                                    ? first.value().toString()
+                                    : "");
             Matcher parts = CRITERION.matcher(known);
             operator = parts.matches() && parts.group(1) != null ? parts.group(1) : "=";
             int length = parts.group(1) == null ? 0 : operator.length();
-            wanted = criterionValue(context, text instanceof Expr.Literal ? Exprs.expr(known.substring(length)) : call.let(Op.SLICE.of(text, length + 1, -1)));
+            wanted = criterionValue(
+                    context,
+                    text instanceof Expr.Literal
+                            ? Exprs.expr(known.substring(length))
+                            : call.let(Op.SLICE.of(text, length + 1, -1)));
         }
         String test = operator.equals("<>") ? "=" : operator;
         boolean negated = operator.equals("<>");
         Operand criterion = wanted;
         return total(call, items.stream().map(item -> {
-            Expr meets = call.compiler().converted(item, value -> context.map(value, a -> context.map(criterion, b -> meets(context, test, a, b))));
+            Expr meets = call.compiler()
+                    .converted(
+                            item,
+                            value -> context.map(value, a -> context.map(criterion, b -> meets(context, test, a, b))));
             return oneIf(negated ? Exprs.not(meets) : meets);
         }));
     }
 
     /** A number if the text spells one. */
     private static Operand criterionValue(FormulaContext context, Expr text) {
-        if (Exprs.constant(text, String.class).filter(known -> !known.matches(".*[0-9].*")).isPresent()) {
+        if (Exprs.constant(text, String.class)
+                .filter(known -> !known.matches(".*[0-9].*"))
+                .isPresent()) {
             return context.computed(text);
         }
         Expr number = context.let(NumberParsing.real(context, text));
@@ -219,13 +351,20 @@ final class AggregateFunctions {
         boolean wantsText = wanted.is(Scalar.Kind.TEXT);
         if (wantsText && operator.equals("=")) {
             Expr pattern = context.let(wanted.orElse(""));
-            Expr text = value.is(Scalar.Kind.TEXT) ? Wildcards.matchesWhole(context, context.let(value.orElse("")), pattern) : Exprs.FALSE;
+            Expr text = value.is(Scalar.Kind.TEXT)
+                    ? Wildcards.matchesWhole(context, context.let(value.orElse("")), pattern)
+                    : Exprs.FALSE;
             return Exprs.when(value.isBlank(), Op.EQUAL.of(pattern, ""), text);
         } else if (value.is(Scalar.Kind.TEXT) && wanted.is(Scalar.Kind.NUMBER)) {
             Scalar number = new Scalar(context.let(NumberParsing.real(context, value.expr())), true, null);
             return meets(context, operator, number, wanted);
         }
-        boolean sameKind = value.is(Scalar.Kind.TEXT) == wantsText && value.is(Scalar.Kind.BOOLEAN) == wanted.is(Scalar.Kind.BOOLEAN);
-        return sameKind ? Exprs.and(Exprs.not(value.isBlank()), ComparisonOperators.ofAnyKinds(context, operator, Operand.of(value), Operand.of(wanted))) : Exprs.FALSE;
+        boolean sameKind = value.is(Scalar.Kind.TEXT) == wantsText
+                && value.is(Scalar.Kind.BOOLEAN) == wanted.is(Scalar.Kind.BOOLEAN);
+        return sameKind
+                ? Exprs.and(
+                        Exprs.not(value.isBlank()),
+                        ComparisonOperators.ofAnyKinds(context, operator, Operand.of(value), Operand.of(wanted)))
+                : Exprs.FALSE;
     }
 }

@@ -1,24 +1,25 @@
 package dev.pintail.formula.function;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.formula.value.Operand;
-import dev.pintail.formula.FormulaNode;
-import java.util.function.BiFunction;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.formula.value.Coercions;
-import java.util.function.Supplier;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.formula.FormulaCompiler;
-import dev.pintail.formula.value.FormulaError;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.List;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.FormulaCompiler;
+import dev.pintail.formula.FormulaNode;
+import dev.pintail.formula.value.Coercions;
+import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.formula.value.FormulaError;
+import dev.pintail.formula.value.Operand;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.plan.expr.Type;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import dev.pintail.formula.value.FormulaContext;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of a call, counted from 0. Each is compiled when it is asked for, so its errors count in the current branch. */
 public record CallArguments(FormulaCompiler compiler, FormulaNode.Call node) {
@@ -81,7 +82,9 @@ public record CallArguments(FormulaCompiler compiler, FormulaNode.Call node) {
     /** A count or a place. Rows fail in which it is less than it may be. */
     Expr atLeast(int index, long least, long absent) {
         Expr count = index < size() ? whole(index) : Exprs.expr(absent);
-        Expr tooSmall = Exprs.constant(count, Long.class).map(known -> Exprs.expr(known < least)).orElseGet(() -> Op.LESS.of(count, least));
+        Expr tooSmall = Exprs.constant(count, Long.class)
+                .map(known -> Exprs.expr(known < least))
+                .orElseGet(() -> Op.LESS.of(count, least));
         fail(tooSmall, FormulaError.VALUE, "got less than " + least + " for " + parameter(index));
         return Exprs.constant(count, Long.class)
                 .map(known -> Exprs.expr(Math.max(least, Math.min(known, BEYOND_ANY_TEXT))))
@@ -122,8 +125,12 @@ public record CallArguments(FormulaCompiler compiler, FormulaNode.Call node) {
     }
 
     <T> T constant(int index, Expr value, Class<T> type) {
-        return Exprs.constant(value, type).orElseThrow(() -> refusal(index, "must be the same in every row",
-                "Type it into the formula. To choose between several, put an IF around the whole " + node.name() + "."));
+        return Exprs.constant(value, type)
+                .orElseThrow(() -> refusal(
+                        index,
+                        "must be the same in every row",
+                        "Type it into the formula. To choose between several, put an IF around the whole " + node.name()
+                                + "."));
     }
 
     /** @param problem words that follow "In NAME, parameter" */
@@ -154,13 +161,17 @@ public record CallArguments(FormulaCompiler compiler, FormulaNode.Call node) {
 
     /** The same for all arguments from this one on. */
     List<FormulaNode> itemsFrom(int index) {
-        return IntStream.range(index, size()).mapToObj(this::items).flatMap(List::stream).toList();
+        return IntStream.range(index, size())
+                .mapToObj(this::items)
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Refuses a lone [Cost] as a list, which to Excel is the whole column. */
     void refuseWholeColumn(int index, String hint) {
         if (argument(index) instanceof FormulaNode.Cell cell && !cell.thisRow()) {
-            throw Diagnostic.invalid(node.name() + " would need the whole column " + Wording.quote(cell.column()) + ", and a formula sees only its own row.")
+            throw Diagnostic.invalid(node.name() + " would need the whole column " + Wording.quote(cell.column())
+                            + ", and a formula sees only its own row.")
                     .withHint(hint)
                     .at(cell.span())
                     .error();
@@ -172,9 +183,14 @@ public record CallArguments(FormulaCompiler compiler, FormulaNode.Call node) {
         return from(0, count, test, value, otherwise);
     }
 
-    private Operand from(int index, int count, IntFunction<Expr> test, IntFunction<Operand> value, Supplier<Operand> otherwise) {
+    private Operand from(
+            int index, int count, IntFunction<Expr> test, IntFunction<Operand> value, Supplier<Operand> otherwise) {
         return index == count
                 ? otherwise.get()
-                : context().choose(test.apply(index), () -> value.apply(index), () -> from(index + 1, count, test, value, otherwise));
+                : context()
+                        .choose(
+                                test.apply(index),
+                                () -> value.apply(index),
+                                () -> from(index + 1, count, test, value, otherwise));
     }
 }

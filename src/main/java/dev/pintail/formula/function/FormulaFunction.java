@@ -1,9 +1,10 @@
 package dev.pintail.formula.function;
+
 import dev.pintail.formula.value.Operand;
-import java.util.List;
-import java.util.function.Function;
-import java.util.Optional;
 import dev.pintail.plan.expr.Expr;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * One of Excel's functions, declared once for the compiler, the editor and the reference.
@@ -12,12 +13,15 @@ import dev.pintail.plan.expr.Expr;
  * @param example a formula without its =
  * @param result that formula's value, as a constant of a formula or as an ISO date
  */
-public record FormulaFunction(String declaration, String help, String example, String result, Function<CallArguments, Operand> body) {
+public record FormulaFunction(
+        String declaration, String help, String example, String result, Function<CallArguments, Operand> body) {
     private static final String MORE = "...";
 
     /** For a function that calculates a value of one type. */
-    static FormulaFunction of(String declaration, String help, String example, String result, Function<CallArguments, Expr> body) {
-        return new FormulaFunction(declaration, help, example, result, call -> call.context().computed(body.apply(call)));
+    static FormulaFunction of(
+            String declaration, String help, String example, String result, Function<CallArguments, Expr> body) {
+        return new FormulaFunction(
+                declaration, help, example, result, call -> call.context().computed(body.apply(call)));
     }
 
     public String name() {
@@ -34,7 +38,9 @@ public record FormulaFunction(String declaration, String help, String example, S
     }
 
     int fewestArguments() {
-        return (int) parameters().stream().filter(each -> !each.startsWith("[") && !each.equals(MORE)).count();
+        return (int) parameters().stream()
+                .filter(each -> !each.startsWith("[") && !each.equals(MORE))
+                .count();
     }
 
     int mostArguments() {
@@ -57,7 +63,9 @@ public record FormulaFunction(String declaration, String help, String example, S
             return index < all.size() ? Optional.of(all.get(index)) : Optional.empty();
         }
         // Parameters that are numbered alike repeat together, as test1 and value1 do.
-        int group = (int) Math.max(1, all.subList(0, more).stream().filter(each -> each.endsWith("1")).count());
+        int group = (int) Math.max(
+                1,
+                all.subList(0, more).stream().filter(each -> each.endsWith("1")).count());
         return Optional.of(all.get(more - group + (index - more) % group));
     }
 

@@ -1,13 +1,14 @@
 package dev.pintail.formula.function;
-import dev.pintail.diagnostic.NameSuggestions;
-import dev.pintail.formula.FormulaNode;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Span;
-import java.util.Optional;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.formula.FormulaNode;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The list of all functions. */
 public final class FormulaFunctions {
@@ -16,7 +17,8 @@ public final class FormulaFunctions {
     /** What to use for a well-known function that needs other rows. */
     private static final Map<String, String> ALTERNATIVES = Map.of(
             "(SUM|COUNT|AVERAGE|MAX|MIN)IFS?|SUBTOTAL|AGGREGATE|GROUPBY",
-            ONLY_ITS_ROW + "Total the groups with an aggregate step, and join the totals if each row needs its group's.",
+            ONLY_ITS_ROW
+                    + "Total the groups with an aggregate step, and join the totals if each row needs its group's.",
             "ROWS?|RANK.*",
             ONLY_ITS_ROW + "Use a rownumber step.",
             "OFFSET|INDIRECT",
@@ -70,7 +72,9 @@ public final class FormulaFunctions {
     private FormulaFunctions() {}
 
     public static List<FormulaFunction> all() {
-        return Stream.of(Category.values()).flatMap(category -> category.functions().stream()).toList();
+        return Stream.of(Category.values())
+                .flatMap(category -> category.functions().stream())
+                .toList();
     }
 
     /** @param name in capitals */
@@ -90,7 +94,8 @@ public final class FormulaFunctions {
         FormulaFunction function = find(call.name()).orElseThrow(() -> unknown(call));
         int count = call.arguments().size();
         if (count < function.fewestArguments() || count > function.mostArguments()) {
-            throw Diagnostic.invalid(call.name() + " has too " + (count < function.fewestArguments() ? "few" : "many") + " arguments.")
+            throw Diagnostic.invalid(call.name() + " has too " + (count < function.fewestArguments() ? "few" : "many")
+                            + " arguments.")
                     .withHint("Write " + function.signature() + ".")
                     .at(call.span())
                     .error();
@@ -104,7 +109,10 @@ public final class FormulaFunctions {
                 .filter(entry -> call.name().matches(entry.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(() -> NameSuggestions.to(call.name(), all().stream().map(FormulaFunction::name).toList()).map(name -> "Did you mean " + name + "?"))
+                .or(() -> NameSuggestions.to(
+                                call.name(),
+                                all().stream().map(FormulaFunction::name).toList())
+                        .map(name -> "Did you mean " + name + "?"))
                 .orElse("Functions have their English names. The manual's page on formulas lists them.");
         return Diagnostic.invalid("There is no function " + call.name() + ".")
                 .withHint(hint)

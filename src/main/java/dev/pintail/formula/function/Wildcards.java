@@ -1,10 +1,11 @@
 package dev.pintail.formula.function;
+
 import dev.pintail.formula.value.ComparisonOperators;
+import dev.pintail.formula.value.FormulaContext;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import java.util.function.BinaryOperator;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.formula.value.FormulaContext;
 
 /** Excel's wildcards: * stands for any characters and ? for one, unless a ~ stands before them. Case does not matter. */
 final class Wildcards {
@@ -25,10 +26,16 @@ final class Wildcards {
     }
 
     static Expr matchesWhole(FormulaContext context, Expr text, Expr pattern) {
-        return either(context, text, pattern, (whole, wanted) -> Op.EQUAL.of(whole, wanted), (whole, regex) -> Op.REGEX_FULL_MATCH.of(whole, Exprs.concat("(?s)", regex)));
+        return either(
+                context,
+                text,
+                pattern,
+                (whole, wanted) -> Op.EQUAL.of(whole, wanted),
+                (whole, regex) -> Op.REGEX_FULL_MATCH.of(whole, Exprs.concat("(?s)", regex)));
     }
 
-    private static Expr either(FormulaContext context, Expr text, Expr pattern, BinaryOperator<Expr> plain, BinaryOperator<Expr> byRegex) {
+    private static Expr either(
+            FormulaContext context, Expr text, Expr pattern, BinaryOperator<Expr> plain, BinaryOperator<Expr> byRegex) {
         Expr within = ComparisonOperators.hasNoCase(pattern) ? text : context.let(ComparisonOperators.folded(text));
         Expr wanted = context.let(ComparisonOperators.folded(pattern));
         return Exprs.when(occurIn(wanted), byRegex.apply(within, regex(wanted)), plain.apply(within, wanted));
@@ -44,6 +51,8 @@ final class Wildcards {
     }
 
     private static Expr replace(Expr text, String old, String wanted) {
-        return Exprs.constant(text, String.class).map(known -> Exprs.expr(known.replace(old, wanted))).orElseGet(() -> Op.REPLACE.of(text, old, wanted));
+        return Exprs.constant(text, String.class)
+                .map(known -> Exprs.expr(known.replace(old, wanted)))
+                .orElseGet(() -> Op.REPLACE.of(text, old, wanted));
     }
 }

@@ -1,9 +1,10 @@
 package dev.pintail.formula.value;
+
 import dev.pintail.plan.expr.Block;
-import java.util.function.Supplier;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** A value together with the errors that it would raise, for functions such as IFERROR. */
 public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
@@ -23,17 +24,24 @@ public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
 
     /** Whether the row's first error is this one. */
     public Expr failedWith(FormulaError error) {
-        return block.let("failed", Exprs.cases(
-                errors.stream().map(each -> new Expr.When(each.condition(), Exprs.expr(error.caused(each.value())))).toList(),
-                Exprs.FALSE));
+        return block.let(
+                "failed",
+                Exprs.cases(
+                        errors.stream()
+                                .map(each -> new Expr.When(each.condition(), Exprs.expr(error.caused(each.value()))))
+                                .toList(),
+                        Exprs.FALSE));
     }
 
     public Expr metBlankDate() {
-        return any(errors.stream().filter(each -> each.value().equals(BLANK_DATE)).toList());
+        return any(
+                errors.stream().filter(each -> each.value().equals(BLANK_DATE)).toList());
     }
 
     private Expr any(List<Expr.When> some) {
-        return block.let("failed", Exprs.isTrue(Exprs.or(some.stream().map(Expr.When::condition).toList())));
+        return block.let(
+                "failed",
+                Exprs.isTrue(Exprs.or(some.stream().map(Expr.When::condition).toList())));
     }
 
     /** The value. Its errors are raised in the current branch, but for the rows in which they have been handled. */
@@ -44,6 +52,12 @@ public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
 
     /** The same with the rows that have met a blank date as the handled ones. */
     public T unlessBlankDate(Expr met) {
-        return new Attempt<>(block, value, errors.stream().filter(each -> !each.value().equals(BLANK_DATE)).toList()).unless(met);
+        return new Attempt<>(
+                        block,
+                        value,
+                        errors.stream()
+                                .filter(each -> !each.value().equals(BLANK_DATE))
+                                .toList())
+                .unless(met);
     }
 }

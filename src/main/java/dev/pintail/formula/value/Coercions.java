@@ -1,13 +1,14 @@
 package dev.pintail.formula.value;
-import dev.pintail.diagnostic.DiagnosticException;
-import java.util.Optional;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.function.number.Rounding;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.expr.Exprs;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.formula.FormulaText;
+import dev.pintail.function.number.Rounding;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.util.Optional;
 
 /** Excel's conversions of a value to the kind that an operator or a function needs. Each result is named. */
 public final class Coercions {
@@ -30,7 +31,8 @@ public final class Coercions {
             Expr number = context.let(number(context, scalar, false));
             Optional<Number> known = Exprs.constant(number, Number.class);
             if (known.isPresent()) {
-                return Exprs.expr((long) Math.max(-LARGEST_COUNT, Math.min(LARGEST_COUNT, known.get().doubleValue())));
+                return Exprs.expr((long) Math.max(
+                        -LARGEST_COUNT, Math.min(LARGEST_COUNT, known.get().doubleValue())));
             } else if (number.type().is(Type.Kind.INTEGER)) {
                 return number;
             }
@@ -81,8 +83,15 @@ public final class Coercions {
             case NUMBER -> GeneralFormat.of(context, scalar.expr());
             case BOOLEAN -> Op.UPPER.of(Exprs.cast(scalar.expr(), Type.TEXT));
             case DATE -> {
-                context.scope().report(Diagnostic.warning("As in Excel, a date that is used as text becomes its serial number, such as 46023.")
-                        .withHint("Write TEXT(" + (scalar.cell() == null ? "..." : FormulaText.column(scalar.cell().name())) + ",\"yyyy-mm-dd\") to spell the date."));
+                context.scope()
+                        .report(Diagnostic.warning(
+                                        "As in Excel, a date that is used as text becomes its serial number, such as 46023.")
+                                .withHint("Write TEXT("
+                                        + (scalar.cell() == null
+                                                ? "..."
+                                                : FormulaText.column(
+                                                        scalar.cell().name()))
+                                        + ",\"yyyy-mm-dd\") to spell the date."));
                 yield GeneralFormat.of(context, context.let(Serials.of(context, scalar.expr())));
             }
             case LIST -> throw nested();
@@ -94,15 +103,20 @@ public final class Coercions {
         return context.map(value, scalar -> switch (scalar.kind()) {
             case BLANK -> Exprs.FALSE;
             case BOOLEAN -> scalar.orElse(false);
-            case NUMBER -> Exprs.constant(scalar.expr(), Number.class)
-                    .map(known -> Exprs.expr(known.doubleValue() != 0))
-                    .orElseGet(() -> Op.NOT_EQUAL.of(scalar.orElse(0), 0));
+            case NUMBER ->
+                Exprs.constant(scalar.expr(), Number.class)
+                        .map(known -> Exprs.expr(known.doubleValue() != 0))
+                        .orElseGet(() -> Op.NOT_EQUAL.of(scalar.orElse(0), 0));
             case DATE -> Exprs.notNull(scalar.expr());
             case TEXT -> {
                 Expr word = context.let(ComparisonOperators.folded(context.let(scalar.orElse(""))));
                 context.fail(
-                        Exprs.and(Exprs.not(scalar.isBlank()), Op.NOT_EQUAL.of(word, "true"), Op.NOT_EQUAL.of(word, "false")),
-                        FormulaError.VALUE, "a text is neither TRUE nor FALSE");
+                        Exprs.and(
+                                Exprs.not(scalar.isBlank()),
+                                Op.NOT_EQUAL.of(word, "true"),
+                                Op.NOT_EQUAL.of(word, "false")),
+                        FormulaError.VALUE,
+                        "a text is neither TRUE nor FALSE");
                 yield Op.EQUAL.of(word, "true");
             }
             case LIST -> throw nested();

@@ -1,20 +1,21 @@
 package dev.pintail.formula.value;
-import java.util.stream.Collectors;
-import java.util.EnumSet;
-import dev.pintail.function.number.DecimalArithmetic;
-import dev.pintail.plan.expr.Type;
-import java.time.LocalDate;
-import java.util.Set;
-import dev.pintail.plan.expr.Expr;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.List;
-import dev.pintail.python.PythonExpressions;
-import dev.pintail.plan.expr.Exprs;
-import java.util.stream.Stream;
-import dev.pintail.plan.expr.Op;
-import java.util.Objects;
-import java.util.ArrayList;
+import dev.pintail.function.number.DecimalArithmetic;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.python.PythonExpressions;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Excel's comparisons. Text ignores case. A blank cell is 0, "" or FALSE, whichever suits the other side. */
 public final class ComparisonOperators {
@@ -23,23 +24,26 @@ public final class ComparisonOperators {
     private ComparisonOperators() {}
 
     public static Expr of(FormulaContext context, String operator, Operand left, Operand right) {
-        left.only().ifPresent(a -> right.only().ifPresent(b -> {
-            refuseTextBesideNumber(a, b);
-            refuseTextBesideNumber(b, a);
-        }));
+        left.only()
+                .ifPresent(a -> right.only().ifPresent(b -> {
+                    refuseTextBesideNumber(a, b);
+                    refuseTextBesideNumber(b, a);
+                }));
         return ofAnyKinds(context, operator, left, right);
     }
 
     /** The same for a lookup, in whose list other kinds of value may well stand. */
     public static Expr ofAnyKinds(FormulaContext context, String operator, Operand left, Operand right) {
-        return context.map(left, a -> context.map(right, b -> switch (operator) {
-            case "=" -> compare(context, Op.EQUAL, a, b);
-            case "<>" -> Exprs.not(compare(context, Op.EQUAL, a, b));
-            case "<" -> compare(context, Op.LESS, a, b);
-            case ">" -> compare(context, Op.LESS, b, a);
-            case "<=" -> Exprs.not(compare(context, Op.LESS, b, a));
-            default -> Exprs.not(compare(context, Op.LESS, a, b));
-        }));
+        return context.map(
+                left,
+                a -> context.map(right, b -> switch (operator) {
+                    case "=" -> compare(context, Op.EQUAL, a, b);
+                    case "<>" -> Exprs.not(compare(context, Op.EQUAL, a, b));
+                    case "<" -> compare(context, Op.LESS, a, b);
+                    case ">" -> compare(context, Op.LESS, b, a);
+                    case "<=" -> Exprs.not(compare(context, Op.LESS, b, a));
+                    default -> Exprs.not(compare(context, Op.LESS, a, b));
+                }));
     }
 
     /** In Excel such a comparison has the same answer in every row, which nobody means. */
@@ -53,8 +57,12 @@ public final class ComparisonOperators {
                 .map(known -> NumberParsing.isLikelyMeant(known) && !(other.expr() instanceof Expr.Literal))
                 .orElse(true);
         if (mistaken) {
-            throw Diagnostic.invalid("This compares text with " + (isDate ? "a date" : "a number") + ", so it would have the same answer in every row.")
-                    .withHint(isDate ? "Write a date as DATE(2026,1,31), or put DATEVALUE(...) around the text." : "Write a number without quotes, or put VALUE(...) around the text.")
+            throw Diagnostic.invalid("This compares text with " + (isDate ? "a date" : "a number")
+                            + ", so it would have the same answer in every row.")
+                    .withHint(
+                            isDate
+                                    ? "Write a date as DATE(2026,1,31), or put DATEVALUE(...) around the text."
+                                    : "Write a number without quotes, or put VALUE(...) around the text.")
                     .error();
         }
     }
@@ -71,11 +79,17 @@ public final class ComparisonOperators {
         Set<Scalar.Kind> kinds = EnumSet.of(a.kind(), b.kind());
         if (kinds.equals(EnumSet.of(Scalar.Kind.NUMBER, Scalar.Kind.DATE))) {
             return ofOneKind(context, op, serial(context, a), serial(context, b));
-        } else if (kinds.equals(EnumSet.of(Scalar.Kind.TEXT, Scalar.Kind.BOOLEAN)) && op == Op.EQUAL && (a.is(Scalar.Kind.TEXT) ? a : b).cell() != null) {
+        } else if (kinds.equals(EnumSet.of(Scalar.Kind.TEXT, Scalar.Kind.BOOLEAN))
+                && op == Op.EQUAL
+                && (a.is(Scalar.Kind.TEXT) ? a : b).cell() != null) {
             // Excel would have read TRUE in a text file as a logical value.
             Scalar cell = a.is(Scalar.Kind.TEXT) ? a : b;
             Scalar word = Scalar.of(context.let(Exprs.when(cell.isBlank(), "false", cell.expr())));
-            return ofOneKind(context, op, word, Scalar.of(context.let(Exprs.cast((a.is(Scalar.Kind.TEXT) ? b : a).orElse(false), Type.TEXT))));
+            return ofOneKind(
+                    context,
+                    op,
+                    word,
+                    Scalar.of(context.let(Exprs.cast((a.is(Scalar.Kind.TEXT) ? b : a).orElse(false), Type.TEXT))));
         }
         Expr byKind = Exprs.expr(op == Op.LESS && a.kind().compareTo(b.kind()) < 0);
         List<Expr.When> blanks = new ArrayList<>();
@@ -89,7 +103,9 @@ public final class ComparisonOperators {
     }
 
     private static Scalar serial(FormulaContext context, Scalar scalar) {
-        return scalar.is(Scalar.Kind.DATE) ? new Scalar(context.let(Serials.of(context, scalar.expr())), scalar.mayBeBlank(), null) : scalar;
+        return scalar.is(Scalar.Kind.DATE)
+                ? new Scalar(context.let(Serials.of(context, scalar.expr())), scalar.mayBeBlank(), null)
+                : scalar;
     }
 
     private static Scalar blankLike(Scalar other) {
@@ -132,13 +148,20 @@ public final class ComparisonOperators {
 
     /** Whether it is a constant without letters. */
     public static boolean hasNoCase(Expr text) {
-        return Exprs.constant(text, String.class).filter(known -> known.codePoints().noneMatch(Character::isLetter)).isPresent();
+        return Exprs.constant(text, String.class)
+                .filter(known -> known.codePoints().noneMatch(Character::isLetter))
+                .isPresent();
     }
 
     /** Accents count only between texts that are otherwise the same. */
     private static Expr textBefore(FormulaContext context, Scalar a, Scalar b, Expr x, Expr y) {
-        List<Field> columns = Stream.of(a.cell(), b.cell()).filter(Objects::nonNull).filter(cell -> cell.type().is(Type.Kind.TEXT)).toList();
-        List<String> constants = Stream.of(x, y).flatMap(each -> Exprs.constant(each, String.class).stream()).toList();
+        List<Field> columns = Stream.of(a.cell(), b.cell())
+                .filter(Objects::nonNull)
+                .filter(cell -> cell.type().is(Type.Kind.TEXT))
+                .toList();
+        List<String> constants = Stream.of(x, y)
+                .flatMap(each -> Exprs.constant(each, String.class).stream())
+                .toList();
         if (!columns.isEmpty() && columns.size() + constants.size() == 2) {
             context.orderings().add(new PythonExpressions.Ordering(columns, constants));
         }
@@ -146,13 +169,17 @@ public final class ComparisonOperators {
         Expr right = context.let(folded(y));
         Expr plainLeft = context.let(Op.STRIP_ACCENTS.of(left));
         Expr plainRight = context.let(Op.STRIP_ACCENTS.of(right));
-        return Exprs.when(Op.EQUAL.of(plainLeft, plainRight), Op.LESS.of(left, right), Op.LESS.of(plainLeft, plainRight));
+        return Exprs.when(
+                Op.EQUAL.of(plainLeft, plainRight), Op.LESS.of(left, right), Op.LESS.of(plainLeft, plainRight));
     }
 
     /** A named text in lower case, with one character for each, so that places in it stay the same. */
     public static Expr folded(Expr text) {
         return Exprs.constant(text, String.class)
-                .map(known -> Exprs.expr(known.codePoints().map(Character::toLowerCase).mapToObj(Character::toString).collect(Collectors.joining())))
+                .map(known -> Exprs.expr(known.codePoints()
+                        .map(Character::toLowerCase)
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining())))
                 .orElseGet(() -> Op.SHORTCUT.of(Op.ASCII_LOWER.of(text), Op.LOWER.of(text)));
     }
 }

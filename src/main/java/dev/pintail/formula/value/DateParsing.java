@@ -1,14 +1,15 @@
 package dev.pintail.formula.value;
+
+import dev.pintail.function.time.DateParts;
 import dev.pintail.plan.expr.Block;
-import java.util.List;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.Optional;
-import dev.pintail.function.time.DateParts;
-import java.time.format.DateTimeParseException;
 import dev.pintail.plan.expr.Type;
 import java.time.LocalDate;
-import dev.pintail.plan.expr.Expr;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
 
 /** Dates and times in text: 2026-01-31, 31 Jan 2026, January 31, 2026, 31.01.2026 or 1/31/2026, and then perhaps 14:30. */
 public final class DateParsing {
@@ -18,7 +19,18 @@ public final class DateParsing {
     private static final String FIELDS = "^([0-9]{1,4}|[a-z]+)[-/., ]*?([0-9]{1,4}|[a-z]+)(?:[-/., ]+([0-9]{1,4}))?,?$";
     private static final String SEPARATED = "[a-z]|[0-9][-/. ]+[0-9]+[-/. ]+[0-9]|[0-9]{4}[-/][0-9]|[0-9][-/][0-9]{4}";
     private static final List<String> MONTHS = List.of(
-            "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december");
+            "january",
+            "february",
+            "march",
+            "april",
+            "may",
+            "june",
+            "july",
+            "august",
+            "september",
+            "october",
+            "november",
+            "december");
 
     /** Two-digit years from this one on are in the 1900s, as in Excel. */
     private static final int PIVOT_YEAR = 30;
@@ -33,7 +45,8 @@ public final class DateParsing {
         }
         Expr iso = context.let(Op.REGEX_FULL_MATCH.of(text, ISO));
         Expr other = context.block().branch(Exprs.not(iso), () -> written(context, text));
-        return context.required(Exprs.when(iso, Exprs.cast(text, Type.TIMESTAMP), other), FormulaError.VALUE, "a text is not a date");
+        return context.required(
+                Exprs.when(iso, Exprs.cast(text, Type.TIMESTAMP), other), FormulaError.VALUE, "a text is not a date");
     }
 
     private static Optional<Expr> isoDate(String text) {
@@ -58,8 +71,10 @@ public final class DateParsing {
     private static Expr written(FormulaContext context, Expr text) {
         Expr day = context.let(Op.LOWER.of(Op.TRIM.of(Op.REGEX_REPLACE_FIRST.of(text, TIME, ""), " ")));
         Expr hasTime = context.let(Op.REGEX_SEARCH.of(text, TIME));
-        Expr date = Exprs.when(Exprs.and(hasTime, Op.EQUAL.of(day, "")), LocalDate.of(1899, 12, 31), date(context, day));
-        Expr microseconds = Op.ROUND_EVEN.of(Op.MULTIPLY.of(Exprs.when(hasTime, timeOfDay(text), 0.0), (double) DateParts.DAY));
+        Expr date =
+                Exprs.when(Exprs.and(hasTime, Op.EQUAL.of(day, "")), LocalDate.of(1899, 12, 31), date(context, day));
+        Expr microseconds =
+                Op.ROUND_EVEN.of(Op.MULTIPLY.of(Exprs.when(hasTime, timeOfDay(text), 0.0), (double) DateParts.DAY));
         return Op.FROM_EPOCH.of(Op.ADD.of(Op.TO_EPOCH.of(date), Exprs.cast(microseconds, Type.INTEGER)));
     }
 
@@ -79,25 +94,36 @@ public final class DateParsing {
                         new Expr.When(Op.EQUAL.of(c, ""), DateParts.part(Serials.now(), "year")),
                         new Expr.When(Op.AT_MOST.of(Op.LENGTH.of(c), 2), Op.ADD.of(third, century))),
                 third));
-        Expr dayFirst = context.let(Exprs.or(Exprs.notNull(secondMonth), Op.LESS.of(12, first), Op.CONTAINS.of(text, ".")));
-        Expr both = Exprs.and(Op.BETWEEN.of(first, 1, 12), Op.BETWEEN.of(second, 1, 12), Op.NOT_EQUAL.of(first, second));
-        context.block().raise(
-                Block.Concern.STOP,
-                Exprs.and(both, Exprs.not(dayFirst), Exprs.notNull(third)),
-                Exprs.concat(Exprs.shown(text), " may have its day or its month first. Use a convertdates step, or DATE(year,month,day)."));
+        Expr dayFirst =
+                context.let(Exprs.or(Exprs.notNull(secondMonth), Op.LESS.of(12, first), Op.CONTAINS.of(text, ".")));
+        Expr both =
+                Exprs.and(Op.BETWEEN.of(first, 1, 12), Op.BETWEEN.of(second, 1, 12), Op.NOT_EQUAL.of(first, second));
+        context.block()
+                .raise(
+                        Block.Concern.STOP,
+                        Exprs.and(both, Exprs.not(dayFirst), Exprs.notNull(third)),
+                        Exprs.concat(
+                                Exprs.shown(text),
+                                " may have its day or its month first. Use a convertdates step, or DATE(year,month,day)."));
         Expr named = Exprs.coalesce(firstMonth, first);
         Expr middle = Exprs.coalesce(secondMonth, second);
         return Exprs.cases(
                 List.of(
-                        new Expr.When(Exprs.and(Op.EQUAL.of(Op.LENGTH.of(a), 4), Exprs.notNull(first)), Op.MAKE_DATE.of(first, middle, Exprs.coalesce(third, 1))),
-                        new Expr.When(Exprs.and(Op.LESS.of(999, second), Op.EQUAL.of(c, "")), Op.MAKE_DATE.of(second, named, 1)),
-                        new Expr.When(Exprs.and(Exprs.isNull(firstMonth), dayFirst), Op.MAKE_DATE.of(year, middle, first))),
+                        new Expr.When(
+                                Exprs.and(Op.EQUAL.of(Op.LENGTH.of(a), 4), Exprs.notNull(first)),
+                                Op.MAKE_DATE.of(first, middle, Exprs.coalesce(third, 1))),
+                        new Expr.When(
+                                Exprs.and(Op.LESS.of(999, second), Op.EQUAL.of(c, "")),
+                                Op.MAKE_DATE.of(second, named, 1)),
+                        new Expr.When(
+                                Exprs.and(Exprs.isNull(firstMonth), dayFirst), Op.MAKE_DATE.of(year, middle, first))),
                 Op.MAKE_DATE.of(year, named, second));
     }
 
     /** The number of the month whose English name starts with these letters, of which there must be three. */
     private static Expr month(Expr word) {
-        Expr starts = Exprs.texts(MONTHS.stream().map(name -> name.substring(0, 3)).toList());
+        Expr starts =
+                Exprs.texts(MONTHS.stream().map(name -> name.substring(0, 3)).toList());
         Expr fits = Op.CONTAINS.of(" " + String.join(" ", MONTHS), Exprs.concat(" ", word));
         return Exprs.when(fits, Op.LIST_POSITION.of(starts, Op.SLICE.of(word, 1, 3)));
     }

@@ -1,21 +1,22 @@
 package dev.pintail.formula.value;
-import dev.pintail.plan.expr.Casts;
-import java.util.function.Supplier;
-import dev.pintail.plan.expr.Column;
-import java.util.EnumMap;
-import dev.pintail.python.Scope;
-import java.util.function.Function;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Expr;
-import java.util.Set;
+
 import dev.pintail.plan.expr.Block;
-import java.util.List;
-import dev.pintail.python.PythonExpressions;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
-import java.util.LinkedHashSet;
-import java.util.Map;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.python.PythonExpressions;
+import dev.pintail.python.Scope;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Where a formula is compiled to: it names values, branches, and raises errors. */
 public final class FormulaContext {
@@ -122,13 +123,17 @@ public final class FormulaContext {
     /** The same where all results are of one kind. The result is named. */
     public Expr map(Operand value, Function<Scalar, Expr> function) {
         Operand present = value.alternatives().isEmpty() ? Operand.BLANK : value;
-        return each(present, scalar -> computed(function.apply(scalar))).only().orElseThrow().expr();
+        return each(present, scalar -> computed(function.apply(scalar)))
+                .only()
+                .orElseThrow()
+                .expr();
     }
 
     private List<Operand.Alternative> within(Expr condition, Supplier<Operand> body) {
         Operand value = condition.equals(Exprs.TRUE) ? body.get() : block.branch(condition, body);
         return value.alternatives().stream()
-                .map(each -> new Operand.Alternative(block.let("test", Exprs.and(condition, each.condition())), each.scalar()))
+                .map(each -> new Operand.Alternative(
+                        block.let("test", Exprs.and(condition, each.condition())), each.scalar()))
                 .toList();
     }
 
@@ -136,27 +141,46 @@ public final class FormulaContext {
     public Operand merged(List<Operand.Alternative> all) {
         Map<Scalar.Kind, List<Operand.Alternative>> byKind = new EnumMap<>(Scalar.Kind.class);
         // A blank cell can have any type.
-        Scalar.Kind host = all.stream().map(each -> each.scalar().kind()).filter(kind -> kind != Scalar.Kind.BLANK).findFirst().orElse(Scalar.Kind.BLANK);
+        Scalar.Kind host = all.stream()
+                .map(each -> each.scalar().kind())
+                .filter(kind -> kind != Scalar.Kind.BLANK)
+                .findFirst()
+                .orElse(Scalar.Kind.BLANK);
         for (Operand.Alternative each : all) {
-            Scalar.Kind kind = each.scalar().is(Scalar.Kind.BLANK) ? host : each.scalar().kind();
+            Scalar.Kind kind =
+                    each.scalar().is(Scalar.Kind.BLANK) ? host : each.scalar().kind();
             byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(each);
         }
         List<Operand.Alternative> merged = new ArrayList<>();
         for (List<Operand.Alternative> alike : byKind.values()) {
-            Expr any = byKind.size() == 1 ? Exprs.TRUE : block.let("test", Exprs.or(alike.stream().map(Operand.Alternative::condition).toList()));
-            merged.add(new Operand.Alternative(any, alike.size() == 1 ? alike.get(0).scalar() : joined(alike)));
+            Expr any = byKind.size() == 1
+                    ? Exprs.TRUE
+                    : block.let(
+                            "test",
+                            Exprs.or(alike.stream()
+                                    .map(Operand.Alternative::condition)
+                                    .toList()));
+            merged.add(new Operand.Alternative(
+                    any, alike.size() == 1 ? alike.get(0).scalar() : joined(alike)));
         }
         return new Operand(List.copyOf(merged));
     }
 
     private Scalar joined(List<Operand.Alternative> alike) {
-        Type type = alike.stream().map(each -> each.scalar().expr().type()).reduce((a, b) -> a.common(b).orElse(Type.JSON)).orElseThrow();
+        Type type = alike.stream()
+                .map(each -> each.scalar().expr().type())
+                .reduce((a, b) -> a.common(b).orElse(Type.JSON))
+                .orElseThrow();
         List<Expr.When> whens = new ArrayList<>();
         for (Operand.Alternative each : alike) {
-            whens.add(new Expr.When(each.condition(), widened(each.condition(), each.scalar().expr(), type)));
+            whens.add(new Expr.When(
+                    each.condition(), widened(each.condition(), each.scalar().expr(), type)));
         }
         Expr last = whens.remove(whens.size() - 1).value();
-        List<Scalar> values = alike.stream().map(Operand.Alternative::scalar).filter(each -> !each.is(Scalar.Kind.BLANK)).toList();
+        List<Scalar> values = alike.stream()
+                .map(Operand.Alternative::scalar)
+                .filter(each -> !each.is(Scalar.Kind.BLANK))
+                .toList();
         return new Scalar(
                 let(Exprs.cases(whens, last)),
                 alike.stream().anyMatch(each -> each.scalar().mayBeBlank()),

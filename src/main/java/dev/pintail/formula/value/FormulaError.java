@@ -1,6 +1,7 @@
 package dev.pintail.formula.value;
-import dev.pintail.plan.expr.Exprs;
+
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 
 /** Excel's error values. One fails its row, with a reason that starts with its code. */
 public enum FormulaError {
@@ -21,6 +22,8 @@ public enum FormulaError {
     }
 
     boolean caused(Expr reason) {
-        return Exprs.constant(reason, String.class).filter(text -> text.startsWith(code)).isPresent();
+        return Exprs.constant(reason, String.class)
+                .filter(text -> text.startsWith(code))
+                .isPresent();
     }
 }

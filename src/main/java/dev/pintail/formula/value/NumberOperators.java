@@ -1,14 +1,15 @@
 package dev.pintail.formula.value;
-import java.util.Optional;
-import java.util.function.BinaryOperator;
-import java.math.BigDecimal;
+
 import dev.pintail.function.number.DecimalArithmetic;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Expr;
 import dev.pintail.function.number.Rounding;
-import java.util.List;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /** Arithmetic on named numbers. Exact numbers stay exact under +, - and *. Each result is named. */
 public final class NumberOperators {
@@ -31,7 +32,9 @@ public final class NumberOperators {
     }
 
     private static Optional<BigDecimal> exactConstant(Expr number) {
-        return Exprs.constant(number, Number.class).filter(known -> !(known instanceof Double)).map(known -> new BigDecimal(known.toString()));
+        return Exprs.constant(number, Number.class)
+                .filter(known -> !(known instanceof Double))
+                .map(known -> new BigDecimal(known.toString()));
     }
 
     /** Whether an integer holds the number in every row. */
@@ -39,7 +42,9 @@ public final class NumberOperators {
         if (number.type().is(Type.Kind.INTEGER) || number instanceof Expr.Literal) {
             return number.type().is(Type.Kind.INTEGER);
         }
-        Expr other = Exprs.and(Exprs.notNull(number), Exprs.not(Op.SAME.of(Exprs.cast(Exprs.cast(number, Type.INTEGER), number.type()), number)));
+        Expr other = Exprs.and(
+                Exprs.notNull(number),
+                Exprs.not(Op.SAME.of(Exprs.cast(Exprs.cast(number, Type.INTEGER), number.type()), number)));
         return context.neverHolds(other, "A number has a fraction, which none had before.");
     }
 
@@ -55,13 +60,16 @@ public final class NumberOperators {
         return apply(context, Op.MULTIPLY, "*", BigDecimal::multiply, a, b);
     }
 
-    private static Expr apply(FormulaContext context, Op op, String sign, BinaryOperator<BigDecimal> fold, Expr a, Expr b) {
+    private static Expr apply(
+            FormulaContext context, Op op, String sign, BinaryOperator<BigDecimal> fold, Expr a, Expr b) {
         if (exactConstant(a).isPresent() && exactConstant(b).isPresent()) {
-            return literal(fold.apply(exactConstant(a).orElseThrow(), exactConstant(b).orElseThrow()));
+            return literal(
+                    fold.apply(exactConstant(a).orElseThrow(), exactConstant(b).orElseThrow()));
         } else if (a.type().is(Type.Kind.INTEGER) && b.type().is(Type.Kind.INTEGER)) {
             return context.required(op.of(a, b), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
         } else if (DecimalArithmetic.areExact(a, b)) {
-            Attempt<Optional<Expr>> exact = Attempt.of(context.block(), () -> DecimalArithmetic.binary(context.block(), sign, a, b));
+            Attempt<Optional<Expr>> exact =
+                    Attempt.of(context.block(), () -> DecimalArithmetic.binary(context.block(), sign, a, b));
             if (exact.value().isPresent()) {
                 return context.required(exact.value().get(), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
             }
@@ -69,7 +77,10 @@ public final class NumberOperators {
         Expr x = context.let(real(a));
         Expr result = finite(context, op.of(x, real(b)));
         // Excel also gives 0 where only rounding errors are left.
-        return op == Op.MULTIPLY ? result : context.let(Exprs.when(Op.LESS.of(Op.ABS.of(result), Op.MULTIPLY.of(Op.ABS.of(x), TOLERANCE)), 0.0, result));
+        return op == Op.MULTIPLY
+                ? result
+                : context.let(Exprs.when(
+                        Op.LESS.of(Op.ABS.of(result), Op.MULTIPLY.of(Op.ABS.of(x), TOLERANCE)), 0.0, result));
     }
 
     public static Expr divide(FormulaContext context, Expr a, Expr b) {
@@ -78,7 +89,9 @@ public final class NumberOperators {
     }
 
     public static void refuseZero(FormulaContext context, Expr divisor) {
-        Expr zero = Exprs.constant(divisor, Number.class).map(known -> Exprs.expr(known.doubleValue() == 0)).orElseGet(() -> Op.EQUAL.of(divisor, 0));
+        Expr zero = Exprs.constant(divisor, Number.class)
+                .map(known -> Exprs.expr(known.doubleValue() == 0))
+                .orElseGet(() -> Op.EQUAL.of(divisor, 0));
         context.fail(zero, FormulaError.DIVISION, "division by zero");
     }
 
@@ -104,19 +117,27 @@ public final class NumberOperators {
     public static Expr finite(FormulaContext context, Expr real) {
         // Adding zero turns -0.0 into 0.0.
         Expr named = context.let(Op.ADD.of(real, 0.0));
-        context.fail(Exprs.not(Exprs.isTrue(Op.IS_FINITE.of(named))), FormulaError.NUMBER, "the result is too large, or is no real number");
+        context.fail(
+                Exprs.not(Exprs.isTrue(Op.IS_FINITE.of(named))),
+                FormulaError.NUMBER,
+                "the result is too large, or is no real number");
         return named;
     }
 
     /** The numbers, or the dates, in the type that holds them all. */
     public static List<Expr> alike(FormulaContext context, List<Expr> values) {
-        Type type = values.stream().map(Expr::type).reduce(Type.NONE, (a, b) -> a.common(b).orElseThrow());
-        return values.stream().map(each -> context.let(context.widened(Exprs.TRUE, each, type))).toList();
+        Type type = values.stream()
+                .map(Expr::type)
+                .reduce(Type.NONE, (a, b) -> a.common(b).orElseThrow());
+        return values.stream()
+                .map(each -> context.let(context.widened(Exprs.TRUE, each, type)))
+                .toList();
     }
 
     /** To so many places. The result is exact where the places are a constant, so that it adds up as money does. */
     public static Expr round(FormulaContext context, Rounding rounding, Expr number, Expr places) {
-        Optional<Long> known = Exprs.constant(places, Long.class).filter(count -> Math.abs(count) < Type.INTEGER_DIGITS - 3);
+        Optional<Long> known =
+                Exprs.constant(places, Long.class).filter(count -> Math.abs(count) < Type.INTEGER_DIGITS - 3);
         if (known.isEmpty()) {
             return context.let(rounding.toPlaces(context.block(), number, places));
         }
@@ -126,6 +147,8 @@ public final class NumberOperators {
             return rounded;
         }
         Type type = count > 0 ? Type.decimal(Type.MOST_DIGITS, count) : Type.INTEGER;
-        return rounded.type().equals(type) ? rounded : context.required(Exprs.cast(rounded, type), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
+        return rounded.type().equals(type)
+                ? rounded
+                : context.required(Exprs.cast(rounded, type), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
     }
 }

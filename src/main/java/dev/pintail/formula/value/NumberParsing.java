@@ -1,12 +1,13 @@
 package dev.pintail.formula.value;
-import java.util.Optional;
-import java.math.BigDecimal;
-import dev.pintail.plan.expr.Type;
+
 import dev.pintail.plan.expr.Expr;
-import java.util.regex.Pattern;
-import java.util.List;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Numbers in text, as English Excel reads them: 1,234.5, $12, (3), 15%, 1e3, 12:30 and 2026-01-31. */
 public final class NumberParsing {
@@ -30,7 +31,9 @@ public final class NumberParsing {
             return NumberOperators.literal(new BigDecimal(known.get()));
         }
         Expr number = context.required(
-                Exprs.when(text.isBlank(), 0.0, real(context, text.expr())), FormulaError.VALUE, "a text is not a number");
+                Exprs.when(text.isBlank(), 0.0, real(context, text.expr())),
+                FormulaError.VALUE,
+                "a text is not a number");
         boolean whole = mayBeShown && NumberOperators.isAlwaysWhole(context, number);
         if (!whole) {
             return number;
@@ -52,7 +55,8 @@ public final class NumberParsing {
     private static Expr formatted(FormulaContext context, Expr text) {
         Expr signed = Exprs.cast(Op.TRANSLATE.of(text, "($€£,% )", "-"), Type.FLOAT);
         Expr number = Op.DIVIDE.of(signed, Exprs.when(Op.CONTAINS.of(text, "%"), 100.0, 1.0));
-        Expr time = context.let(Exprs.when(Op.REGEX_FULL_MATCH.of(text, DateParsing.ISO), Exprs.cast(text, Type.TIMESTAMP)));
+        Expr time = context.let(
+                Exprs.when(Op.REGEX_FULL_MATCH.of(text, DateParsing.ISO), Exprs.cast(text, Type.TIMESTAMP)));
         return Exprs.cases(
                 List.of(
                         new Expr.When(Op.REGEX_FULL_MATCH.of(text, NUMBER), number),

@@ -1,8 +1,9 @@
 package dev.pintail.formula.value;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Optional;
+
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import java.util.List;
+import java.util.Optional;
 
 /** The value of a part of a formula. Its type may differ from row to row, as that of IF([Qty]>0,[Qty],"none") does. */
 public record Operand(List<Alternative> alternatives) {

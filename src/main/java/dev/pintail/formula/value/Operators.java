@@ -1,7 +1,8 @@
 package dev.pintail.formula.value;
+
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import java.math.BigDecimal;
-import dev.pintail.plan.expr.Expr;
 
 /** A formula's operators, on values of any kind. */
 public final class Operators {
@@ -11,18 +12,29 @@ public final class Operators {
 
     public static Operand unary(FormulaContext context, String operator, Operand operand) {
         return switch (operator) {
-            case "-" -> context.computed(NumberOperators.subtract(context, Exprs.expr(0), Coercions.number(context, operand)));
-            case "%" -> context.computed(NumberOperators.multiply(context, Coercions.number(context, operand), HUNDREDTH));
+            case "-" ->
+                context.computed(NumberOperators.subtract(context, Exprs.expr(0), Coercions.number(context, operand)));
+            case "%" ->
+                context.computed(NumberOperators.multiply(context, Coercions.number(context, operand), HUNDREDTH));
             default -> operand;
         };
     }
 
     public static Operand binary(FormulaContext context, String operator, Operand left, Operand right) {
         return switch (operator) {
-            case "+", "-" -> context.each(left, a -> context.each(right, b -> context.computed(sum(context, operator.equals("+"), a, b))));
-            case "*" -> context.computed(NumberOperators.multiply(context, Coercions.number(context, left), Coercions.number(context, right)));
-            case "/" -> context.computed(NumberOperators.divide(context, Coercions.real(context, left), Coercions.real(context, right)));
-            case "^" -> context.computed(NumberOperators.power(context, Coercions.number(context, left), Coercions.number(context, right)));
+            case "+", "-" ->
+                context.each(
+                        left,
+                        a -> context.each(right, b -> context.computed(sum(context, operator.equals("+"), a, b))));
+            case "*" ->
+                context.computed(NumberOperators.multiply(
+                        context, Coercions.number(context, left), Coercions.number(context, right)));
+            case "/" ->
+                context.computed(
+                        NumberOperators.divide(context, Coercions.real(context, left), Coercions.real(context, right)));
+            case "^" ->
+                context.computed(NumberOperators.power(
+                        context, Coercions.number(context, left), Coercions.number(context, right)));
             case "&" -> context.computed(Exprs.concat(Coercions.text(context, left), Coercions.text(context, right)));
             default -> context.computed(ComparisonOperators.of(context, operator, left, right));
         };
@@ -49,6 +61,9 @@ public final class Operators {
     /** Whether text that is taken from a date is most likely another date. */
     private static boolean isDateText(Scalar scalar) {
         return scalar.is(Scalar.Kind.TEXT)
-                && (scalar.cell() != null || Exprs.constant(scalar.expr(), String.class).filter(text -> !text.matches("[0-9.:]+")).isPresent());
+                && (scalar.cell() != null
+                        || Exprs.constant(scalar.expr(), String.class)
+                                .filter(text -> !text.matches("[0-9.:]+"))
+                                .isPresent());
     }
 }

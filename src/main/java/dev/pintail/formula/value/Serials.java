@@ -1,13 +1,14 @@
 package dev.pintail.formula.value;
-import java.time.ZoneOffset;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Optional;
-import dev.pintail.plan.expr.Op;
+
 import dev.pintail.function.time.DateParts;
-import java.time.ZoneId;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.time.LocalDate;
-import dev.pintail.plan.expr.Expr;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
 
 /** Excel's serial numbers of dates: 1 is the first day of 1900, and a time of day is the fraction. */
 public final class Serials {
@@ -25,9 +26,10 @@ public final class Serials {
 
     /** An integer for a date, and a float for a timestamp. */
     public static Expr of(FormulaContext context, Expr time) {
-        Expr serial = context.let(time.type().is(Type.Kind.DATE)
-                ? Op.ADD.of(DateParts.dayNumber(time), EPOCH)
-                : days(Op.ADD.of(Op.TO_EPOCH.of(time), EPOCH * DateParts.DAY)));
+        Expr serial = context.let(
+                time.type().is(Type.Kind.DATE)
+                        ? Op.ADD.of(DateParts.dayNumber(time), EPOCH)
+                        : days(Op.ADD.of(Op.TO_EPOCH.of(time), EPOCH * DateParts.DAY)));
         return Exprs.when(Op.LESS.of(serial, MARCH_1900), Op.SUBTRACT.of(serial, 1), serial);
     }
 
@@ -37,20 +39,24 @@ public final class Serials {
         if (known.isPresent()) {
             return Exprs.expr(LocalDate.ofEpochDay(known.get() - EPOCH));
         }
-        context.fail(Exprs.or(Op.LESS.of(serial, 0), Op.AT_MOST.of(BEYOND_9999, serial)), FormulaError.NUMBER, OUT_OF_RANGE);
-        Expr zero = Exprs.when(Op.LESS.of(serial, MARCH_1900), LocalDate.ofEpochDay(1 - EPOCH), LocalDate.ofEpochDay(-EPOCH));
+        context.fail(
+                Exprs.or(Op.LESS.of(serial, 0), Op.AT_MOST.of(BEYOND_9999, serial)), FormulaError.NUMBER, OUT_OF_RANGE);
+        Expr zero = Exprs.when(
+                Op.LESS.of(serial, MARCH_1900), LocalDate.ofEpochDay(1 - EPOCH), LocalDate.ofEpochDay(-EPOCH));
         return serial.type().is(Type.Kind.INTEGER) ? DateParts.plusDays(zero, serial) : plusFraction(zero, serial);
     }
 
     /** A date stays a date if the days are whole. */
     static Expr plus(FormulaContext context, Expr time, Expr days) {
         boolean whole = time.type().is(Type.Kind.DATE) && NumberOperators.isAlwaysWhole(context, days);
-        return checked(context, whole ? DateParts.plusDays(time, Exprs.cast(days, Type.INTEGER)) : plusFraction(time, days));
+        return checked(
+                context, whole ? DateParts.plusDays(time, Exprs.cast(days, Type.INTEGER)) : plusFraction(time, days));
     }
 
     /** To the millisecond, which is all that a serial number holds. */
     private static Expr plusFraction(Expr time, Expr days) {
-        Expr milliseconds = Exprs.cast(Op.ROUND_EVEN.of(Op.MULTIPLY.of(Exprs.cast(days, Type.FLOAT), MILLISECONDS)), Type.INTEGER);
+        Expr milliseconds =
+                Exprs.cast(Op.ROUND_EVEN.of(Op.MULTIPLY.of(Exprs.cast(days, Type.FLOAT), MILLISECONDS)), Type.INTEGER);
         return Op.FROM_EPOCH.of(Op.ADD.of(Op.TO_EPOCH.of(time), Op.MULTIPLY.of(milliseconds, 1000)));
     }
 
@@ -68,7 +74,9 @@ public final class Serials {
     /** Names a date that has been calculated, and fails the rows in which it is beyond the years 1 to 9999. */
     public static Expr checked(FormulaContext context, Expr time) {
         Expr named = context.let(time);
-        Expr inRange = Exprs.and(Op.AT_MOST.of(LocalDate.of(1, 1, 1), named), Op.AT_MOST.of(Exprs.cast(named, Type.DATE), LocalDate.of(9999, 12, 31)));
+        Expr inRange = Exprs.and(
+                Op.AT_MOST.of(LocalDate.of(1, 1, 1), named),
+                Op.AT_MOST.of(Exprs.cast(named, Type.DATE), LocalDate.of(9999, 12, 31)));
         context.fail(Exprs.not(Exprs.isTrue(inRange)), FormulaError.NUMBER, OUT_OF_RANGE);
         return named;
     }

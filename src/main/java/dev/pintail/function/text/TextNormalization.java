@@ -1,19 +1,20 @@
 package dev.pintail.function.text;
+
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Routine;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
+import java.util.List;
 
 /** Removes the differences between texts that a reader would not count. Each method takes a named text. */
 public final class TextNormalization {
     private static final String BEYOND_PRINTABLE_ASCII = "[^ -~]";
-    private static final String INVISIBLE = "\\x00-\\x08\\x0e-\\x1b\\x7f-\\x84\\x86-\\x9f\\xad\\x{61c}\\x{180e}\\x{200b}"
-            + "\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2060}-\\x{206f}\\x{feff}";
+    private static final String INVISIBLE =
+            "\\x00-\\x08\\x0e-\\x1b\\x7f-\\x84\\x86-\\x9f\\xad\\x{61c}\\x{180e}\\x{200b}"
+                    + "\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2060}-\\x{206f}\\x{feff}";
     private static final String JOINERS = "\\x{200c}\\x{200d}";
     /** Joiners are part of the spelling in Persian, Hindi and emoji, but never beside a Latin letter. */
-    private static final String STRAY_JOINERS =
-            "(^|[ -\\x{24f}])[" + JOINERS + "]+|[" + JOINERS + "]+($|[ -\\x{24f}])";
+    private static final String STRAY_JOINERS = "(^|[ -\\x{24f}])[" + JOINERS + "]+|[" + JOINERS + "]+($|[ -\\x{24f}])";
     /** Scripts whose marks are vowels or change the letter, such as Devanagari, Thai and kana. */
     private static final String MARKS_ARE_LETTERS = "\\x{900}-\\x{1aaf}\\x{1b00}-\\x{1cff}\\x{3040}-\\x{30ff}";
     /** Letters that Unicode does not take apart into a letter and an accent. */
@@ -28,14 +29,18 @@ public final class TextNormalization {
                 return Exprs.when(Op.REGEX_SEARCH.of(text, BEYOND_PRINTABLE_ASCII), tidy, TextCleaning.trim(text));
             });
 
-    private static final Routine UNACCENTED = Routine.of("without_accents", "The letters without their accents.", text -> {
-        String kept = "[" + MARKS_ARE_LETTERS + "]";
-        Expr runs = Op.REGEX_ALL.of(text, kept + "+|[^" + MARKS_ARE_LETTERS + "]+", 0);
-        Expr stripping = Exprs.lambda(runs, run -> Exprs.when(Op.REGEX_SEARCH.of(run, kept), run, Op.STRIP_ACCENTS.of(run)));
-        Expr stripped = Exprs.when(
-                Op.REGEX_SEARCH.of(text, kept), Op.LIST_JOIN.of(Op.LIST_MAP.of(runs, stripping), ""), Op.STRIP_ACCENTS.of(text));
-        return Exprs.when(isAscii(text), text, Op.TRANSLATE.of(Op.COMPOSE.of(stripped), "øØłŁđĐ", "oOlLdD"));
-    });
+    private static final Routine UNACCENTED =
+            Routine.of("without_accents", "The letters without their accents.", text -> {
+                String kept = "[" + MARKS_ARE_LETTERS + "]";
+                Expr runs = Op.REGEX_ALL.of(text, kept + "+|[^" + MARKS_ARE_LETTERS + "]+", 0);
+                Expr stripping = Exprs.lambda(
+                        runs, run -> Exprs.when(Op.REGEX_SEARCH.of(run, kept), run, Op.STRIP_ACCENTS.of(run)));
+                Expr stripped = Exprs.when(
+                        Op.REGEX_SEARCH.of(text, kept),
+                        Op.LIST_JOIN.of(Op.LIST_MAP.of(runs, stripping), ""),
+                        Op.STRIP_ACCENTS.of(text));
+                return Exprs.when(isAscii(text), text, Op.TRANSLATE.of(Op.COMPOSE.of(stripped), "øØłŁđĐ", "oOlLdD"));
+            });
 
     private static final Routine LOOSE = Routine.of("loose_key", "A key without case, accents or spacing.", text -> {
         String spacing = "[" + Unicode.SPACE_CLASS + INVISIBLE + JOINERS + "]";

@@ -44,11 +44,14 @@ public record AggregateCall(
         FIRST,
         LAST,
         LIST,
-        /** In a window only; counts from 1. */ ROW_NUMBER,
-/** The same, where rows that are equal in the order share the least of their numbers. */
-RANK;
+        /** In a window only; counts from 1. */
+        ROW_NUMBER,
+        /** The same, where rows that are equal in the order share the least of their numbers. */
+        RANK;
 
-public boolean numbersRows() { return this == ROW_NUMBER || this == RANK; }
+        public boolean numbersRows() {
+            return this == ROW_NUMBER || this == RANK;
+        }
     }
 
     public static AggregateCall of(String hint, AggregateFunction function, Expr... arguments) {

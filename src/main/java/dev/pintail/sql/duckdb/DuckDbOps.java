@@ -1,13 +1,13 @@
 package dev.pintail.sql.duckdb;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Set;
 
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.SqlTemplates;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 /** How DuckDB spells each operation and type. See {@link SqlTemplates}. */
 public final class DuckDbOps {
@@ -183,7 +183,7 @@ public final class DuckDbOps {
             case LAST -> "last(";
             case LIST -> "list(";
             case ROW_NUMBER -> "row_number(";
-case RANK -> "rank(";
+            case RANK -> "rank(";
         };
     }
 

@@ -44,7 +44,8 @@ public final class UserSql {
 
     /** Gives the bound plan as JSON. */
     public static String plan(String text, List<Rel.Sql.View> views) {
-        return "SELECT json_serialize_plan(" + Quoting.text(describe(text, views).substring("DESCRIBE ".length())) + "::VARCHAR)::VARCHAR";
+        return "SELECT json_serialize_plan("
+                + Quoting.text(describe(text, views).substring("DESCRIBE ".length())) + "::VARCHAR)::VARCHAR";
     }
 
     /** Gives the name and type of each column, over inputs that have no rows. */

@@ -30,7 +30,7 @@ record SparkAggregates(
         return switch (measure.function()) {
             case ROW_NUMBER -> "bigint(" + aggregate("row_number()") + ")";
             case RANK -> "bigint(" + aggregate("rank()") + ")";
-case COUNT -> aggregate("count(" + taken + ")");
+            case COUNT -> aggregate("count(" + taken + ")");
             case COUNT_DISTINCT ->
                 window == null
                         ? "count(DISTINCT " + taken + ")"

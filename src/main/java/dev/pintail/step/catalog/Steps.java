@@ -1,20 +1,4 @@
 package dev.pintail.step.catalog;
-import dev.pintail.step.value.DatePart;
-import dev.pintail.step.reshape.Transpose;
-import dev.pintail.step.row.Tail;
-import dev.pintail.step.value.FillRight;
-import dev.pintail.step.value.Round;
-import dev.pintail.step.value.Bin;
-import dev.pintail.step.value.Clean;
-import dev.pintail.step.row.RowNumber;
-import dev.pintail.step.value.Replace;
-import dev.pintail.step.row.Skip;
-import dev.pintail.step.combine.Compare;
-import dev.pintail.step.reshape.FillCalendar;
-import dev.pintail.step.reshape.PromoteHeader;
-import dev.pintail.step.value.Cases;
-import dev.pintail.step.row.Top;
-import dev.pintail.step.row.Sample;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -34,6 +18,7 @@ import dev.pintail.step.column.Reorder;
 import dev.pintail.step.column.SuffixColumns;
 import dev.pintail.step.combine.Aggregate;
 import dev.pintail.step.combine.AsOfJoin;
+import dev.pintail.step.combine.Compare;
 import dev.pintail.step.combine.GroupBy;
 import dev.pintail.step.combine.Join;
 import dev.pintail.step.combine.Melt;
@@ -74,14 +59,29 @@ import dev.pintail.step.io.WriteDatabase;
 import dev.pintail.step.io.ZipLoad;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.step.reshape.FillCalendar;
+import dev.pintail.step.reshape.PromoteHeader;
+import dev.pintail.step.reshape.Transpose;
 import dev.pintail.step.row.Distinct;
 import dev.pintail.step.row.FillDown;
 import dev.pintail.step.row.Head;
+import dev.pintail.step.row.RowNumber;
+import dev.pintail.step.row.Sample;
 import dev.pintail.step.row.Select;
 import dev.pintail.step.row.SelectByCell;
 import dev.pintail.step.row.SelectMatch;
+import dev.pintail.step.row.Skip;
 import dev.pintail.step.row.Sort;
 import dev.pintail.step.row.Split;
+import dev.pintail.step.row.Tail;
+import dev.pintail.step.row.Top;
+import dev.pintail.step.value.Bin;
+import dev.pintail.step.value.Cases;
+import dev.pintail.step.value.Clean;
+import dev.pintail.step.value.DatePart;
+import dev.pintail.step.value.FillRight;
+import dev.pintail.step.value.Replace;
+import dev.pintail.step.value.Round;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -107,12 +107,12 @@ public final class Steps {
             new Entry("convertnumbers", () -> ConvertNumbers.TYPE),
             new Entry("convertdates", () -> ConvertDates.TYPE),
             new Entry("currency", () -> ConvertCurrency.TYPE),
-new Entry("clean", () -> Clean.TYPE),
-new Entry("replace", () -> Replace.TYPE),
-new Entry("cases", () -> Cases.TYPE),
-new Entry("bin", () -> Bin.TYPE),
-new Entry("datepart", () -> DatePart.TYPE),
-new Entry("round", () -> Round.TYPE),
+            new Entry("clean", () -> Clean.TYPE),
+            new Entry("replace", () -> Replace.TYPE),
+            new Entry("cases", () -> Cases.TYPE),
+            new Entry("bin", () -> Bin.TYPE),
+            new Entry("datepart", () -> DatePart.TYPE),
+            new Entry("round", () -> Round.TYPE),
             new Entry("map", () -> MapValues.TYPE),
             new Entry("mergecolumn", () -> MergeColumn.TYPE),
             new Entry("splitfield", () -> SplitField.TYPE),
@@ -121,7 +121,7 @@ new Entry("round", () -> Round.TYPE),
             new Entry("unpackdict", () -> UnpackDict.TYPE),
             new Entry("unpacklist", () -> UnpackList.TYPE),
             new Entry("extendmissing", () -> ExtendMissing.TYPE),
-new Entry("fillright", () -> FillRight.TYPE),
+            new Entry("fillright", () -> FillRight.TYPE),
             new Entry("metaaddfield", () -> MetaAddField.TYPE),
             new Entry("set_meta", () -> SetMeta.TYPE),
             new Entry("cut", () -> Cut.TYPE),
@@ -131,30 +131,30 @@ new Entry("fillright", () -> FillRight.TYPE),
             new Entry("rename", () -> Rename.TYPE),
             new Entry("reorder", () -> Reorder.TYPE),
             new Entry("suffixcolumns", () -> SuffixColumns.TYPE),
-new Entry("promoteheader", () -> PromoteHeader.TYPE),
+            new Entry("promoteheader", () -> PromoteHeader.TYPE),
             new Entry("select", () -> Select.TYPE),
             new Entry("distinct", () -> Distinct.TYPE),
             new Entry("sort", () -> Sort.TYPE),
             new Entry("head", () -> Head.TYPE),
-new Entry("tail", () -> Tail.TYPE),
-new Entry("skip", () -> Skip.TYPE),
-new Entry("top", () -> Top.TYPE),
-new Entry("sample", () -> Sample.TYPE),
-new Entry("rownumber", () -> RowNumber.TYPE),
-new Entry("calendar", () -> FillCalendar.TYPE),
+            new Entry("tail", () -> Tail.TYPE),
+            new Entry("skip", () -> Skip.TYPE),
+            new Entry("top", () -> Top.TYPE),
+            new Entry("sample", () -> Sample.TYPE),
+            new Entry("rownumber", () -> RowNumber.TYPE),
+            new Entry("calendar", () -> FillCalendar.TYPE),
             new Entry("filldown", () -> FillDown.TYPE),
             new Entry("split", () -> Split.TYPE),
             new Entry("selectmatch", () -> SelectMatch.TYPE),
             new Entry("join", () -> Join.TYPE),
             new Entry("asofjoin", () -> AsOfJoin.TYPE),
-new Entry("compare", () -> Compare.TYPE),
+            new Entry("compare", () -> Compare.TYPE),
             new Entry("aggregate", () -> Aggregate.TYPE),
             new Entry("groupby", () -> GroupBy.TYPE),
             new Entry("sumup", () -> SumUp.TYPE),
             new Entry("window", () -> Window.TYPE),
             new Entry("melt", () -> Melt.TYPE),
             new Entry("recast", () -> Recast.TYPE),
-new Entry("transpose", () -> Transpose.TYPE),
+            new Entry("transpose", () -> Transpose.TYPE),
             new Entry("sql", () -> Sql.TYPE),
             new Entry("call", () -> Call.TYPE),
             new Entry("verifyunique", () -> VerifyUnique.TYPE),

@@ -1,14 +1,15 @@
 package dev.pintail.step.combine;
-import dev.pintail.plan.expr.Expr;
+
 import dev.pintail.plan.MixedKeys;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.expr.Casts;
-import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Optional;
 import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.math.BigDecimal;
+import java.util.Optional;
 
 /** Whether two cells differ. None and '' are the same, and numbers go by their value, also where one is still text. */
 record CellDifference(Block block, Optional<BigDecimal> tolerance) {
@@ -16,6 +17,7 @@ record CellDifference(Block block, Optional<BigDecimal> tolerance) {
     private static final double FLOAT_ERROR = 1e-15;
     /** A float holds so many digits. A longer number, or one with a zero in front, is an id. */
     private static final int LONGEST_NUMBER = 15;
+
     private static final String NUMBER = "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?";
 
     /** Never None. */

@@ -1,50 +1,58 @@
 package dev.pintail.step.combine;
-import dev.pintail.step.StepType;
-import dev.pintail.step.value.NumberOption;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.step.RowBuilder;
-import java.util.stream.IntStream;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-import java.util.stream.Stream;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.Rel;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.Schema;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.JoinBuilder;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.JoinBuilder;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.List;
-import dev.pintail.step.option.Option;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.value.NumberOption;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 public final class Compare {
     private static final String ONLY_LEFT = "only_left";
     private static final String ONLY_RIGHT = "only_right";
     private static final String SAME = "same";
 
-    private static final Option<Table> RIGHT = Option.of("right", "Right table", OptionType.TABLE, "The step to compare with.");
+    private static final Option<Table> RIGHT =
+            Option.of("right", "Right table", OptionType.TABLE, "The step to compare with.");
     private static final Option<List<Field>> KEYS = Option.of(
-            "keys", "Match on", OptionType.COLUMNS, "Columns that both sides have, and that tell each side's rows apart.");
+            "keys",
+            "Match on",
+            OptionType.COLUMNS,
+            "Columns that both sides have, and that tell each side's rows apart.");
     private static final Option<List<Field>> FIELDS = Option.optional(
                     "fields", "Compare", OptionType.COLUMNS, "Without it, all the other columns that both sides have.")
             .shownFirst();
     private static final Option<BigDecimal> TOLERANCE = Option.optional(
-                    "tolerance", "Tolerance", new NumberOption(0, Long.MAX_VALUE, false),
+                    "tolerance",
+                    "Tolerance",
+                    new NumberOption(0, Long.MAX_VALUE, false),
                     "Numbers that differ by no more than this are the same.")
             .shownFirst();
 
-    public static final StepType TYPE = StepType.named("compare", "Compare tables", StepCategory.COMBINE, "mdi2f-file-compare")
+    public static final StepType TYPE = StepType.named(
+                    "compare", "Compare tables", StepCategory.COMBINE, "mdi2f-file-compare")
             .help("""
                     Gives a row for each cell that differs between two tables. None and '' are the same. A key that
                     repeats stops the run. The ports only_left and only_right have the rows without a counterpart, and same those that agree.""")
@@ -90,11 +98,13 @@ public final class Compare {
         Column present = marking.define("present", Exprs.TRUE);
         JoinBuilder pairing = new JoinBuilder(fromLeft.left(), fromLeft.right().compute(marking));
         Column matched = pairing.take(present);
-        List<Column> others = theirs.stream().map(field -> pairing.take(field.column())).toList();
+        List<Column> others =
+                theirs.stream().map(field -> pairing.take(field.column())).toList();
         RowBuilder row = step.row(pairing.lookup(keys.pairs()).filter(matched));
         CellDifference difference = new CellDifference(row.block(), step.find(TOLERANCE));
         List<Expr> differs = IntStream.range(0, ours.size())
-                .<Expr>mapToObj(i -> row.cell("differs", difference.of(ours.get(i).name(), ours.get(i).column(), others.get(i))))
+                .<Expr>mapToObj(i -> row.cell(
+                        "differs", difference.of(ours.get(i).name(), ours.get(i).column(), others.get(i))))
                 .toList();
         Table pairs = row.finish();
         step.port(SAME, pairs.filter(Exprs.not(Exprs.or(differs))));
@@ -109,7 +119,9 @@ public final class Compare {
             result = result.put(Wording.unused(item.column().hint(), result::has), item.column());
         }
         return pairs.filter(Exprs.or(differs))
-                .unnest(Stream.concat(shown.stream(), Stream.of(differing)).toList(), Column.root("column", Type.INTEGER))
+                .unnest(
+                        Stream.concat(shown.stream(), Stream.of(differing)).toList(),
+                        Column.root("column", Type.INTEGER))
                 .filter(differing.column())
                 .withSchema(result);
     }
@@ -121,26 +133,33 @@ public final class Compare {
     /** In a key of several columns, an empty part matches an empty part. */
     private static JoinKeys withBlanksMatching(JoinKeys keys) {
         List<Rel.Join.Key> pairs = keys.pairs().stream()
-                .map(pair -> new Rel.Join.Key(pair.left(), pair.right(), keys.pairs().size() > 1))
+                .map(pair ->
+                        new Rel.Join.Key(pair.left(), pair.right(), keys.pairs().size() > 1))
                 .toList();
         return new JoinKeys(keys.left(), keys.right(), keys.leftFields(), keys.rightFields(), pairs);
     }
 
     /** A row with nothing in its key matches no other. */
     private static JoinKeys withoutBlankKeys(JoinKeys keys) {
-        return keys.with(keys.left(), keys.right().filter(Exprs.or(keys.rightColumns().stream().map(Exprs::notNull).toList())));
+        return keys.with(
+                keys.left(),
+                keys.right()
+                        .filter(Exprs.or(
+                                keys.rightColumns().stream().map(Exprs::notNull).toList())));
     }
 
     private static void refuseRepeats(LoweringContext step, JoinKeys keys, String side) {
         AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
         List<Field> named = IntStream.range(0, keys.pairs().size())
-                .mapToObj(i -> new Field(keys.rightFields().get(i).name(), keys.rightColumns().get(i)))
+                .mapToObj(i -> new Field(
+                        keys.rightFields().get(i).name(), keys.rightColumns().get(i)))
                 .toList();
         String advice = " rows on the " + side + ". Add a key that tells them apart, or group the rows first";
-        step.failures().stopIf(
-                keys.rightByKey(rows),
-                Op.LESS.of(1, rows.column()),
-                Exprs.concat(GroupLabels.describe(named), " is in ", rows.column(), advice));
+        step.failures()
+                .stopIf(
+                        keys.rightByKey(rows),
+                        Op.LESS.of(1, rows.column()),
+                        Exprs.concat(GroupLabels.describe(named), " is in ", rows.column(), advice));
     }
 
     private static List<Field> compared(LoweringContext step, Table right) {
@@ -155,7 +174,8 @@ public final class Compare {
                 .filter(name -> !left.has(name) || !right.schema().has(name))
                 .toList();
         if (both.isEmpty()) {
-            throw step.refuse(FIELDS, "The tables share no column but the keys.", "Give the columns to compare the same names.");
+            throw step.refuse(
+                    FIELDS, "The tables share no column but the keys.", "Give the columns to compare the same names.");
         } else if (!oneSided.isEmpty()) {
             step.report(Diagnostic.warning("Only one side has " + Wording.list(oneSided) + ", which is not compared.")
                     .withHint("Choose the columns to compare.")

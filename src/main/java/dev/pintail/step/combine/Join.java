@@ -1,5 +1,4 @@
 package dev.pintail.step.combine;
-import org.jspecify.annotations.Nullable;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
@@ -35,43 +34,61 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class Join {
     private static final String UNMATCHED = "unmatched";
-private static final String UNUSED = "unused";
+    private static final String UNUSED = "unused";
 
-public static final Option<Table> RIGHT =
-            Option.optional("right", "Right table", OptionType.TABLE, "The step whose rows are looked up.").shownFirst();
+    public static final Option<Table> RIGHT = Option.optional(
+                    "right", "Right table", OptionType.TABLE, "The step whose rows are looked up.")
+            .shownFirst();
     private static final Option<String> STREAM = Option.optional(
             "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.");
     private static final OptionType<List<Field>> RIGHT_COLUMNS = new ListType<>(new ColumnType(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
                     "Keep",
-                    ChoiceType.of("left", "inner", "right", "outer", "anti").meaning("left", "All rows of this table").meaning("inner", "Only rows that match").meaning("right", "All rows of the other table").meaning("outer", "All rows of both").meaning("anti", "Only rows with no match"),
+                    ChoiceType.of("left", "inner", "right", "outer", "anti")
+                            .meaning("left", "All rows of this table")
+                            .meaning("inner", "Only rows that match")
+                            .meaning("right", "All rows of the other table")
+                            .meaning("outer", "All rows of both")
+                            .meaning("anti", "Only rows with no match"),
                     "left keeps every left row, right every right row, outer both, and inner only those that match. anti keeps the left rows that match nothing.")
-.orElse("left").shownFirst();
-private static final String[] PAIRING = {"left", "inner", "right", "outer"};
-static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceType.of("exact", "loose").meaning("loose", "Ignore case, accents and spacing"),
-"loose ignores case, accents and spacing. Right keys that then agree are several matches.").orElse("exact");
-    public static final Option<List<Field>> KEYS =
-            Option.optional("keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.").shownFirst();
+            .orElse("left")
+            .shownFirst();
+    private static final String[] PAIRING = {"left", "inner", "right", "outer"};
+    static final Option<String> MATCH = Option.of(
+                    "match",
+                    "Compare keys",
+                    ChoiceType.of("exact", "loose").meaning("loose", "Ignore case, accents and spacing"),
+                    "loose ignores case, accents and spacing. Right keys that then agree are several matches.")
+            .orElse("exact");
+    public static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.")
+            .shownFirst();
     public static final Option<List<Field>> LEFT_KEYS =
             Option.optional("left_keys", "Or on left columns", OptionType.COLUMNS, "For keys whose names differ.");
     public static final Option<List<Field>> RIGHT_KEYS =
             Option.optional("right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.");
-    static final Option<List<Field>> FIELDS =
-            Option.optional("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.").onlyWith(HOW, PAIRING).shownFirst();
-    private static final Option<Boolean> DISTINCT =
-            Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.").onlyWith(HOW, PAIRING);
-    private static final Option<Boolean> MULTIPLE =
-            Option.flag("multiple", "Take all matches", "A left row with several matches is repeated for each.").onlyWith(HOW, PAIRING);
+    static final Option<List<Field>> FIELDS = Option.optional(
+                    "fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.")
+            .onlyWith(HOW, PAIRING)
+            .shownFirst();
+    private static final Option<Boolean> DISTINCT = Option.flag(
+                    "distinct", "Take the first match", "A left row with several matches takes the first.")
+            .onlyWith(HOW, PAIRING);
+    private static final Option<Boolean> MULTIPLE = Option.flag(
+                    "multiple", "Take all matches", "A left row with several matches is repeated for each.")
+            .onlyWith(HOW, PAIRING);
     static final Option<List<String>> SUFFIXES = Option.of(
                     "suffixes",
                     "Suffixes",
                     new ListType<>(OptionType.TEXT),
                     "For a name that both sides have: the left's, then the right's.")
-            .orElse(List.of("_left", "_right")).onlyWith(HOW, PAIRING);
+            .orElse(List.of("_left", "_right"))
+            .onlyWith(HOW, PAIRING);
     private static final Option<Boolean> SORT =
             Option.flag("sort", "Sort by key", "Otherwise rows stay in the left's order.");
 
@@ -86,10 +103,21 @@ static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceTyp
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
                     matches fails unless you say what to take, so a join never multiplies rows unasked.
                     The port unmatched has the left rows that match nothing, and unused the right rows that none takes.""")
-.caption(Join::caption)
-            .aliases("vlookup", "xlookup", "lookup", "merge", "merge queries", "index match", "anti join", "not in", "missing from")
+            .caption(Join::caption)
+            .aliases(
+                    "vlookup",
+                    "xlookup",
+                    "lookup",
+                    "merge",
+                    "merge queries",
+                    "index match",
+                    "anti join",
+                    "not in",
+                    "missing from")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
-            .port(UNMATCHED).port(UNUSED).rowsCanFail()
+            .port(UNMATCHED)
+            .port(UNUSED)
+            .rowsCanFail()
             .traits(StepTrait.COUNTS_MATCHES)
             .options(
                     RIGHT,
@@ -97,7 +125,10 @@ static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceTyp
                     HOW,
                     KEYS,
                     LEFT_KEYS,
-                    RIGHT_KEYS, MATCH, FIELDS, DISTINCT,
+                    RIGHT_KEYS,
+                    MATCH,
+                    FIELDS,
+                    DISTINCT,
                     MULTIPLE,
                     SUFFIXES,
                     SORT,
@@ -123,10 +154,10 @@ static final Option<String> MATCH = Option.of("match", "Compare keys", ChoiceTyp
 
     private Join() {}
 
-private static String caption(Map<String, @Nullable Object> stored) {
-String keys = stored.get(KEYS.name()) == null ? "{left_keys}" : "{keys}";
-return ("anti".equals(stored.get(HOW.name())) ? "No match on " : "Join on ") + keys;
-}
+    private static String caption(Map<String, @Nullable Object> stored) {
+        String keys = stored.get(KEYS.name()) == null ? "{left_keys}" : "{keys}";
+        return ("anti".equals(stored.get(HOW.name())) ? "No match on " : "Join on ") + keys;
+    }
 
     private static Table lower(LoweringContext step) {
         if (step.options().has(RIGHT) && step.options().has(STREAM)) {
@@ -135,23 +166,23 @@ return ("anti".equals(stored.get(HOW.name())) ? "No match on " : "Join on ") + k
         step.find(STREAM)
                 .ifPresent(name -> step.options().supply(RIGHT, step.about(STREAM, () -> Streams.latest(step, name))));
         step.options().refuseUnused("An anti join", FIELDS, DISTINCT, MULTIPLE, SUFFIXES);
-boolean loose = step.get(MATCH).equals("loose");
-JoinKeys exact = JoinKeys.of(step, step.table(RIGHT));
-JoinKeys keys = loose ? exact.loose() : exact;
-step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT), loose));
-step.port(UNMATCHED, keys.unmatched());
-step.port(UNUSED, keys.unused(step.get(DISTINCT)));
-return step.get(HOW).equals("anti") ? sorted(step, keys.unmatched(), keys.leftFields()) : paired(step, keys);
-}
+        boolean loose = step.get(MATCH).equals("loose");
+        JoinKeys exact = JoinKeys.of(step, step.table(RIGHT));
+        JoinKeys keys = loose ? exact.loose() : exact;
+        step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT), loose));
+        step.port(UNMATCHED, keys.unmatched());
+        step.port(UNUSED, keys.unused(step.get(DISTINCT)));
+        return step.get(HOW).equals("anti") ? sorted(step, keys.unmatched(), keys.leftFields()) : paired(step, keys);
+    }
 
-private static Table paired(LoweringContext step, JoinKeys keys) {
-JoinType joinType = step.options().get(HOW, JoinType.class);
-if (step.get(DISTINCT) && step.get(MULTIPLE)) {
+    private static Table paired(LoweringContext step, JoinKeys keys) {
+        JoinType joinType = step.options().get(HOW, JoinType.class);
+        if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             throw step.refuse(
                     MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
         AggregateCall rank = AggregateCall.rank(keys.right().order());
-        
+
         AggregateCall matches = AggregateCall.of("matches", AggregateCall.AggregateFunction.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);
@@ -196,11 +227,11 @@ if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             row.failIf(Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)), reason);
         }
         Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
-return sorted(step, result, byKey);
-}
+        return sorted(step, result, byKey);
+    }
 
-private static Table sorted(LoweringContext step, Table result, List<Field> byKey) {
-if (!step.get(SORT)) {
+    private static Table sorted(LoweringContext step, Table result, List<Field> byKey) {
+        if (!step.get(SORT)) {
             return result;
         }
         List<SortKey> order =

@@ -1,30 +1,30 @@
 package dev.pintail.step.combine;
-import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.JoinBuilder;
-import java.util.stream.Stream;
-import dev.pintail.function.text.TextNormalization;
-import dev.pintail.plan.expr.AggregateCall;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.text.TextNormalization;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Casts;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Options;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The two sides of a join with their keys made comparable: of one type, and with '' as None, which matches nothing. */
 public record JoinKeys(
@@ -36,17 +36,18 @@ public record JoinKeys(
         List<Field> leftOnly = step.find(Join.LEFT_KEYS).orElse(List.of());
         List<Field> rightOnly = step.find(Join.RIGHT_KEYS).orElse(List.of());
         if (leftOnly.size() != rightOnly.size()) {
-    Option<?> shorter = leftOnly.size() < rightOnly.size() ? Join.LEFT_KEYS : Join.RIGHT_KEYS;
-    throw options.refuse(shorter, "Each left key needs a right key as its counterpart.", null);
-} else if (shared.isEmpty() && leftOnly.isEmpty()) {
-    throw KeyProposals.question(step, right).inOption(Join.KEYS.name()).error();
-}
-List<Field> ours = Stream.concat(shared.stream(), leftOnly.stream()).toList();
-List<Field> theirs = Stream.concat(counterparts(step, Join.KEYS, shared, right).stream(), rightOnly.stream()).toList();
-return options.about(leftOnly.isEmpty() ? Join.KEYS : Join.RIGHT_KEYS, () -> of(step, right, ours, theirs));
-}
+            Option<?> shorter = leftOnly.size() < rightOnly.size() ? Join.LEFT_KEYS : Join.RIGHT_KEYS;
+            throw options.refuse(shorter, "Each left key needs a right key as its counterpart.", null);
+        } else if (shared.isEmpty() && leftOnly.isEmpty()) {
+            throw KeyProposals.question(step, right).inOption(Join.KEYS.name()).error();
+        }
+        List<Field> ours = Stream.concat(shared.stream(), leftOnly.stream()).toList();
+        List<Field> theirs = Stream.concat(counterparts(step, Join.KEYS, shared, right).stream(), rightOnly.stream())
+                .toList();
+        return options.about(leftOnly.isEmpty() ? Join.KEYS : Join.RIGHT_KEYS, () -> of(step, right, ours, theirs));
+    }
 
-/** The right table's columns of the same names. */
+    /** The right table's columns of the same names. */
     static List<Field> counterparts(LoweringContext step, Option<?> option, List<Field> keys, Table right) {
         List<Field> found = new ArrayList<>();
         for (Field key : keys) {
@@ -101,53 +102,58 @@ return options.about(leftOnly.isEmpty() ? Join.KEYS : Join.RIGHT_KEYS, () -> of(
         return pairs.stream().map(Rel.Join.Key::right).toList();
     }
 
-/** The same with keys of text that ignore case, accents and spacing. */
-JoinKeys loose() {
-    Block leftBlock = new Block();
-    Block rightBlock = new Block();
-    List<Rel.Join.Key> loosened = pairs.stream()
-            .map(pair -> pair.left().type().is(Type.Kind.TEXT)
-                    ? new Rel.Join.Key(loose(leftBlock, pair.left()), loose(rightBlock, pair.right()), pair.noneMatches())
-                    : pair)
-            .toList();
-    return new JoinKeys(left.compute(leftBlock), right.compute(rightBlock), leftFields, rightFields, loosened);
-}
+    /** The same with keys of text that ignore case, accents and spacing. */
+    JoinKeys loose() {
+        Block leftBlock = new Block();
+        Block rightBlock = new Block();
+        List<Rel.Join.Key> loosened = pairs.stream()
+                .map(pair -> pair.left().type().is(Type.Kind.TEXT)
+                        ? new Rel.Join.Key(
+                                loose(leftBlock, pair.left()), loose(rightBlock, pair.right()), pair.noneMatches())
+                        : pair)
+                .toList();
+        return new JoinKeys(left.compute(leftBlock), right.compute(rightBlock), leftFields, rightFields, loosened);
+    }
 
-private static Column loose(Block block, Column key) {
-    return block.define("key", Exprs.emptyAsNone(TextNormalization.looseKey(key)));
-}
+    private static Column loose(Block block, Column key) {
+        return block.define("key", Exprs.emptyAsNone(TextNormalization.looseKey(key)));
+    }
 
-JoinKeys with(Table leftRows, Table rightRows) {
-    return new JoinKeys(leftRows, rightRows, leftFields, rightFields, pairs);
-}
+    JoinKeys with(Table leftRows, Table rightRows) {
+        return new JoinKeys(leftRows, rightRows, leftFields, rightFields, pairs);
+    }
 
-JoinKeys swapped() {
-    List<Rel.Join.Key> turned = pairs.stream().map(pair -> new Rel.Join.Key(pair.right(), pair.left(), pair.noneMatches())).toList();
-    return new JoinKeys(right, left, rightFields, leftFields, turned);
-}
+    JoinKeys swapped() {
+        List<Rel.Join.Key> turned = pairs.stream()
+                .map(pair -> new Rel.Join.Key(pair.right(), pair.left(), pair.noneMatches()))
+                .toList();
+        return new JoinKeys(right, left, rightFields, leftFields, turned);
+    }
 
-/** The right side with a row for each key, and this count of its rows. */
-Table rightByKey(AggregateCall rows) {
-    return KeyCounts.byKey(right, rightColumns(), rows);
-}
+    /** The right side with a row for each key, and this count of its rows. */
+    Table rightByKey(AggregateCall rows) {
+        return KeyCounts.byKey(right, rightColumns(), rows);
+    }
 
-/** The left rows that match no right row. */
-Table unmatched() {
-return unmatchedOr(Exprs.FALSE);
-}
+    /** The left rows that match no right row. */
+    Table unmatched() {
+        return unmatchedOr(Exprs.FALSE);
+    }
 
-/** The right rows that no left row takes. */
-Table unused(boolean takesFirst) {
-AggregateCall rank = AggregateCall.rank(right.order());
-return takesFirst
-? with(left, right.window(rightColumns(), List.of(rank))).swapped().unmatchedOr(Op.LESS.of(1, rank.column()))
-: swapped().unmatched();
-}
+    /** The right rows that no left row takes. */
+    Table unused(boolean takesFirst) {
+        AggregateCall rank = AggregateCall.rank(right.order());
+        return takesFirst
+                ? with(left, right.window(rightColumns(), List.of(rank)))
+                        .swapped()
+                        .unmatchedOr(Op.LESS.of(1, rank.column()))
+                : swapped().unmatched();
+    }
 
-private Table unmatchedOr(Expr other) {
-AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
-    JoinBuilder pairing = new JoinBuilder(left, rightByKey(rows));
-    Column matches = pairing.take(rows.column());
-    return pairing.lookup(pairs).filter(Exprs.or(Exprs.isNull(matches), other));
-}
+    private Table unmatchedOr(Expr other) {
+        AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+        JoinBuilder pairing = new JoinBuilder(left, rightByKey(rows));
+        Column matches = pairing.take(rows.column());
+        return pairing.lookup(pairs).filter(Exprs.or(Exprs.isNull(matches), other));
+    }
 }

@@ -1,24 +1,25 @@
 package dev.pintail.step.combine;
-import java.util.stream.Collectors;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.diagnostic.NameSuggestions;
-import java.util.Map;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.function.text.TextNormalization;
-import dev.pintail.plan.Probe;
-import java.util.Set;
-import dev.pintail.step.LoweringContext;
-import java.util.Comparator;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.project.Json;
-import dev.pintail.plan.Table;
-import dev.pintail.plan.MixedKeys;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.ArrayList;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.text.TextNormalization;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.MixedKeys;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.project.Json;
+import dev.pintail.step.LoweringContext;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Proposes the keys of a join, from the names and the first values of both sides' columns. */
 final class KeyProposals {
@@ -49,7 +50,8 @@ final class KeyProposals {
         List<Proposal> found = new ArrayList<>();
         List<Sampled> others = sample(step.probe(), right, RIGHT_ROWS);
         for (Sampled ours : sample(step.probe(), step.input(), LEFT_ROWS)) {
-            others.forEach(theirs -> found.add(new Proposal(ours.field.name(), theirs.field.name(), score(ours, theirs))));
+            others.forEach(
+                    theirs -> found.add(new Proposal(ours.field.name(), theirs.field.name(), score(ours, theirs))));
         }
         List<Fix> fixes = found.stream()
                 .filter(proposal -> proposal.score >= LEAST_SCORE)
@@ -57,28 +59,36 @@ final class KeyProposals {
                 .limit(MOST_PROPOSED)
                 .map(Proposal::fix)
                 .toList();
-        String advice = fixes.stream().findFirst()
-    .map(likeliest -> likeliest.changes().entrySet().stream()
-            .map(change -> Wording.quote(change.getKey()) + " to " + Json.oneLine(change.getValue()))
-            .collect(Collectors.joining(" and ", "For the likeliest, set ", ".")))
-    .orElse(null);
-Diagnostic question = Diagnostic.invalid("Choose the columns on which rows match.").withHint(advice);
-for (Fix fix : fixes) {
+        String advice = fixes.stream()
+                .findFirst()
+                .map(likeliest -> likeliest.changes().entrySet().stream()
+                        .map(change -> Wording.quote(change.getKey()) + " to " + Json.oneLine(change.getValue()))
+                        .collect(Collectors.joining(" and ", "For the likeliest, set ", ".")))
+                .orElse(null);
+        Diagnostic question =
+                Diagnostic.invalid("Choose the columns on which rows match.").withHint(advice);
+        for (Fix fix : fixes) {
             question = question.withFix(fix);
         }
         return question;
     }
 
     private static List<Sampled> sample(Probe probe, Table table, int rows) {
-        List<Field> fields = table.schema().fields().stream().limit(MOST_COLUMNS).toList();
+        List<Field> fields =
+                table.schema().fields().stream().limit(MOST_COLUMNS).toList();
         Block block = new Block();
         List<Column> keys = fields.stream()
-                .map(field -> block.define("key", Exprs.emptyAsNone(TextNormalization.looseKey(block.let(MixedKeys.text(field.column()))))))
+                .map(field -> block.define(
+                        "key",
+                        Exprs.emptyAsNone(TextNormalization.looseKey(block.let(MixedKeys.text(field.column()))))))
                 .toList();
-        List<Probe.Facts> first = keys.isEmpty() ? List.of() : probe.facts(probe.sample(table).head(rows).compute(block), keys);
+        List<Probe.Facts> first = keys.isEmpty()
+                ? List.of()
+                : probe.facts(probe.sample(table).head(rows).compute(block), keys);
         List<Sampled> sampled = new ArrayList<>();
         for (Column key : keys) {
-            List<String> values = first.stream().flatMap(row -> row.text(key).stream()).toList();
+            List<String> values =
+                    first.stream().flatMap(row -> row.text(key).stream()).toList();
             sampled.add(new Sampled(fields.get(sampled.size()), Set.copyOf(values), values.size()));
         }
         return sampled;
@@ -86,7 +96,8 @@ for (Fix fix : fixes) {
 
     /** A good key's values are found on the right, and tell its rows apart. */
     private static double score(Sampled ours, Sampled theirs) {
-        double found = (double) ours.values.stream().filter(theirs.values::contains).count() / Math.max(1, ours.values.size());
+        double found =
+                (double) ours.values.stream().filter(theirs.values::contains).count() / Math.max(1, ours.values.size());
         double distinct = (double) theirs.values.size() / Math.max(1, theirs.rows);
         double named = NameSuggestions.similarity(ours.field.name(), theirs.field.name());
         double score = found * (1 + distinct) / 2 + named * named * (0.3 + found / 2);
@@ -94,6 +105,8 @@ for (Fix fix : fixes) {
         if (ours.values.stream().anyMatch(value -> value.matches("-?[0-9]+\\.[0-9]+"))) {
             return score * named / 2;
         }
-        return ours.values.stream().allMatch(value -> value.matches("[0-9]{0,2}")) ? score * (0.2 + 0.6 * named) : score;
+        return ours.values.stream().allMatch(value -> value.matches("[0-9]{0,2}"))
+                ? score * (0.2 + 0.6 * named)
+                : score;
     }
 }

@@ -41,19 +41,23 @@ public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option
     }
 
     /** The text with every match replaced. */
-public SourceCode substitution(String replacement) {
-String flags = ignoreCase ? ", flags=re.I)" : ")";
-return new SourceCode("re.sub(" + literal() + ", " + literal(replacement) + ", {" + SUBJECT + "}" + flags, option.name());
-}
+    public SourceCode substitution(String replacement) {
+        String flags = ignoreCase ? ", flags=re.I)" : ")";
+        return new SourceCode(
+                "re.sub(" + literal() + ", " + literal(replacement) + ", {" + SUBJECT + "}" + flags, option.name());
+    }
 
-private String call(String function) {
+    private String call(String function) {
         return "re." + function + "(" + literal() + ", {" + SUBJECT + "}" + (ignoreCase ? ", re.I)" : ")");
     }
 
-    private String literal() { return literal(pattern); }
+    private String literal() {
+        return literal(pattern);
+    }
 
-/** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
-    private static String literal(String text) { return Json.oneLine(text).replace("$", "\\x24");
+    /** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
+    private static String literal(String text) {
+        return Json.oneLine(text).replace("$", "\\x24");
     }
 
     /** Does work whose errors must not point into the generated Python. */

@@ -1,7 +1,4 @@
 package dev.pintail.step.field;
-import dev.pintail.step.option.GroupType;
-import dev.pintail.step.option.Options;
-import dev.pintail.step.option.ListType;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
@@ -34,8 +31,11 @@ import dev.pintail.step.expression.PythonPattern;
 import dev.pintail.step.io.table.FileStamps;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -56,23 +56,35 @@ public final class MapValues {
 
     private static final Option<Field> SOURCE =
             Option.of("source", "Column", OptionType.COLUMN, "The column whose values are looked up.");
-    private static final Option<String> FIELD =
-            Option.optional("field", "New column", OptionType.NAME, "Without it, the values are replaced in place.").shownFirst();
-private static final Option<String> MATCH = Option.of("match", "Match", OptionType.NOTE, "A whole cell, or a /regex/.");
-private static final Option<String> VALUE = Option.of("value", "Value", OptionType.NOTE, "What it becomes.").orElse("");
+    private static final Option<String> FIELD = Option.optional(
+                    "field", "New column", OptionType.NAME, "Without it, the values are replaced in place.")
+            .shownFirst();
+    private static final Option<String> MATCH =
+            Option.of("match", "Match", OptionType.NOTE, "A whole cell, or a /regex/.");
+    private static final Option<String> VALUE =
+            Option.of("value", "Value", OptionType.NOTE, "What it becomes.").orElse("");
     public static final Option<DataFile> TABLE = Option.optional(
             "table",
             "Mapping table",
             new FileType(FileType.Role.PART, List.of("csv")),
             "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
-public static final Option<List<Options>> ENTRIES = Option.optional("entries", "Entries", new ListType<>(GroupType.of(MATCH, VALUE)),
-"Entries that are kept in the project. They stand before those of the mapping table.").onlyWithout(TABLE).shownFirst();
+    public static final Option<List<Options>> ENTRIES = Option.optional(
+                    "entries",
+                    "Entries",
+                    new ListType<>(GroupType.of(MATCH, VALUE)),
+                    "Entries that are kept in the project. They stand before those of the mapping table.")
+            .onlyWithout(TABLE)
+            .shownFirst();
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<String> MISSING = Option.of(
                     "missing",
                     "Without an entry",
-                    ChoiceType.of("keep", "ignore", "stop", "create").meaning("keep", "Leave the value").meaning("ignore", "Give None").meaning("stop", "Fail the row").meaning("create", "Add it to the table"),
+                    ChoiceType.of("keep", "ignore", "stop", "create")
+                            .meaning("keep", "Leave the value")
+                            .meaning("ignore", "Give None")
+                            .meaning("stop", "Fail the row")
+                            .meaning("create", "Add it to the table"),
                     "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.")
             .orElse("keep");
     private static final Option<String> ALTERNATIVE = Option.of(
@@ -82,7 +94,9 @@ public static final Option<List<Options>> ENTRIES = Option.optional("entries", "
 
     public static final StepType TYPE = StepType.named(
                     "map", "Map values", StepCategory.FIELDS, "mdi2s-swap-horizontal-bold")
-            .help("Translates values through its entries or a mapping table, and reports those that have none. None stays None.").caption("Map {source}")
+            .help(
+                    "Translates values through its entries or a mapping table, and reports those that have none. None stays None.")
+            .caption("Map {source}")
             .aliases("recode", "translate", "classify", "value table", "harmonise", "spellings", "mapping")
             .rowsCanFail()
             .traits(StepTrait.USES_PYTHON)
@@ -113,7 +127,7 @@ public static final Option<List<Options>> ENTRIES = Option.optional("entries", "
                     "Meta"
                     "tv"
                     """)
-.lower(MapValues::lower);
+            .lower(MapValues::lower);
 
     private record Found(Table table, Expr value) {}
 
@@ -124,15 +138,18 @@ public static final Option<List<Options>> ENTRIES = Option.optional("entries", "
         String missing = step.get(MISSING);
         step.options().refuseUnused(Wording.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
         List<MappingFile.Entry> entries = new ArrayList<>();
-step.find(ENTRIES).orElse(List.of()).forEach(entry -> entries.add(new MappingFile.Entry(entry.get(MATCH), entry.get(VALUE))));
-if (step.find(TABLE).isPresent()) {
-entries.addAll(step.about(TABLE, () -> mapping(step)).entries());
-step.uses(step.get(TABLE), missing.equals("create"));
-} else if (missing.equals("create")) {
-throw step.refuse(TABLE, "Creating entries needs a mapping table.", "Name a CSV file, which need not exist yet.");
-}
+        step.find(ENTRIES)
+                .orElse(List.of())
+                .forEach(entry -> entries.add(new MappingFile.Entry(entry.get(MATCH), entry.get(VALUE))));
+        if (step.find(TABLE).isPresent()) {
+            entries.addAll(step.about(TABLE, () -> mapping(step)).entries());
+            step.uses(step.get(TABLE), missing.equals("create"));
+        } else if (missing.equals("create")) {
+            throw step.refuse(
+                    TABLE, "Creating entries needs a mapping table.", "Name a CSV file, which need not exist yet.");
+        }
 
-Table subject = PythonPattern.subject(step.input(), source);
+        Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
         Found literal = literal(step, subject, text, entries);
         RowBuilder row = step.row(literal.table());
@@ -142,7 +159,12 @@ Table subject = PythonPattern.subject(step.input(), source);
             row.failIf(
                     unmapped,
                     CellCoercion.about(
-                            source, text, "has no entry" + step.find(TABLE).map(file -> " in " + file.shown()).orElse("")));
+                            source,
+                            text,
+                            "has no entry"
+                                    + step.find(TABLE)
+                                            .map(file -> " in " + file.shown())
+                                            .orElse("")));
         }
         Expr otherwise = switch (missing) {
             case "keep" -> text;
@@ -165,15 +187,15 @@ Table subject = PythonPattern.subject(step.input(), source);
     }
 
     /** The option to which new entries belong. */
-private static Option<?> holder(LoweringContext step) {
-return step.find(TABLE).isPresent() ? TABLE : ENTRIES;
-}
+    private static Option<?> holder(LoweringContext step) {
+        return step.find(TABLE).isPresent() ? TABLE : ENTRIES;
+    }
 
-private static String holderName(LoweringContext step) {
-return step.find(TABLE).map(DataFile::shown).orElse("The step");
-}
+    private static String holderName(LoweringContext step) {
+        return step.find(TABLE).map(DataFile::shown).orElse("The step");
+    }
 
-private static MappingFile mapping(LoweringContext step) {
+    private static MappingFile mapping(LoweringContext step) {
         DataFile file = step.get(TABLE);
         if (step.get(MISSING).equals("create") && Files.notExists(file.path())) {
             return MappingFile.EMPTY;

@@ -64,7 +64,8 @@ public record Option<T>(
 
     /** Offered only while another option is not set. */
     public Option<T> onlyWithout(Option<?> other) {
-        return new Option<>(name, label, type, help, required, fallback, prominent, stored -> stored.get(other.name) == null);
+        return new Option<>(
+                name, label, type, help, required, fallback, prominent, stored -> stored.get(other.name) == null);
     }
 
     /** By name alone: hashing every component would link a method for each option type at start-up. */

@@ -1,30 +1,31 @@
 package dev.pintail.step.reshape;
-import dev.pintail.function.time.DateParts;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.StepType;
-import java.util.stream.Stream;
-import dev.pintail.step.option.ChoiceType;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.step.value.TypedColumns;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.SortKey;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.RowBuilder;
+import dev.pintail.function.time.DateParts;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
-import dev.pintail.step.option.Option;
-import dev.pintail.plan.expr.AggregateCall.Frame;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.AggregateCall.Frame;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.value.TypedColumns;
+import java.util.List;
+import java.util.stream.Stream;
 
 public final class FillCalendar {
     /** A longer gap comes from a mistyped year, or from one such as 9999 that stands for never. */
@@ -59,9 +60,12 @@ public final class FillCalendar {
         }
     }
 
-    private static final Option<Field> FIELD = Option.of("field", "Date column", OptionType.COLUMN, "The dates that have gaps.");
+    private static final Option<Field> FIELD =
+            Option.of("field", "Date column", OptionType.COLUMN, "The dates that have gaps.");
     private static final Option<String> EVERY = Option.of(
-                    "every", "A row for every", ChoiceType.of(Period.values()),
+                    "every",
+                    "A row for every",
+                    ChoiceType.of(Period.values()),
                     "An added week has the date of its Monday, and an added month that of its first day.")
             .orElse("day")
             .shownFirst();
@@ -74,13 +78,22 @@ public final class FillCalendar {
             .orElse(List.of())
             .shownFirst();
     private static final Option<Boolean> WHOLE_RANGE = Option.flag(
-            "whole_range", "Same range for all keys",
+            "whole_range",
+            "Same range for all keys",
             "Goes from the table's first date to its last. Otherwise each key goes from its own first to its own last.");
 
-    public static final StepType TYPE = StepType.named("calendar", "Add missing dates", StepCategory.ROWS, "mdi2c-calendar-plus")
+    public static final StepType TYPE = StepType.named(
+                    "calendar", "Add missing dates", StepCategory.ROWS, "mdi2c-calendar-plus")
             .help("Adds a row for each day, week or month that a key lacks, and sorts the rows by key and date.")
             .caption("Add missing {every}s to {field}")
-            .aliases("date table", "date spine", "fill gaps", "missing days", "missing months", "time series", "resample")
+            .aliases(
+                    "date table",
+                    "date spine",
+                    "fill gaps",
+                    "missing days",
+                    "missing months",
+                    "time series",
+                    "resample")
             .options(FIELD, EVERY, KEYS, ZEROS, WHOLE_RANGE)
             .example("""
                     {"field": "Day", "keys": ["Shop"], "zeros": ["Sales"]}""", """
@@ -102,7 +115,8 @@ public final class FillCalendar {
         Field field = step.get(FIELD);
         List<Field> keys = step.get(KEYS);
         if (keys.contains(field)) {
-            throw step.refuse(KEYS, "The date column cannot be a key too.", "Remove " + Wording.quote(field.name()) + " here.");
+            throw step.refuse(
+                    KEYS, "The date column cannot be a key too.", "Remove " + Wording.quote(field.name()) + " here.");
         }
         Period period = step.options().get(EVERY, Period.class);
         RowBuilder dating = step.row();
@@ -111,8 +125,10 @@ public final class FillCalendar {
         Table dated = dating.finish().sortBy(List.of(SortKey.ascending(day)));
 
         List<SortKey> order = dated.order().keys();
-        AggregateCall previous = AggregateCall.of("previous", AggregateFunction.FIRST, own).over(new Frame(-1, -1), order);
-        AggregateCall next = AggregateCall.of("next", AggregateFunction.FIRST, own).over(new Frame(1, 1), order);
+        AggregateCall previous =
+                AggregateCall.of("previous", AggregateFunction.FIRST, own).over(new Frame(-1, -1), order);
+        AggregateCall next =
+                AggregateCall.of("next", AggregateFunction.FIRST, own).over(new Frame(1, 1), order);
         AggregateCall first = AggregateCall.of("first", AggregateFunction.MIN, own);
         AggregateCall last = AggregateCall.of("last", AggregateFunction.MAX, own);
         RowBuilder gaps = step.row(dated.window(CellCoercion.columns(keys), List.of(previous, next))
@@ -122,10 +138,15 @@ public final class FillCalendar {
         Expr end = whole ? Exprs.coalesce(next.column(), Op.ADD.of(last.column(), 1)) : next.column();
         Expr to = gaps.block().let(Op.GREATEST.of(end, Op.ADD.of(own, 1)));
         Expr fits = gaps.block().let(Op.AT_MOST.of(Op.SUBTRACT.of(to, from), MOST_YEARS * period.inYear));
-        gaps.block().raise(
-                Block.Concern.STOP,
-                Exprs.and(Exprs.notNull(own), Exprs.not(fits)),
-                CellCoercion.about(field, day, "is beside a gap of over " + MOST_YEARS + " years. Mend or remove the date that is out of place"));
+        gaps.block()
+                .raise(
+                        Block.Concern.STOP,
+                        Exprs.and(Exprs.notNull(own), Exprs.not(fits)),
+                        CellCoercion.about(
+                                field,
+                                day,
+                                "is beside a gap of over " + MOST_YEARS
+                                        + " years. Mend or remove the date that is out of place"));
         Column periods = gaps.cell(
                 "periods", Exprs.when(Exprs.and(Exprs.notNull(own), fits), Op.RANGE.of(from, to), Op.LIST.of(own)));
 
@@ -147,7 +168,8 @@ public final class FillCalendar {
 
     private static Expr filler(LoweringContext step, Field field) {
         return step.get(ZEROS).contains(field)
-                ? Exprs.cast(Exprs.expr(0), TypedColumns.number(step, ZEROS, field).type())
+                ? Exprs.cast(
+                        Exprs.expr(0), TypedColumns.number(step, ZEROS, field).type())
                 : Exprs.NONE;
     }
 }

@@ -1,14 +1,15 @@
 package dev.pintail.step.reshape;
-import dev.pintail.plan.expr.Expr;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.MixedKeys;
-import dev.pintail.plan.expr.Column;
 import dev.pintail.function.text.TextNormalization;
+import dev.pintail.plan.MixedKeys;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
 
 /** Column names that are taken from cells. */
 final class HeaderNames {

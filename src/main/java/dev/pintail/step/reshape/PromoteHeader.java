@@ -1,24 +1,25 @@
 package dev.pintail.step.reshape;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.StepType;
-import java.util.Collections;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.RowBuilder;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.List;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import dev.pintail.step.row.NumberedRows;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 public final class PromoteHeader {
     private static final Option<Long> ROW = Option.of(
@@ -28,7 +29,8 @@ public final class PromoteHeader {
 
     public static final StepType TYPE = StepType.named(
                     "promoteheader", "Use a row as header", StepCategory.COLUMNS, "mdi2t-table-arrow-up")
-            .help("Names the columns after a row's cells, and removes that row. A column whose cell is empty keeps its name.")
+            .help(
+                    "Names the columns after a row's cells, and removes that row. A column whose cell is empty keeps its name.")
             .aliases("use first row as headers", "promote headers", "column names")
             .options(ROW)
             .example("{}", """
@@ -61,7 +63,10 @@ public final class PromoteHeader {
             Expr differs = block.branch(isHeader, () -> Op.NOT_EQUAL.of(HeaderNames.text(block, field.column()), cell));
             guard.replanIf(
                     Exprs.when(isHeader, differs),
-                    Exprs.concat("The header has ", Exprs.shown(field.column()), " where it had " + Wording.quote(cell) + "."));
+                    Exprs.concat(
+                            "The header has ",
+                            Exprs.shown(field.column()),
+                            " where it had " + Wording.quote(cell) + "."));
             wanted.add(cell.isEmpty() ? field.name() : cell);
         }
         List<String> names = HeaderNames.distinct(wanted);
@@ -78,7 +83,8 @@ public final class PromoteHeader {
         List<Column> texts = step.input().schema().columns().stream()
                 .map(cell -> block.define("name", HeaderNames.text(block, cell)))
                 .toList();
-        List<List<@Nullable Object>> first = step.probe().rows(step.input().head(place).compute(block).query(texts));
+        List<List<@Nullable Object>> first =
+                step.probe().rows(step.input().head(place).compute(block).query(texts));
         return first.size() < place
                 ? Collections.nCopies(texts.size(), "")
                 : first.get(first.size() - 1).stream().map(String::valueOf).toList();

@@ -1,41 +1,48 @@
 package dev.pintail.step.reshape;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.StepType;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.Schema;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.step.RowBuilder;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
-import dev.pintail.step.option.Option;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 public final class Transpose {
     private static final int MOST_ROWS = 2000;
 
     private static final Option<Field> NAMES_FROM = Option.optional(
-                    "names_from", "Names from", OptionType.COLUMN,
+                    "names_from",
+                    "Names from",
+                    OptionType.COLUMN,
                     "The column whose cells name the new columns. Without it, the first.")
             .shownFirst();
     private static final Option<String> FIELD = Option.optional(
-            "field", "Old names into", OptionType.NAME,
+            "field",
+            "Old names into",
+            OptionType.NAME,
             "The new first column, for the old columns' names. Without it, it has the name of the column above.");
 
-    public static final StepType TYPE = StepType.named("transpose", "Transpose", StepCategory.COMBINE, "mdi2r-rotate-right-variant")
-            .help("Turns each row into a column, and each column into a row. If the columns differ in type, all values become text.")
+    public static final StepType TYPE = StepType.named(
+                    "transpose", "Transpose", StepCategory.COMBINE, "mdi2r-rotate-right-variant")
+            .help(
+                    "Turns each row into a column, and each column into a row. If the columns differ in type, all values become text.")
             .aliases("swap rows and columns", "flip", "rotate")
             .options(NAMES_FROM, FIELD)
             .example("""
@@ -94,9 +101,11 @@ public final class Transpose {
     }
 
     private static List<String> cells(LoweringContext step, Table named, Column name) {
-        List<List<@Nullable Object>> rows = step.probe().rows(named.query(List.of(name)).first(MOST_ROWS + 1));
+        List<List<@Nullable Object>> rows =
+                step.probe().rows(named.query(List.of(name)).first(MOST_ROWS + 1));
         if (rows.size() > MOST_ROWS) {
-            throw Diagnostic.failed("The table has more than " + Wording.number(MOST_ROWS) + " rows, which is too many columns.")
+            throw Diagnostic.failed("The table has more than " + Wording.number(MOST_ROWS)
+                            + " rows, which is too many columns.")
                     .withHint("Filter or group the rows first.")
                     .error();
         }

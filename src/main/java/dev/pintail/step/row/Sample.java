@@ -1,37 +1,43 @@
 package dev.pintail.step.row;
-import dev.pintail.step.StepType;
-import java.util.Map;
+
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
-import dev.pintail.step.value.NumberOption;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.step.LoweringContext;
-import java.util.function.BinaryOperator;
-import dev.pintail.plan.expr.Block;
 import dev.pintail.step.StepCategory;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
+import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.value.NumberOption;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.BinaryOperator;
 
 public final class Sample {
     /** The product of two numbers below this prime fits an integer, and their fifth powers all differ. */
     private static final long PRIME = Integer.MAX_VALUE;
 
-    private static final Option<Long> ROWS =
-            Option.optional("rows", "Rows", OptionType.COUNT, "How many to keep.").shownFirst();
+    private static final Option<Long> ROWS = Option.optional("rows", "Rows", OptionType.COUNT, "How many to keep.")
+            .shownFirst();
     private static final Option<BigDecimal> PERCENT = Option.optional(
-                    "percent", "Or percent", new NumberOption(0, 100, false),
+                    "percent",
+                    "Or percent",
+                    new NumberOption(0, 100, false),
                     "Each row's chance of being kept, so about this share is.")
             .shownFirst();
-    private static final Option<Long> SEED =
-            Option.of("seed", "Seed", OptionType.COUNT, "Another number picks other rows.").orElse(1L);
+    private static final Option<Long> SEED = Option.of(
+                    "seed", "Seed", OptionType.COUNT, "Another number picks other rows.")
+            .orElse(1L);
 
-    public static final StepType TYPE = StepType.named("sample", "Random sample", StepCategory.ROWS, "mdi2d-dice-5-outline")
-            .help("Keeps rows at random, in their order. The same input and seed give the same rows, in every run and script.")
+    public static final StepType TYPE = StepType.named(
+                    "sample", "Random sample", StepCategory.ROWS, "mdi2d-dice-5-outline")
+            .help(
+                    "Keeps rows at random, in their order. The same input and seed give the same rows, in every run and script.")
             .caption(stored -> stored.get(PERCENT.name()) == null ? "Sample {rows} rows" : "Sample {percent}%")
             .aliases("random", "rand", "subset", "spot check", "audit")
             .options(ROWS, PERCENT, SEED)
@@ -63,7 +69,9 @@ public final class Sample {
         if (step.find(PERCENT).isPresent()) {
             return drawn.filter(Op.LESS.of(draw, Math.round(step.get(PERCENT).doubleValue() / 100 * PRIME)));
         }
-        return drawn.sortBy(List.of(SortKey.ascending(draw))).head(step.get(ROWS)).withOrder(drawn.order().lost());
+        return drawn.sortBy(List.of(SortKey.ascending(draw)))
+                .head(step.get(ROWS))
+                .withOrder(drawn.order().lost());
     }
 
     /** A pseudorandom permutation of the row numbers, in arithmetic that every engine does alike. */

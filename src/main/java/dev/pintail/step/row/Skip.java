@@ -1,18 +1,20 @@
 package dev.pintail.step.row;
+
 import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.StepType;
-import dev.pintail.step.option.ChoiceType;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.step.option.Option;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.util.List;
 
 public final class Skip {
-    private static final Option<Long> ROWS =
-            Option.of("rows", "Rows", OptionType.COUNT, "How many to remove.").orElse(1L).shownFirst();
+    private static final Option<Long> ROWS = Option.of("rows", "Rows", OptionType.COUNT, "How many to remove.")
+            .orElse(1L)
+            .shownFirst();
     private static final Option<String> FROM = Option.of(
                     "from", "From the", ChoiceType.of("top", "bottom"), "Which end loses them.")
             .orElse("top")
@@ -20,8 +22,9 @@ public final class Skip {
 
     public static final StepType TYPE = StepType.named("skip", "Skip rows", StepCategory.ROWS, "mdi2t-table-row-remove")
             .help("Removes the first rows, or the last.")
-            .caption(stored -> "Skip the " + ("bottom".equals(stored.get(FROM.name())) ? "last " : "first ") + (stored.get(ROWS.name()) == null ? "row" : "{rows} rows"))
-.aliases("remove top rows", "remove bottom rows", "remove first rows", "remove last rows", "drop", "offset")
+            .caption(stored -> "Skip the " + ("bottom".equals(stored.get(FROM.name())) ? "last " : "first ")
+                    + (stored.get(ROWS.name()) == null ? "row" : "{rows} rows"))
+            .aliases("remove top rows", "remove bottom rows", "remove first rows", "remove last rows", "drop", "offset")
             .options(ROWS, FROM)
             .example("""
                     {"rows": 2}""", """

@@ -1,6 +1,6 @@
 package dev.pintail.step.row;
-import dev.pintail.function.text.TextNormalization;
 
+import dev.pintail.function.text.TextNormalization;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
@@ -36,7 +36,8 @@ public final class Sort {
 
     public static final StepType TYPE = StepType.named("sort", "Sort rows", StepCategory.ROWS, "mdi2s-sort")
             .help("Sorts the rows. Equal rows keep their order, and None comes last.")
-            .caption("Sort by {by.field}").aliases("SortStep", "order by", "arrange")
+            .caption("Sort by {by.field}")
+            .aliases("SortStep", "order by", "arrange")
             .options(BY, ALPHABETICAL, TextOrderCheck.AS_TEXT)
             .defaults(Map.of(ALPHABETICAL.name(), true))
             .example("""
@@ -71,8 +72,8 @@ public final class Sort {
         }
         Expr lower = block.let(Op.LOWER.of(Exprs.asText(cell)));
         Expr plain = TextNormalization.plainLetters(Op.STRIP_ACCENTS.of(lower));
-Expr folded = Exprs.when(TextNormalization.isAscii(lower), lower, plain);
-if (cell.type().is(Type.Kind.JSON)) {
+        Expr folded = Exprs.when(TextNormalization.isAscii(lower), lower, plain);
+        if (cell.type().is(Type.Kind.JSON)) {
             // Numbers among the texts still go by size.
             folded = Exprs.when(Op.EQUAL.of(Op.JSON_TYPE.of(cell), "VARCHAR"), Op.TO_JSON.of(folded), cell);
         }

@@ -1,22 +1,25 @@
 package dev.pintail.step.row;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.StepType;
+
 import dev.pintail.plan.RowOrder;
-import java.util.ArrayList;
-import dev.pintail.plan.expr.Exprs;
-import java.util.List;
-import dev.pintail.plan.expr.SortKey;
-import dev.pintail.step.option.Option;
-import dev.pintail.step.LoweringContext;
+import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.util.ArrayList;
+import java.util.List;
 
 public final class Tail {
-    private static final Option<Long> ROWS =
-            Option.of("rows", "Rows", OptionType.COUNT, "How many to keep.").orElse(5L).shownFirst();
+    private static final Option<Long> ROWS = Option.of("rows", "Rows", OptionType.COUNT, "How many to keep.")
+            .orElse(5L)
+            .shownFirst();
 
-    public static final StepType TYPE = StepType.named("tail", "Keep the last rows", StepCategory.ROWS, "mdi2a-arrow-collapse-down")
+    public static final StepType TYPE = StepType.named(
+                    "tail", "Keep the last rows", StepCategory.ROWS, "mdi2a-arrow-collapse-down")
             .help("Keeps the last rows, in their order.")
             .caption("Keep the last {rows} rows")
             .aliases("keep bottom rows", "bottom", "last")

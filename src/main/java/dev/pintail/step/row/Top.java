@@ -1,27 +1,30 @@
 package dev.pintail.step.row;
-import dev.pintail.step.option.Options;
-import dev.pintail.step.StepType;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.SortKey;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.step.StepCategory;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.expression.TextOrderCheck;
+
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.List;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import java.util.List;
 
 public final class Top {
-    private static final Option<Long> ROWS =
-            Option.of("rows", "Rows", OptionType.COUNT, "How many to keep of each key.").orElse(10L).shownFirst();
-    private static final Option<List<Options>> BY = Option.of(
-            "by", "Ranked by", Sort.ORDER, "Choose descending for the greatest. None comes last either way.");
+    private static final Option<Long> ROWS = Option.of(
+                    "rows", "Rows", OptionType.COUNT, "How many to keep of each key.")
+            .orElse(10L)
+            .shownFirst();
+    private static final Option<List<Options>> BY =
+            Option.of("by", "Ranked by", Sort.ORDER, "Choose descending for the greatest. None comes last either way.");
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", OptionType.COLUMNS, "Without any, all rows are one group.")
             .orElse(List.of())
@@ -29,7 +32,8 @@ public final class Top {
     private static final Option<Boolean> TIES = Option.flag(
             "ties", "Keep ties", "Also keeps the rows that equal the last one kept. Otherwise the earlier row wins.");
 
-    public static final StepType TYPE = StepType.named("top", "Top rows of each group", StepCategory.ROWS, "mdi2p-podium-gold")
+    public static final StepType TYPE = StepType.named(
+                    "top", "Top rows of each group", StepCategory.ROWS, "mdi2p-podium-gold")
             .help("Keeps the rows that would come first in a sort, for each key. They stay in their order.")
             .caption("Top {rows} by {by.field}")
             .aliases("top n", "top 10", "largest", "smallest", "best", "latest", "most recent", "highest", "lowest")
@@ -65,7 +69,8 @@ public final class Top {
         List<SortKey> order = sorted.order().keys();
         AggregateCall rank = step.get(TIES)
                 ? AggregateCall.of("rank", AggregateCall.AggregateFunction.RANK)
-                        .inOrder(order.subList(0, order.size() - input.order().keys().size()))
+                        .inOrder(order.subList(
+                                0, order.size() - input.order().keys().size()))
                 : AggregateCall.rank(sorted.order());
         return sorted.window(CellCoercion.columns(step.get(KEYS)), List.of(rank))
                 .filter(Op.AT_MOST.of(rank.column(), step.get(ROWS)))

@@ -1,26 +1,27 @@
 package dev.pintail.step.value;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.StepType;
-import java.util.Collections;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.step.option.Parameters;
-import dev.pintail.step.LoweringContext;
-import java.util.Optional;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.project.Json;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.step.RowBuilder;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.option.ListType;
-import java.util.ArrayList;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.List;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.project.Json;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Parameters;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 public final class Bin {
     private static final Option<Field> SOURCE = Option.of("source", "Column", OptionType.COLUMN, "Numbers or dates.");
@@ -28,14 +29,19 @@ public final class Bin {
                     "field", "New column", OptionType.NAME, "Without it, the values are replaced in place.")
             .shownFirst();
     private static final Option<List<Expr>> EDGES = Option.of(
-            "edges", "Bins start at", new ListType<>(OptionType.CONSTANT),
+            "edges",
+            "Bins start at",
+            new ListType<>(OptionType.CONSTANT),
             "From the least up. An edge belongs to the bin above it.");
     private static final Option<List<Expr>> LABELS = Option.optional(
-                    "labels", "Labels", new ListType<>(OptionType.CONSTANT),
+                    "labels",
+                    "Labels",
+                    new ListType<>(OptionType.CONSTANT),
                     "One more than there are edges, since the first is for all below the first edge. Without it, the ranges.")
             .shownFirst();
 
-    public static final StepType TYPE = StepType.named("bin", "Sort into bins", StepCategory.FIELDS, "mdi2c-chart-histogram")
+    public static final StepType TYPE = StepType.named(
+                    "bin", "Sort into bins", StepCategory.FIELDS, "mdi2c-chart-histogram")
             .help("Labels each number or date by the range in which it lies. None stays None.")
             .caption("Bin {source}")
             .aliases("bins", "bucket", "band", "age band", "bracket", "range", "tier", "histogram", "discretize")
@@ -62,9 +68,10 @@ public final class Bin {
                 .map(edge -> Parameters.literal(step.parameters().value(edge)))
                 .toList();
         boolean days = CellCoercion.isDay(source.type())
-                || CellCoercion.isDay(CellCoercion.beside(Type.DATE, given.get(0)).type());
+                || CellCoercion.isDay(
+                        CellCoercion.beside(Type.DATE, given.get(0)).type());
         RowBuilder row = step.row();
-Expr value = days ? TypedColumns.day(step, SOURCE, source, row) : TypedColumns.number(step, SOURCE, source);
+        Expr value = days ? TypedColumns.day(step, SOURCE, source, row) : TypedColumns.number(step, SOURCE, source);
         List<Expr> edges = edges(step, value.type(), given);
         List<Expr> labels = step.find(LABELS).orElseGet(() -> ranges(edges, value.type()));
         if (labels.size() != edges.size() + 1) {
@@ -97,7 +104,8 @@ Expr value = days ? TypedColumns.day(step, SOURCE, source, row) : TypedColumns.n
             } else if (!edges.isEmpty() && !isAbove(edge, edges.get(edges.size() - 1))) {
                 throw step.refuse(
                         EDGES,
-                        spelt(edge) + " is not above " + spelt(edges.get(edges.size() - 1)) + ", which comes before it.",
+                        spelt(edge) + " is not above " + spelt(edges.get(edges.size() - 1))
+                                + ", which comes before it.",
                         "List the edges from the least up.");
             }
             edges.add(edge);

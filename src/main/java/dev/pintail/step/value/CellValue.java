@@ -1,11 +1,12 @@
 package dev.pintail.step.value;
+
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.step.RowBuilder;
-import java.util.function.Function;
+import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.ReadContext;
 import dev.pintail.step.option.SourceCode;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import dev.pintail.step.option.OptionType;
 
 /**
  * What a step puts into a cell: a constant, a formula, or an expression that names a column in braces. Bare words are

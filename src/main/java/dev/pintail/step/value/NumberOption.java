@@ -1,9 +1,10 @@
 package dev.pintail.step.value;
-import dev.pintail.step.option.OptionType;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.project.Json;
+import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.ReadContext;
 import java.math.BigDecimal;
-import dev.pintail.project.Json;
 
 /** A number within limits. A form stores it as the text that was typed, so text is read too. */
 public record NumberOption(long least, long most, boolean whole) implements OptionType.Custom<BigDecimal> {
@@ -19,11 +20,13 @@ public record NumberOption(long least, long most, boolean whole) implements Opti
                 return number;
             }
         }
-        throw Diagnostic.invalid("It must be " + describe() + ", and is " + Json.oneLine(stored) + ".").error();
+        throw Diagnostic.invalid("It must be " + describe() + ", and is " + Json.oneLine(stored) + ".")
+                .error();
     }
 
     @Override
     public String describe() {
-        return (whole ? "a whole number" : "a number") + " from " + least + (most == Long.MAX_VALUE ? "" : " to " + most);
+        return (whole ? "a whole number" : "a number") + " from " + least
+                + (most == Long.MAX_VALUE ? "" : " to " + most);
     }
 }

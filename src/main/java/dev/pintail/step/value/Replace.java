@@ -1,59 +1,78 @@
 package dev.pintail.step.value;
-import dev.pintail.step.StepType;
-import java.util.Collections;
-import dev.pintail.step.option.GroupType;
-import dev.pintail.step.option.ChoiceType;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.step.expression.CellCoercion;
-import dev.pintail.plan.MixedKeys;
-import dev.pintail.step.RowBuilder;
-import java.util.stream.IntStream;
-import dev.pintail.step.StepTrait;
-import dev.pintail.step.option.Options;
-import java.util.Objects;
-import dev.pintail.step.option.Parameters;
-import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.expr.Column;
-import java.util.regex.Pattern;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.Schema;
-import dev.pintail.step.StepCategory;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.option.ListType;
+
 import dev.pintail.function.regex.Regex;
-import java.util.ArrayList;
-import dev.pintail.step.expression.PythonPattern;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.MixedKeys;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.List;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import dev.pintail.step.option.Parameters;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 
 public final class Replace {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to search.");
     private static final Option<Expr> FIND =
             Option.of("find", "Find", OptionType.CONSTANT, "As a whole cell, '' finds every empty cell.");
-    private static final Option<Expr> WITH =
-            Option.optional("with", "Replace with", OptionType.CONSTANT, "Without it, nothing: '' in text, and else None.").shownFirst();
+    private static final Option<Expr> WITH = Option.optional(
+                    "with", "Replace with", OptionType.CONSTANT, "Without it, nothing: '' in text, and else None.")
+            .shownFirst();
     private static final Option<List<Options>> PAIRS = Option.of(
-            "pairs", "Replacements", new ListType<>(GroupType.of(FIND, WITH)),
+            "pairs",
+            "Replacements",
+            new ListType<>(GroupType.of(FIND, WITH)),
             "For whole cells the first pair that fits counts. Otherwise they apply in order.");
     private static final Option<String> MATCH = Option.of(
-                    "match", "Match", ChoiceType.of("whole", "part", "regex").meaning("whole", "The entire cell").meaning("part", "Anywhere in the text").meaning("regex", "A pattern"),
+                    "match",
+                    "Match",
+                    ChoiceType.of("whole", "part", "regex")
+                            .meaning("whole", "The entire cell")
+                            .meaning("part", "Anywhere in the text")
+                            .meaning("regex", "A pattern"),
                     "whole compares the whole cell. part and regex replace every occurrence, and give text. After a regex, \\1 or $1 stands for a group.")
             .orElse("whole")
             .shownFirst();
-    private static final Option<Boolean> IGNORE_CASE =
-            Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.").shownFirst();
+    private static final Option<Boolean> IGNORE_CASE = Option.flag(
+                    "ignore_case", "Ignore case", "Upper and lower case match each other.")
+            .shownFirst();
 
-    public static final StepType TYPE = StepType.named("replace", "Replace values", StepCategory.FIELDS, "mdi2f-find-replace")
+    public static final StepType TYPE = StepType.named(
+                    "replace", "Replace values", StepCategory.FIELDS, "mdi2f-find-replace")
             .help("Replaces whole values, or parts of a text. All other cells stay as they are.")
             .caption("Replace in {fields}")
-            .aliases("find and replace", "substitute", "search", "spelling", "remove text", "replace blanks", "replace nulls", "regexreplace")
+            .aliases(
+                    "find and replace",
+                    "substitute",
+                    "search",
+                    "spelling",
+                    "remove text",
+                    "replace blanks",
+                    "replace nulls",
+                    "regexreplace")
             .traits(StepTrait.USES_PYTHON)
             .options(FIELDS, PAIRS, MATCH, IGNORE_CASE)
             .example("""
@@ -103,7 +122,9 @@ public final class Replace {
         values.add(field.column());
         List<Expr> alike = CellCoercion.alike(block, Collections.nCopies(values.size(), field.name()), values);
         return Exprs.cases(
-                IntStream.range(0, tests.size()).mapToObj(i -> new Expr.When(tests.get(i), alike.get(i))).toList(),
+                IntStream.range(0, tests.size())
+                        .mapToObj(i -> new Expr.When(tests.get(i), alike.get(i)))
+                        .toList(),
                 alike.get(tests.size()));
     }
 
@@ -114,9 +135,12 @@ public final class Replace {
             return Exprs.isEmpty(cell);
         } else if (cell.type().isNumber() || CellCoercion.isDay(cell.type())) {
             Expr typed = TypedColumns.beside(cell.type(), sought);
-            return typed.type().common(cell.type()).isEmpty() ? Exprs.FALSE : TypedColumns.compare(block, cell, "==", typed);
+            return typed.type().common(cell.type()).isEmpty()
+                    ? Exprs.FALSE
+                    : TypedColumns.compare(block, cell, "==", typed);
         }
-        return Op.EQUAL.of(text, folded(step, cell.type().is(Type.Kind.JSON) ? MixedKeys.text(sought) : Exprs.asText(sought)));
+        return Op.EQUAL.of(
+                text, folded(step, cell.type().is(Type.Kind.JSON) ? MixedKeys.text(sought) : Exprs.asText(sought)));
     }
 
     private static Expr replacement(LoweringContext step, Options pair, Type column) {
@@ -168,6 +192,8 @@ public final class Replace {
         } catch (PatternSyntaxException onlyPythonReadsIt) {
             groups = pattern.contains("(") ? 9 : 0;
         }
-        return groups == 0 ? replacement : replacement.replaceAll("\\$([1-" + Math.min(9, groups) + "])(?![0-9])", "\\\\g<$1>");
+        return groups == 0
+                ? replacement
+                : replacement.replaceAll("\\$([1-" + Math.min(9, groups) + "])(?![0-9])", "\\\\g<$1>");
     }
 }

@@ -1,6 +1,6 @@
 package dev.pintail.ui.editor;
-import dev.pintail.formula.FormulaParser;
 
+import dev.pintail.formula.FormulaParser;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.nexla.NexlaFunctions;

@@ -1,13 +1,10 @@
 package dev.pintail.ui.editor;
-import javafx.geometry.Pos;
-import dev.pintail.formula.FormulaText;
-import dev.pintail.formula.FormulaParser;
-import javafx.scene.control.Button;
-import org.controlsfx.control.PopOver;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.Schema;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.form.FormContext;
@@ -25,13 +22,16 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Scene;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.VBox;
+import org.controlsfx.control.PopOver;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 
 /**

@@ -1,17 +1,18 @@
 package dev.pintail.ui.editor;
-import dev.pintail.plan.Field;
-import java.util.Optional;
-import java.util.Comparator;
-import dev.pintail.formula.function.FormulaFunction;
-import java.util.stream.Stream;
-import dev.pintail.plan.Schema;
-import dev.pintail.formula.FormulaTokenizer;
+
 import dev.pintail.formula.FormulaText;
-import java.util.function.ToIntFunction;
-import java.util.Locale;
-import java.util.List;
-import dev.pintail.formula.function.FormulaFunctions;
 import dev.pintail.formula.FormulaToken;
+import dev.pintail.formula.FormulaTokenizer;
+import dev.pintail.formula.function.FormulaFunction;
+import dev.pintail.formula.function.FormulaFunctions;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /** What may be typed at the caret of an Excel formula, and the help for the call that the caret is in. */
 record FormulaCompletions(String source, int caret, Schema schema) {
@@ -42,8 +43,13 @@ record FormulaCompletions(String source, int caret, Schema schema) {
         Stream<Completions.Suggestion> functions = FormulaFunctions.all().stream()
                 .sorted(Comparator.comparing(FormulaFunction::name))
                 .map(function -> new Completions.Suggestion(
-                        function.name(), function.help(), start, function.name() + (opened ? "" : function.signature().endsWith("()") ? "()" : "("), 0));
-        Stream<Completions.Suggestion> columns = schema.fields().stream().map(field -> column(field, start, FormulaText.column(field.name())));
+                        function.name(),
+                        function.help(),
+                        start,
+                        function.name() + (opened ? "" : function.signature().endsWith("()") ? "()" : "("),
+                        0));
+        Stream<Completions.Suggestion> columns =
+                schema.fields().stream().map(field -> column(field, start, FormulaText.column(field.name())));
         return Stream.concat(functions, columns)
                 .filter(each -> each.label().toUpperCase(Locale.ROOT).startsWith(typed))
                 .sorted(Comparator.comparing(each -> !each.label().equalsIgnoreCase(typed)))
@@ -57,11 +63,13 @@ record FormulaCompletions(String source, int caret, Schema schema) {
         String closing = written.charAt(bracket) == '{' ? "}" : "]";
         int name = bracket + (written.startsWith("@", bracket + 1) ? 2 : 1);
         String typed = written.substring(name).toLowerCase(Locale.ROOT);
-        ToIntFunction<Field> place = field -> field.name().toLowerCase(Locale.ROOT).indexOf(typed);
+        ToIntFunction<Field> place =
+                field -> field.name().toLowerCase(Locale.ROOT).indexOf(typed);
         return schema.fields().stream()
                 .filter(field -> place.applyAsInt(field) >= 0)
                 .sorted(Comparator.comparing(field -> place.applyAsInt(field) > 0))
-                .map(field -> column(field, open.start() + name, field.name() + (source.startsWith(closing, caret) ? "" : closing)))
+                .map(field -> column(
+                        field, open.start() + name, field.name() + (source.startsWith(closing, caret) ? "" : closing)))
                 .toList();
     }
 
@@ -86,7 +94,9 @@ record FormulaCompletions(String source, int caret, Schema schema) {
                 int index = argument;
                 return FormulaFunctions.find(tokens.get(i - 1).value().toUpperCase(Locale.ROOT))
                         .map(function -> function.signature() + "\n" + function.help()
-                                + function.parameterAt(index).map(parameter -> "\nYou are at: " + parameter).orElse(""));
+                                + function.parameterAt(index)
+                                        .map(parameter -> "\nYou are at: " + parameter)
+                                        .orElse(""));
             } else if (token.isSign("(", "{")) {
                 argument = 0;
             }

@@ -1,15 +1,16 @@
 package dev.pintail.ui.editor;
-import javafx.scene.control.Label;
-import java.util.Optional;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
-import javafx.scene.layout.HBox;
-import java.util.function.BiConsumer;
+
 import dev.pintail.ui.control.Controls;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
+import javafx.scene.control.TextField;
 import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.controlsfx.control.SegmentedButton;
+import org.jspecify.annotations.Nullable;
 
 /** A searchable list of the functions of both languages, with help and an example for the chosen one. */
 public final class FunctionBrowser extends VBox {
@@ -39,7 +40,8 @@ public final class FunctionBrowser extends VBox {
             fill();
         });
         search.textProperty().addListener((property, old, typed) -> fill());
-        results.setPlaceholder(Controls.paragraph("No function fits. What needs other rows, as SUMIF does, is a step in the palette.", "muted"));
+        results.setPlaceholder(Controls.paragraph(
+                "No function fits. What needs other rows, as SUMIF does, is a step in the palette.", "muted"));
         Controls.render(results, entry -> {
             Label name = Controls.label(entry.name(), "completion-name");
             name.setMinWidth(USE_PREF_SIZE);
@@ -48,8 +50,9 @@ public final class FunctionBrowser extends VBox {
         Controls.steer(search, results);
         getChildren().addAll(Controls.inline(Controls.growing(search), languages), results, details());
         if (insert != null) {
-            Runnable take = () -> Optional.ofNullable(results.getSelectionModel().getSelectedItem())
-                    .ifPresent(entry -> insert.accept(entry.call(), excel.isSelected()));
+            Runnable take =
+                    () -> Optional.ofNullable(results.getSelectionModel().getSelectedItem())
+                            .ifPresent(entry -> insert.accept(entry.call(), excel.isSelected()));
             Controls.onEnter(search, take);
             Controls.onEnter(results, take);
             results.setOnMouseClicked(event -> {
@@ -75,7 +78,9 @@ public final class FunctionBrowser extends VBox {
     }
 
     private void fill() {
-        results.getItems().setAll(FunctionEntry.search(excel.isSelected() ? FunctionEntry.excel() : FunctionEntry.python(), search.getText()));
+        results.getItems()
+                .setAll(FunctionEntry.search(
+                        excel.isSelected() ? FunctionEntry.excel() : FunctionEntry.python(), search.getText()));
         results.getSelectionModel().selectFirst();
         results.scrollTo(0);
     }

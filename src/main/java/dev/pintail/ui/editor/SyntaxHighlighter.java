@@ -1,8 +1,8 @@
 package dev.pintail.ui.editor;
-import dev.pintail.formula.FormulaParser;
-import dev.pintail.formula.FormulaTokenizer;
-import dev.pintail.formula.FormulaToken;
 
+import dev.pintail.formula.FormulaParser;
+import dev.pintail.formula.FormulaToken;
+import dev.pintail.formula.FormulaTokenizer;
 import dev.pintail.python.Placeholders;
 import java.util.ArrayList;
 import java.util.Arrays;

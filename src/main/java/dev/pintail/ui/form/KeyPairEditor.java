@@ -1,25 +1,25 @@
 package dev.pintail.ui.form;
-import javafx.scene.layout.HBox;
-import javafx.collections.ObservableList;
-import javafx.scene.layout.VBox;
-import java.util.Map;
-import javafx.scene.control.Label;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.pintail.project.Step;
+
 import dev.pintail.diagnostic.NameSuggestions;
-import java.util.function.Consumer;
-import dev.pintail.step.option.Option;
-import javafx.application.Platform;
-import javafx.scene.control.Button;
-import java.util.Comparator;
-import javafx.scene.control.ComboBox;
-import dev.pintail.ui.control.Controls;
-import javafx.scene.Node;
-import javafx.beans.InvalidationListener;
 import dev.pintail.project.Json;
+import dev.pintail.project.Step;
 import dev.pintail.step.combine.Join;
+import dev.pintail.step.option.Option;
+import dev.pintail.ui.control.Controls;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 
 /** Picks a join's keys as pairs. It stores those of one name in keys, and the others in left_keys and right_keys. */
 final class KeyPairEditor extends VBox {
@@ -80,24 +80,41 @@ final class KeyPairEditor extends VBox {
         Pair pair = pairs.get(index);
         ObservableList<String> ours = form.columns(null);
         ObservableList<String> theirs = form.columns(Join.RIGHT);
-        Node left = picker("Column of this table", ours, pair.left, name -> pairs.set(
-                index, new Pair(name, pair.right.isEmpty() || theirs.contains(name) ? counterpart(name, theirs) : pair.right)));
-        Node right = picker("Column of the right table", theirs, pair.right, name -> pairs.set(
-                index, new Pair(pair.left.isEmpty() ? counterpart(name, ours) : pair.left, name)));
+        Node left = picker(
+                "Column of this table",
+                ours,
+                pair.left,
+                name -> pairs.set(
+                        index,
+                        new Pair(
+                                name,
+                                pair.right.isEmpty() || theirs.contains(name)
+                                        ? counterpart(name, theirs)
+                                        : pair.right)));
+        Node right = picker(
+                "Column of the right table",
+                theirs,
+                pair.right,
+                name -> pairs.set(index, new Pair(pair.left.isEmpty() ? counterpart(name, ours) : pair.left, name)));
         Button remove = Controls.iconButton("mdi2c-close", "Remove the pair", () -> {
             pairs.remove(index);
             store();
         });
-        VBox sides = Controls.styled(new VBox(Controls.styled(left, "left-key"), Controls.styled(right, "right-key")), "entry", "list-editor");
-return Controls.styled(new HBox(Controls.growing(sides), remove), "list-row");
-}
+        VBox sides = Controls.styled(
+                new VBox(Controls.styled(left, "left-key"), Controls.styled(right, "right-key")),
+                "entry",
+                "list-editor");
+        return Controls.styled(new HBox(Controls.growing(sides), remove), "list-row");
+    }
 
-/** The other side's column of the same name or a similar one, or "". */
+    /** The other side's column of the same name or a similar one, or "". */
     private static String counterpart(String name, List<String> others) {
-        return others.contains(name) ? name : others.stream()
-                .filter(other -> NameSuggestions.similarity(name, other) >= LEAST_SIMILARITY)
-                .max(Comparator.comparingDouble(other -> NameSuggestions.similarity(name, other)))
-                .orElse("");
+        return others.contains(name)
+                ? name
+                : others.stream()
+                        .filter(other -> NameSuggestions.similarity(name, other) >= LEAST_SIMILARITY)
+                        .max(Comparator.comparingDouble(other -> NameSuggestions.similarity(name, other)))
+                        .orElse("");
     }
 
     private Node picker(String purpose, ObservableList<String> columns, String current, Consumer<String> choose) {
@@ -109,7 +126,11 @@ return Controls.styled(new HBox(Controls.growing(sides), remove), "list-row");
         box.setPrefWidth(0);
         box.setMaxWidth(Double.MAX_VALUE);
         Runnable offer = () -> {
-            box.getItems().setAll(Stream.concat(columns.stream(), Stream.of(current)).filter(name -> !name.isEmpty()).distinct().toList());
+            box.getItems()
+                    .setAll(Stream.concat(columns.stream(), Stream.of(current))
+                            .filter(name -> !name.isEmpty())
+                            .distinct()
+                            .toList());
             box.setValue(current.isEmpty() ? null : current);
         };
         offer.run();
@@ -131,19 +152,26 @@ return Controls.styled(new HBox(Controls.growing(sides), remove), "list-row");
     private void store() {
         fill();
         List<Pair> complete = pairs.stream().filter(Pair::isComplete).distinct().toList();
-        List<Pair> differing = complete.stream().filter(pair -> !pair.left.equals(pair.right)).toList();
+        List<Pair> differing =
+                complete.stream().filter(pair -> !pair.left.equals(pair.right)).toList();
         Map<Option<?>, List<String>> wanted = Map.of(
-                Join.KEYS, complete.stream().filter(pair -> !differing.contains(pair)).map(Pair::left).toList(),
+                Join.KEYS,
+                        complete.stream()
+                                .filter(pair -> !differing.contains(pair))
+                                .map(Pair::left)
+                                .toList(),
                 Join.LEFT_KEYS, differing.stream().map(Pair::left).toList(),
                 Join.RIGHT_KEYS, differing.stream().map(Pair::right).toList());
         if (wanted.entrySet().stream().anyMatch(entry -> !stored(entry.getKey()).equals(entry.getValue()))) {
-            form.model().edit(project -> project.change(form.step(), step -> {
-                Step changed = step;
-                for (Map.Entry<Option<?>, List<String>> entry : wanted.entrySet()) {
-                    changed = changed.with(entry.getKey().name(), entry.getValue().isEmpty() ? null : entry.getValue());
-                }
-                return changed;
-            }));
+            form.model()
+                    .edit(project -> project.change(form.step(), step -> {
+                        Step changed = step;
+                        for (Map.Entry<Option<?>, List<String>> entry : wanted.entrySet()) {
+                            changed = changed.with(
+                                    entry.getKey().name(), entry.getValue().isEmpty() ? null : entry.getValue());
+                        }
+                        return changed;
+                    }));
         }
     }
 }

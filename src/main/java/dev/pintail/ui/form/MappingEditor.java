@@ -1,19 +1,13 @@
 package dev.pintail.ui.form;
-import dev.pintail.step.option.Option;
-import dev.pintail.step.field.MapValues;
 
-import dev.pintail.connector.file.DataFile;
-import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.step.field.MapValues;
 import dev.pintail.step.field.MappingFile;
-import dev.pintail.step.option.Parameters;
+import dev.pintail.step.option.Option;
 import dev.pintail.ui.control.Controls;
-import dev.pintail.workspace.ProjectDocument;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -32,11 +26,11 @@ import javafx.scene.layout.VBox;
 /** Edits a map step's entries. The values that have none are listed by frequency, to be filled in place. */
 final class MappingEditor extends VBox {
     private static final int MOST_SHOWN = 50;
-/** Up to so many entries need no search. */
-private static final int FEW = 8;
+    /** Up to so many entries need no search. */
+    private static final int FEW = 8;
 
     private final MappingStore store;
-private final Option<?> option;
+    private final Option<?> option;
     private final FormContext form;
     private final VBox unmapped = Controls.styled(new VBox(), "list-editor", "unmapped");
     private final VBox entries = Controls.styled(new VBox(), "list-editor", "mapping-entries");
@@ -45,9 +39,11 @@ private final Option<?> option;
     private List<MappingFile.Unmapped> listed = List.of();
 
     /** @param option the one that holds the entries, or that names their file */
-MappingEditor(Option<?> option, OptionBinding binding, FormContext form) {
-this.option = option;
-this.store = option.equals(MapValues.TABLE) ? new MappingStore.InFile(binding, form) : new MappingStore.InStep(binding);
+    MappingEditor(Option<?> option, OptionBinding binding, FormContext form) {
+        this.option = option;
+        this.store = option.equals(MapValues.TABLE)
+                ? new MappingStore.InFile(binding, form)
+                : new MappingStore.InStep(binding);
         this.form = form;
         getStyleClass().add("list-editor");
         search.setPromptText("Find an entry");
@@ -55,17 +51,21 @@ this.store = option.equals(MapValues.TABLE) ? new MappingStore.InFile(binding, f
         Controls.setShown(trouble, false);
         getChildren().addAll(trouble, unmapped, entries);
         form.diagnostics().addListener((InvalidationListener) changed -> showUnmapped());
-        // Only a new path changes the entries from outside. The editor's own edits must not take the focus from its fields.
-form.afterEachEdit(() -> {
-if (store instanceof MappingStore.InFile) { showEntries(); }
-});
+        // Only a new path changes the entries from outside. The editor's own edits must not take the focus from its
+        // fields.
+        form.afterEachEdit(() -> {
+            if (store instanceof MappingStore.InFile) {
+                showEntries();
+            }
+        });
         showEntries();
     }
 
     private void showUnmapped() {
         List<MappingFile.Unmapped> values = form.diagnostics().stream()
                 .flatMap(diagnostic -> diagnostic.fixes().stream())
-                .filter(fix -> fix.option().equals(option.name())).map(Fix::value)
+                .filter(fix -> fix.option().equals(option.name()))
+                .map(Fix::value)
                 .filter(MappingFile.Unmapped.class::isInstance)
                 .map(MappingFile.Unmapped.class::cast)
                 .limit(MOST_SHOWN)
@@ -110,20 +110,20 @@ if (store instanceof MappingStore.InFile) { showEntries(); }
     private void showEntries() {
         entries.getChildren().removeIf(node -> !search.equals(node));
         Optional<MappingFile> mapping;
-try {
-mapping = store.read();
-} catch (DiagnosticException reportedByTheStep) {
-return;
-}
-List<MappingFile.Entry> all = mapping.orElse(MappingFile.EMPTY).entries();
-Controls.setShown(search, all.size() > FEW || !search.getText().isEmpty());
-if (store.isAbsent()) {
-entries.getChildren().add(Controls.button("Create the table", () -> changeAndShow(unchanged -> unchanged)));
-} else if (mapping.isPresent()) {
-if (entries.getChildren().isEmpty()) {
-entries.getChildren().add(search);
-}
-String wanted = search.getText().toLowerCase(Locale.ROOT);
+        try {
+            mapping = store.read();
+        } catch (DiagnosticException reportedByTheStep) {
+            return;
+        }
+        List<MappingFile.Entry> all = mapping.orElse(MappingFile.EMPTY).entries();
+        Controls.setShown(search, all.size() > FEW || !search.getText().isEmpty());
+        if (store.isAbsent()) {
+            entries.getChildren().add(Controls.button("Create the table", () -> changeAndShow(unchanged -> unchanged)));
+        } else if (mapping.isPresent()) {
+            if (entries.getChildren().isEmpty()) {
+                entries.getChildren().add(search);
+            }
+            String wanted = search.getText().toLowerCase(Locale.ROOT);
             List<Integer> found = IntStream.range(0, all.size())
                     .filter(i -> (all.get(i).match() + "\n" + all.get(i).value())
                             .toLowerCase(Locale.ROOT)
@@ -198,8 +198,8 @@ String wanted = search.getText().toLowerCase(Locale.ROOT);
     private boolean change(UnaryOperator<MappingFile> edit) {
         try {
             store.read().map(edit).ifPresent(store::write);
-Controls.setShown(trouble, false);
-return true;
+            Controls.setShown(trouble, false);
+            return true;
         } catch (DiagnosticException e) {
             trouble.setText(e.diagnostics().get(0).advice());
             Controls.setShown(trouble, true);

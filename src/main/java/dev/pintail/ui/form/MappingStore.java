@@ -1,19 +1,20 @@
 package dev.pintail.ui.form;
-import java.util.Locale;
-import java.nio.file.Files;
-import java.util.Objects;
-import dev.pintail.engine.output.AtomicFiles;
+
 import dev.pintail.connector.file.DataFile;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.step.field.MappingFile;
-import java.util.Optional;
-import dev.pintail.step.option.Parameters;
+import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.project.Json;
+import dev.pintail.step.field.MappingFile;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.ProjectDocument;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a map step's entries are kept: in its mapping table, or in the step itself. */
 interface MappingStore {
@@ -32,7 +33,8 @@ interface MappingStore {
         public Optional<MappingFile> read() {
             return Optional.of(MappingFile.EMPTY.plus(Json.items(entries.get()).stream()
                     .map(Json::members)
-                    .map(entry -> new MappingFile.Entry(Objects.toString(entry.get("match"), ""), Objects.toString(entry.get("value"), "")))
+                    .map(entry -> new MappingFile.Entry(
+                            Objects.toString(entry.get("match"), ""), Objects.toString(entry.get("value"), "")))
                     .toList()));
         }
 

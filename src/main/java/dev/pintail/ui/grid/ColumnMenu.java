@@ -1,37 +1,40 @@
 package dev.pintail.ui.grid;
-import java.util.Objects;
-import org.kordamp.ikonli.javafx.FontIcon;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import javafx.scene.control.SeparatorMenuItem;
-import java.util.Map;
-import dev.pintail.workspace.assist.StepTemplate;
-import java.util.ArrayList;
-import java.util.List;
-import javafx.scene.control.MenuItem;
 import dev.pintail.project.Port;
-import javafx.scene.control.Menu;
+import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.control.Controls;
-import dev.pintail.workspace.assist.ColumnAction;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.ui.shell.Shell;
-import dev.pintail.plan.Field;
-import dev.pintail.step.StepType;
+import dev.pintail.workspace.assist.ColumnAction;
 import dev.pintail.workspace.assist.ColumnActions;
+import dev.pintail.workspace.assist.StepTemplate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Menu items that add a step behind a port. */
 public record ColumnMenu(Shell shell, Port port, Schema schema) {
     private static final int LABEL_LETTERS = 28;
 
     private ColumnActions actions(Field field, List<String> selected) {
-        return new ColumnActions(schema, field, selected, each -> shell.designer().profiles().of(port, each.name()));
+        return new ColumnActions(
+                schema, field, selected, each -> shell.designer().profiles().of(port, each.name()));
     }
 
     /** What suits the column, in sections. */
     List<MenuItem> forColumn(Field field, List<String> selected) {
-        Runnable rename = () -> shell.overlay().show("Rename " + Wording.quote(field.name()), new RenameForm(shell, port, field.name()));
+        Runnable rename = () -> shell.overlay()
+                .show("Rename " + Wording.quote(field.name()), new RenameForm(shell, port, field.name()));
         List<MenuItem> items = new ArrayList<>(List.of(Controls.item("Rename…", "mdi2r-rename-box", rename)));
         for (List<ColumnAction> section : actions(field, selected).all()) {
             if (items.size() > 1) {
@@ -55,12 +58,16 @@ public record ColumnMenu(Shell shell, Port port, Schema schema) {
 
     /** Keeps, excludes or replaces one value, as the grid spells it. */
     public List<MenuItem> forValue(Field field, @Nullable String cell) {
-        String value = GridView.quoted(cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
+        String value = GridView.quoted(
+                cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
         ColumnAction replacing = actions(field, List.of(field.name())).replacing(Objects.toString(cell, ""));
         return List.of(
                 item("Keep rows with " + value, StepTemplate.matching(field, cell, true)),
                 item("Exclude rows with " + value, StepTemplate.matching(field, cell, false)),
-                Controls.item("Replace " + value + "…", icon(replacing.proposed()), () -> ask("Replace values", field, replacing)));
+                Controls.item(
+                        "Replace " + value + "…",
+                        icon(replacing.proposed()),
+                        () -> ask("Replace values", field, replacing)));
     }
 
     private MenuItem item(String title, StepTemplate template) {

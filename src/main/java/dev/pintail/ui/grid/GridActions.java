@@ -1,27 +1,19 @@
 package dev.pintail.ui.grid;
 
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Type;
-import dev.pintail.project.Json;
-import dev.pintail.step.StepType;
-import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.ui.model.PreviewModel;
-import dev.pintail.ui.model.StepAdder;
 import dev.pintail.ui.pane.DataPane;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.StepTemplate;
-import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.preview.BeforeAfterRows;
 import dev.pintail.workspace.preview.GridRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import javafx.geometry.Point2D;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Menu;
@@ -33,7 +25,6 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What a grid's headers and cells offer: ways to look, and on the side after the step, the next step. */
 public final class GridActions implements GridGestures.Target {
-    
 
     private final Shell shell;
     private final PreviewModel preview;
@@ -41,8 +32,8 @@ public final class GridActions implements GridGestures.Target {
     private final GridView grid;
     private final boolean before;
     private final ContextMenu menu = new ContextMenu();
-/** Made when it is first opened. */
-private @Nullable ValueFilterPopup filter;
+    /** Made when it is first opened. */
+    private @Nullable ValueFilterPopup filter;
 
     public GridActions(Shell shell, DataPane pane, GridView grid, boolean before) {
         this.shell = shell;
@@ -121,56 +112,58 @@ private @Nullable ValueFilterPopup filter;
 
     @Override
     public void arrow(Field field, Point2D screen) {
-if (before || field.type().is(Type.Kind.LIST)) {
-menu(field, false, screen);
-return;
-} else if (filter == null) {
-filter = new ValueFilterPopup(shell.designer());
-}
-filter.open(grid, screen, steps(), field, items(field, false));
-}
+        if (before || field.type().is(Type.Kind.LIST)) {
+            menu(field, false, screen);
+            return;
+        } else if (filter == null) {
+            filter = new ValueFilterPopup(shell.designer());
+        }
+        filter.open(grid, screen, steps(), field, items(field, false));
+    }
 
-@Override
-public void menu(Field field, boolean onCell, Point2D screen) {
-menu.getItems().setAll(items(field, onCell));
-menu.show(grid, screen.getX(), screen.getY());
-}
+    @Override
+    public void menu(Field field, boolean onCell, Point2D screen) {
+        menu.getItems().setAll(items(field, onCell));
+        menu.show(grid, screen.getX(), screen.getY());
+    }
 
-private ColumnMenu steps() {
-GridModel rows = grid.model().orElseThrow();
-return new ColumnMenu(shell, rows.port(), rows.schema());
-}
+    private ColumnMenu steps() {
+        GridModel rows = grid.model().orElseThrow();
+        return new ColumnMenu(shell, rows.port(), rows.schema());
+    }
 
-private List<MenuItem> items(Field field, boolean onCell) {
-GridModel rows = grid.model().orElseThrow();
-List<List<MenuItem>> groups = new ArrayList<>();
-Optional<GridRow> line = onCell ? lineAtCursor() : Optional.empty();
-if (line.isPresent()) {
-groups.add(List.of(
-Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
-Controls.item("View the value", "mdi2c-code-json", this::openCell),
-Controls.item("Copy", "mdi2c-content-copy", this::copy)));
-}
-if (!before) {
-int column = rows.fields().indexOf(field);
-line.filter(each -> StepTemplate.canMatch(field, each.cells().get(column)))
-.ifPresent(each -> groups.add(steps().forValue(field, each.cells().get(column))));
-List<MenuItem> steps = steps().forColumn(field, selectedWith(field, rows));
-if (line.isPresent()) {
-steps = List.of(new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
-}
-groups.add(steps);
-}
-groups.add(looks(field));
-List<MenuItem> items = new ArrayList<>();
-for (List<MenuItem> group : groups) {
-items.add(new SeparatorMenuItem());
-items.addAll(group);
-}
-return items.subList(1, items.size());
-}
+    private List<MenuItem> items(Field field, boolean onCell) {
+        GridModel rows = grid.model().orElseThrow();
+        List<List<MenuItem>> groups = new ArrayList<>();
+        Optional<GridRow> line = onCell ? lineAtCursor() : Optional.empty();
+        if (line.isPresent()) {
+            groups.add(List.of(
+                    Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
+                    Controls.item("View the value", "mdi2c-code-json", this::openCell),
+                    Controls.item("Copy", "mdi2c-content-copy", this::copy)));
+        }
+        if (!before) {
+            int column = rows.fields().indexOf(field);
+            line.filter(each -> StepTemplate.canMatch(field, each.cells().get(column)))
+                    .ifPresent(each ->
+                            groups.add(steps().forValue(field, each.cells().get(column))));
+            List<MenuItem> steps = steps().forColumn(field, selectedWith(field, rows));
+            if (line.isPresent()) {
+                steps = List.of(
+                        new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
+            }
+            groups.add(steps);
+        }
+        groups.add(looks(field));
+        List<MenuItem> items = new ArrayList<>();
+        for (List<MenuItem> group : groups) {
+            items.add(new SeparatorMenuItem());
+            items.addAll(group);
+        }
+        return items.subList(1, items.size());
+    }
 
-private List<MenuItem> looks(Field field) {
+    private List<MenuItem> looks(Field field) {
         List<MenuItem> items = new ArrayList<>();
         if (field.type().isNumber()) {
             Runnable toggle = () -> preview.pin(isPinned(field) ? Optional.empty() : Optional.of(field.name()));
@@ -182,13 +175,13 @@ private List<MenuItem> looks(Field field) {
         return items;
     }
 
-/** The selected columns if this one is among them, and else just this one. */
-private List<String> selectedWith(Field field, GridModel rows) {
-return grid.selectionProperty()
-.get()
-.map(range -> rows.schema().names().subList(range.left(), range.right() + 1))
-.filter(selected -> selected.contains(field.name()))
-.map(List::copyOf)
-.orElse(List.of(field.name()));
-}
+    /** The selected columns if this one is among them, and else just this one. */
+    private List<String> selectedWith(Field field, GridModel rows) {
+        return grid.selectionProperty()
+                .get()
+                .map(range -> rows.schema().names().subList(range.left(), range.right() + 1))
+                .filter(selected -> selected.contains(field.name()))
+                .map(List::copyOf)
+                .orElse(List.of(field.name()));
+    }
 }

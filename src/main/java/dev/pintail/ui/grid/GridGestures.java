@@ -30,9 +30,9 @@ public final class GridGestures {
         void menu(Field field, boolean onCell, Point2D screen);
 
         /** A click on the arrow of a header. */
-void arrow(Field field, Point2D screen);
+        void arrow(Field field, Point2D screen);
 
-void openCell();
+        void openCell();
 
         void copy();
     }
@@ -154,11 +154,12 @@ void openCell();
                 : column(event);
         Field field = columns.fields().get(column);
         if (MacOs.isMenuClick(event)) {
-target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
-} else if (grid.isOnArrow(event.getX(), event.getY())) {
-double below = GridPainter.NAME_HEIGHT - event.getY();
-target.arrow(field, new Point2D(event.getScreenX() + GridPainter.MENU_WIDTH / 2.0, event.getScreenY() + below));
-} else if (selecting && event.getClickCount() == 2) {
+            target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
+        } else if (grid.isOnArrow(event.getX(), event.getY())) {
+            double below = GridPainter.NAME_HEIGHT - event.getY();
+            target.arrow(
+                    field, new Point2D(event.getScreenX() + GridPainter.MENU_WIDTH / 2.0, event.getScreenY() + below));
+        } else if (selecting && event.getClickCount() == 2) {
             target.openCell();
         } else if (!selecting && event.getY() < GridPainter.NAME_HEIGHT) {
             target.sort(field);

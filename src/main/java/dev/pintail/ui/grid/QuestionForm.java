@@ -1,15 +1,16 @@
 package dev.pintail.ui.grid;
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
-import javafx.scene.control.Button;
+
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.VBox;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.workspace.assist.ColumnAction;
-import javafx.scene.control.TextField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import javafx.scene.control.Button;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 
 /** Asks for the few texts that a step from a column's menu needs. */
 final class QuestionForm extends VBox {
@@ -19,7 +20,11 @@ final class QuestionForm extends VBox {
         setId("questions");
         getStyleClass().add("sheet-form");
         Button add = Controls.styled(
-                Controls.button("Add the step", () -> answered.accept(fields.stream().map(TextField::getText).toList())), Styles.ACCENT);
+                Controls.button(
+                        "Add the step",
+                        () -> answered.accept(
+                                fields.stream().map(TextField::getText).toList())),
+                Styles.ACCENT);
         Runnable check = () -> add.setDisable(IntStream.range(0, fields.size())
                 .anyMatch(i -> !fields.get(i).getText().matches(questions.get(i).pattern())));
         for (ColumnAction.Question question : questions) {
@@ -35,6 +40,10 @@ final class QuestionForm extends VBox {
     }
 
     void focusFirstUnanswered() {
-        fields.stream().filter(field -> field.getText().isEmpty()).findFirst().orElse(fields.get(0)).requestFocus();
+        fields.stream()
+                .filter(field -> field.getText().isEmpty())
+                .findFirst()
+                .orElse(fields.get(0))
+                .requestFocus();
     }
 }

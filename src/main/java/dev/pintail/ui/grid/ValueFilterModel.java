@@ -1,13 +1,14 @@
 package dev.pintail.ui.grid;
-import java.util.LinkedHashSet;
-import dev.pintail.workspace.inspect.ColumnProfile;
-import org.jspecify.annotations.Nullable;
+
+import dev.pintail.plan.Field;
 import dev.pintail.workspace.assist.StepTemplate;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.ArrayList;
-import dev.pintail.plan.Field;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a column's values are ticked. It keeps the exceptions to all or to none, and so does the filter that it makes:

@@ -1,29 +1,30 @@
 package dev.pintail.ui.grid;
-import dev.pintail.ui.model.DesignerModel;
-import javafx.scene.layout.VBox;
-import javafx.scene.control.Label;
-import javafx.scene.control.CheckBox;
-import javafx.scene.control.MenuItem;
-import dev.pintail.ui.model.AsyncQuery;
+
+import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import javafx.geometry.Point2D;
-import javafx.scene.control.ListView;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.MenuButton;
-import dev.pintail.workspace.inspect.ColumnProfile;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import javafx.scene.control.Menu;
-import javafx.scene.control.Button;
-import javafx.scene.layout.HBox;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.AsyncQuery;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import java.util.List;
 import java.util.Optional;
-import javafx.scene.control.TextField;
-import javafx.scene.Node;
-import javafx.scene.layout.Region;
 import javafx.event.ActionEvent;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 import javafx.stage.Popup;
+import org.jspecify.annotations.Nullable;
 
 /** What a header's arrow opens: the column's values with their counts, to be searched and ticked. */
 final class ValueFilterPopup extends Popup {
@@ -66,8 +67,8 @@ final class ValueFilterPopup extends Popup {
         content = Controls.styled(new VBox(actions, search, all, list, more, buttons), "sheet");
         content.setId("value-filter");
         content.setPrefWidth(WIDTH);
-// Where windows cannot be transparent, a shadow would be a white frame.
-content.setStyle("-fx-effect: null; -fx-background-radius: 0;");
+        // Where windows cannot be transparent, a shadow would be a white frame.
+        content.setStyle("-fx-effect: null; -fx-background-radius: 0;");
         getContent().add(content);
         setAutoHide(true);
         setAnchorLocation(AnchorLocation.CONTENT_TOP_RIGHT);
@@ -113,7 +114,8 @@ content.setStyle("-fx-effect: null; -fx-background-radius: 0;");
             list.getItems().setAll(open.ticks.listed());
             waiting.setText(found.isPresent() ? "No values." : values.placeholder("", "Going through all rows…"));
             all.setText(search.getText().isEmpty() ? "Select all" : "Select all that are found");
-            more.setText("These are the first " + Wording.number(ValueFilterModel.MOST_LISTED) + " values. Search for others.");
+            more.setText("These are the first " + Wording.number(ValueFilterModel.MOST_LISTED)
+                    + " values. Search for others.");
             Controls.setShown(more, open.ticks.isCutShort());
             showState();
         });
@@ -121,7 +123,8 @@ content.setStyle("-fx-effect: null; -fx-background-radius: 0;");
 
     private void showState() {
         subject.ifPresent(open -> {
-            long ticked = open.ticks.listed().stream().filter(open.ticks::isTicked).count();
+            long ticked =
+                    open.ticks.listed().stream().filter(open.ticks::isTicked).count();
             all.setSelected(ticked == open.ticks.listed().size());
             all.setIndeterminate(ticked > 0 && !all.isSelected());
             apply.setDisable(open.ticks.filter().isEmpty());

@@ -1,25 +1,20 @@
 package dev.pintail.ui.pane;
-import dev.pintail.plan.Schema;
-import javafx.scene.control.ContextMenu;
-import javafx.scene.control.Hyperlink;
-import javafx.geometry.Insets;
-import dev.pintail.workspace.assist.StepTemplate;
-import java.util.function.Function;
-import dev.pintail.ui.shell.Shell;
-import dev.pintail.ui.grid.ColumnMenu;
-import javafx.geometry.Side;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.project.Port;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.grid.ColumnMenu;
 import dev.pintail.ui.grid.GridModel;
 import dev.pintail.ui.grid.GridPainter;
 import dev.pintail.ui.model.AsyncQuery;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.StepPreview;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.assist.StepTemplate;
 import dev.pintail.workspace.inspect.ColumnProfile;
 import dev.pintail.workspace.inspect.ColumnProfiler;
 import java.util.ArrayList;
@@ -27,9 +22,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.geometry.HPos;
+import javafx.geometry.Insets;
+import javafx.geometry.Side;
 import javafx.scene.Node;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.layout.FlowPane;
@@ -43,15 +43,17 @@ public final class ProfilePane extends HBox {
     private static final double BAR_WIDTH = 70;
 
     private final Shell shell;
-private final DesignerModel designer;
-private final ContextMenu valueMenu = new ContextMenu();
+    private final DesignerModel designer;
+    private final ContextMenu valueMenu = new ContextMenu();
     private final ListView<Field> columns = Controls.styled(new ListView<>(), Styles.DENSE, "side-list");
     private final FlowPane cards = Controls.styled(new FlowPane(), "cards");
     private final AsyncQuery<List<ColumnProfile.Bucket>> patterns;
     private Optional<Port> port = Optional.empty();
     private boolean inView;
 
-    ProfilePane(Shell shell) { this.shell = shell; this.designer = shell.designer();
+    ProfilePane(Shell shell) {
+        this.shell = shell;
+        this.designer = shell.designer();
         this.patterns = designer.queryAboutStep();
         setId("profile");
         columns.setAccessibleText("Columns");
@@ -147,11 +149,15 @@ private final ContextMenu valueMenu = new ContextMenu();
         List<Node> all = new ArrayList<>();
         all.add(card("All " + Wording.count(profile.rows(), "row") + " from " + source, summary));
         int listed = profile.top().size();
-        all.add(card(listed < profile.distinct() ? "Top " + listed + " values" : "Values", bars(profile.top(), cell -> choosable(profile.field(), cell))));
+        all.add(card(
+                listed < profile.distinct() ? "Top " + listed + " values" : "Values",
+                bars(profile.top(), cell -> choosable(profile.field(), cell))));
         if (!profile.histogram().equals(profile.top())) {
             all.add(card("Distribution", bars(profile.histogram(), ProfilePane::value)));
         }
-        patterns.answerProperty().get().ifPresent(shapes -> all.add(card("Top patterns", bars(shapes, ProfilePane::value))));
+        patterns.answerProperty()
+                .get()
+                .ifPresent(shapes -> all.add(card("Top patterns", bars(shapes, ProfilePane::value))));
         return all;
     }
 
@@ -162,23 +168,25 @@ private final ContextMenu valueMenu = new ContextMenu();
     }
 
     /** A value that offers to be kept, excluded or replaced. */
-private Node choosable(Field field, String cell) {
-if (!StepTemplate.canMatch(field, cell)) {
-return value(cell);
-}
-Hyperlink link = Controls.styled(new Hyperlink(GridPainter.spelt(cell)), "profile-value");
-link.setMnemonicParsing(false);
-link.setPadding(Insets.EMPTY);
-link.setTooltip(Controls.tooltip(link.getText() + "\nClick to keep, exclude or replace it."));
-link.setOnAction(event -> port.ifPresent(side -> {
-valueMenu.getItems().setAll(new ColumnMenu(shell, side, new Schema(columns.getItems())).forValue(field, cell));
-valueMenu.show(link, Side.BOTTOM, 0, 0);
-}));
-link.setOnContextMenuRequested(event -> link.fire());
-return link;
-}
+    private Node choosable(Field field, String cell) {
+        if (!StepTemplate.canMatch(field, cell)) {
+            return value(cell);
+        }
+        Hyperlink link = Controls.styled(new Hyperlink(GridPainter.spelt(cell)), "profile-value");
+        link.setMnemonicParsing(false);
+        link.setPadding(Insets.EMPTY);
+        link.setTooltip(Controls.tooltip(link.getText() + "\nClick to keep, exclude or replace it."));
+        link.setOnAction(event -> port.ifPresent(side -> {
+            valueMenu
+                    .getItems()
+                    .setAll(new ColumnMenu(shell, side, new Schema(columns.getItems())).forValue(field, cell));
+            valueMenu.show(link, Side.BOTTOM, 0, 0);
+        }));
+        link.setOnContextMenuRequested(event -> link.fire());
+        return link;
+    }
 
-private static Node card(String title, GridPane content) {
+    private static Node card(String title, GridPane content) {
         return Controls.styled(
                 new VBox(Controls.label(title, "option-label"), Controls.styled(content, "facts")), "profile-card");
     }

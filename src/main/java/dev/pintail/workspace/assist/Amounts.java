@@ -1,9 +1,10 @@
 package dev.pintail.workspace.assist;
+
 import dev.pintail.format.layout.ColumnNameHeuristics;
-import dev.pintail.workspace.inspect.ColumnProfile;
-import java.util.Optional;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import java.util.Optional;
 
 /** Tells the numbers that may be added up from ratios, ids and years. */
 final class Amounts {
@@ -20,7 +21,8 @@ final class Amounts {
     static boolean areIn(Field field, Optional<ColumnProfile> profile) {
         return field.type().isNumber()
                 && !ColumnNameHeuristics.isNeverSummed(field.name())
-                && profile.flatMap(known -> known.range().filter(range -> isOther(known, range))).isEmpty();
+                && profile.flatMap(known -> known.range().filter(range -> isOther(known, range)))
+                        .isEmpty();
     }
 
     private static boolean isOther(ColumnProfile profile, ColumnProfile.Range range) {
@@ -32,6 +34,8 @@ final class Amounts {
         double spread = range.greatest() - range.least();
         boolean years = range.least() >= FIRST_YEAR && range.greatest() <= LAST_YEAR;
         boolean unique = profile.distinct() == profile.rows() && profile.rows() > FEW;
-        return years || (unique && (spread + 1 == profile.rows() || (range.least() >= LONG_ID && spread < range.least() / 10)));
+        return years
+                || (unique
+                        && (spread + 1 == profile.rows() || (range.least() >= LONG_ID && spread < range.least() / 10)));
     }
 }

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.assist;
+
 import java.util.List;
 import java.util.function.Function;
 
@@ -9,7 +10,8 @@ import java.util.function.Function;
  * @param questions what must be asked first
  * @param step makes the step from the answers
  */
-public record ColumnAction(String group, String title, List<Question> questions, Function<List<String>, StepTemplate> step) {
+public record ColumnAction(
+        String group, String title, List<Question> questions, Function<List<String>, StepTemplate> step) {
     /** @param pattern what an answer must match */
     public record Question(String label, String proposed, String pattern) {
         static Question any(String label, String proposed) {

@@ -1,9 +1,9 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.step.option.OptionType;
 
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
+import dev.pintail.step.option.OptionType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,13 @@ public final class Fixes {
     /** @param step the one that the diagnostic is about */
     public static Project apply(Project project, String step, Fix fix) {
         if (fix.value() instanceof Fix.NewExpression change) {
-            return project.change(step, old -> OptionValues.change(old, (type, stored) -> type == OptionType.EXPRESSION && stored.equals(change.old()) ? change.wanted() : stored));
+            return project.change(
+                    step,
+                    old -> OptionValues.change(
+                            old,
+                            (type, stored) -> type == OptionType.EXPRESSION && stored.equals(change.old())
+                                    ? change.wanted()
+                                    : stored));
         }
         List<String> keys = fix.setting();
         return keys.isEmpty()

@@ -1,5 +1,4 @@
 package dev.pintail.workspace.edit;
-import dev.pintail.step.value.CellValue;
 
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
@@ -12,6 +11,7 @@ import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.RowMatch;
+import dev.pintail.step.value.CellValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.pintail.workspace.inspect;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 
 import dev.pintail.plan.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a column holds, over all rows.
@@ -23,12 +23,13 @@ public record ColumnProfile(
         Map<String, String> facts,
         List<Bucket> top,
         List<Bucket> histogram,
-        Patterns patterns, Optional<Range> range) {
-/** The least and the greatest value of a column of numbers. */
-public record Range(double least, double greatest) {}
+        Patterns patterns,
+        Optional<Range> range) {
+    /** The least and the greatest value of a column of numbers. */
+    public record Range(double least, double greatest) {}
 
-/** @param cell as the grid spells it, or null for None */
-public record Value(@Nullable String cell, long rows) {}
+    /** @param cell as the grid spells it, or null for None */
+    public record Value(@Nullable String cell, long rows) {}
 
     public record Bucket(String label, long rows) {}
 

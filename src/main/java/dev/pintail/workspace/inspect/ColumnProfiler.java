@@ -1,9 +1,9 @@
 package dev.pintail.workspace.inspect;
-import dev.pintail.plan.MixedKeys;
-import dev.pintail.plan.Query;
 
 import dev.pintail.plan.Field;
+import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
@@ -110,9 +110,21 @@ public final class ColumnProfiler {
         long filled = whole(found, valid);
         long empty = view.count() - filled - failed;
         Optional<ColumnProfile.Range> range = field.type().isNumber()
-&& least.map(found::get).orElse(null) instanceof Double low && most.map(found::get).orElse(null) instanceof Double high
-? Optional.of(new ColumnProfile.Range(low, high)) : Optional.empty();
-return new ColumnProfile(field, filled, empty, failed, whole(found, distinct), facts, top, histogram, habits.apply(found), range);
+                        && least.map(found::get).orElse(null) instanceof Double low
+                        && most.map(found::get).orElse(null) instanceof Double high
+                ? Optional.of(new ColumnProfile.Range(low, high))
+                : Optional.empty();
+        return new ColumnProfile(
+                field,
+                filled,
+                empty,
+                failed,
+                whole(found, distinct),
+                facts,
+                top,
+                histogram,
+                habits.apply(found),
+                range);
     }
 
     private static void note(Map<String, Column> named, Probe.Facts found, Map<String, String> facts) {
@@ -125,24 +137,24 @@ return new ColumnProfile(field, filled, empty, failed, whole(found, distinct), f
     }
 
     /** The first of its different values that hold a text in any case, in their order. The empty ones come first. */
-public List<ColumnProfile.Value> values(String search, int most) {
-Block keying = new Block();
-Column key = MixedKeys.comparable(keying, value);
-Table groups = cells.compute(keying).aggregate(List.of(new Field("value", key)), List.of(weight), true);
-Block block = new Block();
-Column text = block.define("text", Exprs.asText(key));
-Column filled = block.define("filled", Exprs.not(Exprs.isEmpty(key)));
-Column folded = block.define("folded", key.type().is(Type.Kind.TEXT) ? Op.LOWER.of(key) : key);
-Query listed = groups.compute(block)
-.filter(search.isEmpty() ? Exprs.TRUE : Op.CONTAINS.of(Op.LOWER.of(text), Op.LOWER.of(search)))
-.sortBy(List.of(SortKey.ascending(filled), SortKey.ascending(folded)))
-.query(List.of(text, weight.column()));
-return view.queries().rows(listed.first(most)).stream()
-.map(row -> new ColumnProfile.Value((String) row.get(0), number(row, 1)))
-.toList();
-}
+    public List<ColumnProfile.Value> values(String search, int most) {
+        Block keying = new Block();
+        Column key = MixedKeys.comparable(keying, value);
+        Table groups = cells.compute(keying).aggregate(List.of(new Field("value", key)), List.of(weight), true);
+        Block block = new Block();
+        Column text = block.define("text", Exprs.asText(key));
+        Column filled = block.define("filled", Exprs.not(Exprs.isEmpty(key)));
+        Column folded = block.define("folded", key.type().is(Type.Kind.TEXT) ? Op.LOWER.of(key) : key);
+        Query listed = groups.compute(block)
+                .filter(search.isEmpty() ? Exprs.TRUE : Op.CONTAINS.of(Op.LOWER.of(text), Op.LOWER.of(search)))
+                .sortBy(List.of(SortKey.ascending(filled), SortKey.ascending(folded)))
+                .query(List.of(text, weight.column()));
+        return view.queries().rows(listed.first(most)).stream()
+                .map(row -> new ColumnProfile.Value((String) row.get(0), number(row, 1)))
+                .toList();
+    }
 
-/** The commonest shapes of its values, with A for a capital, a for a small letter and 9 for a digit. */
+    /** The commonest shapes of its values, with A for a capital, a for a small letter and 9 for a digit. */
     public List<ColumnProfile.Bucket> patterns() {
         Expr shape = Op.REGEX_REPLACE_ALL.of(Exprs.asText(value), "\\p{Lu}+", "A");
         shape = Op.REGEX_REPLACE_ALL.of(Op.REGEX_REPLACE_ALL.of(shape, "[\\p{Ll}\\p{Lo}]+", "a"), "\\d", "9");

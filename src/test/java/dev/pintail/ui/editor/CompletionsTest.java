@@ -53,7 +53,9 @@ class CompletionsTest {
         assertThat(at("len({Ad Group}.replace(')', |))").signature().orElseThrow())
                 .contains("replace(old, new");
         assertThat(at("len({Ad Group})|").signature()).isEmpty();
-        assertThat(at("=IFS(OR([Day]={1,2}),\",(\",(1+2)*(3|").signature().orElseThrow()).startsWith("IFS(test1, value1, ...)").endsWith("test1");
+        assertThat(at("=IFS(OR([Day]={1,2}),\",(\",(1+2)*(3|").signature().orElseThrow())
+                .startsWith("IFS(test1, value1, ...)")
+                .endsWith("test1");
         assertThat(at("=LEFT([Ad Group];2)|").signature()).isEmpty();
     }
 }

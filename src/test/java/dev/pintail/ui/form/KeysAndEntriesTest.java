@@ -1,15 +1,19 @@
 package dev.pintail.ui.form;
-import dev.pintail.ui.shell.WindowTest;
-import dev.pintail.project.Json;
-import org.junit.jupiter.api.Test;
+
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.project.Json;
+import dev.pintail.ui.shell.WindowTest;
+import org.junit.jupiter.api.Test;
 
 class KeysAndEntriesTest extends WindowTest {
     private void openJoin() {
         sandbox.file("owners.csv", "Id,Name,Owner\n3,Generic,Ann\n4,brand_de,Bo\n");
         open("{\"id\": \"owners\", \"type\": \"read\", \"path\": \"owners.csv\"}, "
-                + afterReading("ads.csv", "{\"id\": \"j\", \"type\": \"join\", \"right\": \"owners\", \"fields\": [\"Owner\"]}"));
+                + afterReading(
+                        "ads.csv",
+                        "{\"id\": \"j\", \"type\": \"join\", \"right\": \"owners\", \"fields\": [\"Owner\"]}"));
         select("j");
     }
 
@@ -21,8 +25,8 @@ class KeysAndEntriesTest extends WindowTest {
         expectRows("after", " Brand_DE |3|null|null", "Generic|12|Generic|Ann", "BRAND_de|4|null|null");
         expectText("#form", "2 left rows fail to match only through case, accents or spacing.");
         settle();
-expectText("#form .fix", "Ignore case, accents and spacing");
-hit("#form .fix");
+        expectText("#form .fix", "Ignore case, accents and spacing");
+        hit("#form .fix");
         expectRows("after", " Brand_DE |3|brand_de|Bo", "Generic|12|Generic|Ann", "BRAND_de|4|brand_de|Bo");
     }
 
@@ -42,7 +46,11 @@ hit("#form .fix");
         expectText("#option-entries .unmapped", "2 × 'fb'|1 × 'tv'");
         clickOn("#option-entries .unmapped .text-field").write("Meta\nTV\n");
         expectRows("after", "TV", "Meta", "Meta");
-        assertThat(onFx(() -> Json.oneLine(designer.project().selectedStep().orElseThrow().options().get("entries"))))
+        assertThat(onFx(() -> Json.oneLine(designer.project()
+                        .selectedStep()
+                        .orElseThrow()
+                        .options()
+                        .get("entries"))))
                 .isEqualTo("[{\"match\": \"fb\", \"value\": \"Meta\"}, {\"match\": \"tv\", \"value\": \"TV\"}]");
     }
 }

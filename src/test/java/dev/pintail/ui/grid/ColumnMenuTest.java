@@ -1,15 +1,17 @@
 package dev.pintail.ui.grid;
+
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.ui.shell.WindowTest;
-import dev.pintail.project.Json;
-import org.junit.jupiter.api.BeforeEach;
 import javafx.geometry.Point2D;
-import org.junit.jupiter.api.Test;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
-import static dev.pintail.Sandbox.afterReading;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class ColumnMenuTest extends WindowTest {
     @BeforeEach
@@ -43,7 +45,8 @@ class ColumnMenuTest extends WindowTest {
         openArrow(0);
         expectText("#value-filter", "Moss|1");
         write("OS");
-        eventually(() -> assertThat(this.<Button>node("#apply-filter").isDisabled()).isFalse());
+        eventually(() ->
+                assertThat(this.<Button>node("#apply-filter").isDisabled()).isFalse());
         push(KeyCode.ENTER);
         expectRows("after", "oslo|a@x.no", "oslo|c@x.no", "Moss|e@x.no");
         assertThat(lastStep()).isEqualTo("selectin {\"field\": \"Town\", \"values\": [\"Moss\", \"oslo\"]}");
@@ -52,13 +55,21 @@ class ColumnMenuTest extends WindowTest {
     @Test
     void theMenuAsksForWhatAStepNeeds() {
         open(afterReading("a.csv", ""));
-        eventually(() -> assertThat(designer.profiles().of(Port.main("in"), "Mail")).isPresent());
+        eventually(() ->
+                assertThat(designer.profiles().of(Port.main("in"), "Mail")).isPresent());
         menu(cell("after", -1, 1), "Extract");
         hit("First word");
-        expectRows("after", "oslo|a@x.no|a@x.no", "Bergen|b@y.no|b@y.no", "oslo|c@x.no|c@x.no", "|d@z.no|d@z.no", "Moss|e@x.no|e@x.no");
+        expectRows(
+                "after",
+                "oslo|a@x.no|a@x.no",
+                "Bergen|b@y.no|b@y.no",
+                "oslo|c@x.no|c@x.no",
+                "|d@z.no|d@z.no",
+                "Moss|e@x.no|e@x.no");
         push(KeyCode.SHORTCUT, KeyCode.Z);
         select("in");
-        eventually(() -> assertThat(designer.profiles().of(Port.main("in"), "Mail")).isPresent());
+        eventually(() ->
+                assertThat(designer.profiles().of(Port.main("in"), "Mail")).isPresent());
         menu(cell("after", -1, 1), "Split…");
         push(KeyCode.ENTER);
         expectRows("after", "oslo|a|x.no", "Bergen|b|y.no", "oslo|c|x.no", "|d|z.no", "Moss|e|x.no");
@@ -72,6 +83,7 @@ class ColumnMenuTest extends WindowTest {
         hit("Replace 'oslo'…");
         write("Oslo").push(KeyCode.ENTER);
         expectText("#profile", "Oslo|2");
-        assertThat(lastStep()).isEqualTo("replace {\"fields\": [\"Town\"], \"pairs\": [{\"find\": \"oslo\", \"with\": \"Oslo\"}]}");
+        assertThat(lastStep())
+                .isEqualTo("replace {\"fields\": [\"Town\"], \"pairs\": [{\"find\": \"oslo\", \"with\": \"Oslo\"}]}");
     }
 }

@@ -1,28 +1,30 @@
 package dev.pintail.workspace.assist;
-import dev.pintail.project.Port;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.pintail.project.Json;
-import dev.pintail.Sandbox;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.pintail.workspace.ProjectDocument;
-import org.junit.jupiter.api.Test;
-import dev.pintail.workspace.preview.PagedTable;
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.Workspace;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pintail.workspace.preview.Preview;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.pintail.workspace.inspect.ColumnProfile;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Arrays;
-import dev.pintail.workspace.inspect.ColumnProfiler;
-import org.junit.jupiter.api.BeforeAll;
-import dev.pintail.plan.Field;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Field;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import dev.pintail.workspace.inspect.ColumnProfiler;
+import dev.pintail.workspace.preview.PagedTable;
+import dev.pintail.workspace.preview.Preview;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnActionsTest {
     private static final Port FEED = Port.main("dates");
@@ -52,23 +54,33 @@ class ColumnActionsTest {
                 "${x}.y", "2026-02-02", 10.25, 4, 2026, 0.5, 1.5, 77
                 null, null, null, 9, 2026, 0.125, 2.5, 40
                 """);
-        document = sandbox.project(Sandbox.afterReading("in.json", "{\"id\": \"dates\", \"type\": \"convertdates\", \"fields\": [\"Day\"]}"));
+        document = sandbox.project(Sandbox.afterReading(
+                "in.json", "{\"id\": \"dates\", \"type\": \"convertdates\", \"fields\": [\"Day\"]}"));
         rows = workspace.previewAll(document, new TaskMonitor()).view(FEED).orElseThrow();
     }
 
     private List<ColumnAction> actions(String column) {
         ColumnActions actions = new ColumnActions(
-                rows.schema(), rows.schema().field(column), List.of(column), field -> Optional.of(new ColumnProfiler(rows, field).profile()));
+                rows.schema(),
+                rows.schema().field(column),
+                List.of(column),
+                field -> Optional.of(new ColumnProfiler(rows, field).profile()));
         return actions.all().stream().flatMap(List::stream).toList();
     }
 
     private ColumnAction action(String column, String title) {
-        return actions(column).stream().filter(action -> action.title().equals(title)).findFirst().orElseThrow();
+        return actions(column).stream()
+                .filter(action -> action.title().equals(title))
+                .findFirst()
+                .orElseThrow();
     }
 
     private List<List<String>> result(StepTemplate step) {
-        Preview preview = workspace.previewAll(document.with(step.insert(document.project(), FEED, "new")), new TaskMonitor());
-        assertThat(preview.diagnostics("new")).as(step.toString()).noneMatch(found -> found.severity().isError());
+        Preview preview =
+                workspace.previewAll(document.with(step.insert(document.project(), FEED, "new")), new TaskMonitor());
+        assertThat(preview.diagnostics("new"))
+                .as(step.toString())
+                .noneMatch(found -> found.severity().isError());
         return preview.view(Port.main("new")).orElseThrow().page(0, 10);
     }
 
@@ -77,10 +89,13 @@ class ColumnActionsTest {
     void everyActionGivesAStepThatRuns(String column) {
         for (ColumnAction action : actions(column)) {
             List<String> answers = action.questions().stream()
-                    .map(question -> question.proposed().matches(question.pattern()) ? question.proposed() : "2026-01-01")
+                    .map(question ->
+                            question.proposed().matches(question.pattern()) ? question.proposed() : "2026-01-01")
                     .toList();
             if (!action.title().startsWith("Convert")) {
-                assertThat(result(action.step().apply(answers))).as(action.title()).isNotEmpty();
+                assertThat(result(action.step().apply(answers)))
+                        .as(action.title())
+                        .isNotEmpty();
             }
         }
     }
@@ -91,7 +106,9 @@ class ColumnActionsTest {
         "Last characters, 4, ) 12", "Last word, , 12", "First number, , 12"
     })
     void extracts(String title, String answer, String expected) {
-        assertThat(result(action("Name", title).step().apply(Arrays.asList(answer))).get(0)).endsWith(expected);
+        assertThat(result(action("Name", title).step().apply(Arrays.asList(answer)))
+                        .get(0))
+                .endsWith(expected);
     }
 
     @Test
@@ -103,13 +120,15 @@ class ColumnActionsTest {
 
     @Test
     void binsAreProposedAtRoundNumbers() {
-        assertThat(action("Units", "Sort into bins").proposed().options()).containsEntry("edges", List.of(20L, 40L, 60L));
+        assertThat(action("Units", "Sort into bins").proposed().options())
+                .containsEntry("edges", List.of(20L, 40L, 60L));
     }
 
     @Test
     void anyValuesOfTheListCanBeKeptOrExcluded() {
         for (Field field : rows.schema().fields().subList(0, 3)) {
-            List<String> cells = new ColumnProfiler(rows, field).values("", 2).stream().map(ColumnProfile.Value::cell).toList();
+            List<String> cells = new ColumnProfiler(rows, field)
+                    .values("", 2).stream().map(ColumnProfile.Value::cell).toList();
             assertThat(cells).hasSize(2).first().isNull();
             assertThat(result(StepTemplate.among(field, cells, true))).hasSize(2);
             assertThat(result(StepTemplate.among(field, cells, false))).hasSize(1);

@@ -1,7 +1,7 @@
 package dev.pintail.workspace.export.bundle;
-import dev.pintail.formula.FormulaParser;
 
 import dev.pintail.format.FileFormat;
+import dev.pintail.formula.FormulaParser;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
@@ -94,7 +94,8 @@ public enum LibraryGroup {
         }
         // What compiles today may be interpreted on other data.
         if (type == OptionType.EXPRESSION) {
-            boolean needsPython = !FormulaParser.isFormula(stored) || stored.toUpperCase(Locale.ROOT).contains("REGEX");
+            boolean needsPython = !FormulaParser.isFormula(stored)
+                    || stored.toUpperCase(Locale.ROOT).contains("REGEX");
             return needsPython ? forCode(UserCode.PYTHON, stored) : Set.of();
         }
         return type == OptionType.PATTERN ? forCode(UserCode.PYTHON, "") : Set.of();
