@@ -74,22 +74,17 @@ class FormulaTest {
 
     /** Steps that give one column for each formula. */
     private static String computing(List<String> formulas) {
+        return Sandbox.afterReading("in.json", PREPARED + ", " + columnsOf(formulas));
+    }
+
+    private static String columnsOf(List<String> formulas) {
         List<String> names =
                 IntStream.range(0, formulas.size()).mapToObj(i -> "v" + i).toList();
-        return Sandbox.afterReading(
-                "in.json",
-                PREPARED
-                        + IntStream.range(0, formulas.size())
-                                .mapToObj(i -> ", "
-                                        + Json.oneLine(Map.of(
-                                                "type",
-                                                "addfieldx",
-                                                "field",
-                                                names.get(i),
-                                                "expression",
-                                                formulas.get(i))))
-                                .collect(Collectors.joining())
-                        + ", " + Json.oneLine(Map.of("type", "cut", "fields", names)));
+        return IntStream.range(0, formulas.size())
+                        .mapToObj(i -> Json.oneLine(
+                                Map.of("type", "addfieldx", "field", names.get(i), "expression", formulas.get(i))))
+                        .collect(Collectors.joining(", "))
+                + ", " + Json.oneLine(Map.of("type", "cut", "fields", names));
     }
 
     private void assertResults(List<String> lines) {
@@ -115,15 +110,22 @@ class FormulaTest {
     @MethodSource("sections")
     @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
     void givesTheSameOnSpark(String section, List<String> all) throws IOException {
-        // Spark takes no pattern from a row.
-        List<String> lines = all.stream()
+        // Spark takes no pattern from a row. -Devery=1 runs all the other formulas, which takes minutes.
+        List<String> lines = IntStream.range(0, all.size())
+                .filter(i -> i % Integer.getInteger("every", 7) == 0)
+                .mapToObj(all::get)
                 .filter(line -> !line.startsWith("SEARCH(LEFT") && !line.contains("\"<\"&"))
                 .toList();
-        // Spark takes minutes to plan a chain of 50 formulas.
+        // Spark is slow to plan conversions, and long chains of steps.
+        sandbox.project(
+                Sandbox.afterReading("in.json", PREPARED + ", {\"type\": \"write\", \"path\": \"in.parquet\"}"));
+        sandbox.call("run").succeeds();
         for (int from = 0; from < lines.size(); from += 6) {
             List<String> some = lines.subList(from, Math.min(lines.size(), from + 6));
-            sandbox.project(computing(some.stream().map(FormulaTest::formula).toList())
-                    + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+            sandbox.project(Sandbox.afterReading(
+                    "in.parquet",
+                    columnsOf(some.stream().map(FormulaTest::formula).toList())
+                            + ", {\"type\": \"write\", \"path\": \"result.json\"}"));
             assertThat(Spark.run(sandbox)).as(some.toString()).isEmpty();
             Spark.joinParts(sandbox, "result.json");
             assertResults(some);

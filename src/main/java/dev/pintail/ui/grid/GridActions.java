@@ -8,6 +8,7 @@ import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.pane.DataPane;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.StepTemplate;
+import dev.pintail.workspace.edit.Wire;
 import dev.pintail.workspace.preview.BeforeAfterRows;
 import dev.pintail.workspace.preview.GridRow;
 import java.util.ArrayList;
@@ -63,7 +64,14 @@ public final class GridActions implements GridGestures.Target {
 
     @Override
     public boolean insert(Field field) {
-        return before && ExpressionEditor.insertIntoFocused(grid.getScene(), field.name());
+        // With a single grid, the side after is the only one to click on.
+        boolean reachesStep = before
+                || preview.stepPreviewProperty()
+                        .get()
+                        .map(shown -> shown.inputs().get(Wire.INPUT))
+                        .filter(input -> input.has(field.name()))
+                        .isPresent();
+        return reachesStep && ExpressionEditor.insertIntoFocused(grid.getScene(), field.name());
     }
 
     @Override
@@ -153,6 +161,7 @@ public final class GridActions implements GridGestures.Target {
                         new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
             }
             groups.add(steps);
+            groups.add(List.of(new FormatMenu(shell, grid, field)));
         }
         groups.add(looks(field));
         List<MenuItem> items = new ArrayList<>();

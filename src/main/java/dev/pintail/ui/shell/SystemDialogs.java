@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javafx.application.Application;
 import javafx.scene.control.Alert;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
@@ -39,6 +40,16 @@ record SystemDialogs(Stage owner) implements Dialogs {
         chooser.setTitle(title);
         chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
         return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
+    }
+
+    @Override
+    public void open(Path path) {
+        // Only an application has the host's services, and the designer is started without one.
+        Application host = new Application() {
+            @Override
+            public void start(Stage unused) {}
+        };
+        host.getHostServices().showDocument(path.toUri().toString());
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {
