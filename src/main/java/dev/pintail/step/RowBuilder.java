@@ -69,11 +69,11 @@ public final class RowBuilder {
     }
 
     /** The same, but None where a None keeps it from being decided. */
-public Expr decision(SourceCode code) {
-return compile(code, CompiledExpression::decision);
-}
+    public Expr decision(SourceCode code) {
+        return compile(code, CompiledExpression::decision);
+    }
 
-/** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
+    /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
     public Expr allTrue(List<SourceCode> conditions) {
         Expr all = Exprs.TRUE;
         for (SourceCode condition : conditions) {

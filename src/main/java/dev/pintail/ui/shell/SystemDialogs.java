@@ -35,6 +35,14 @@ record SystemDialogs(Stage owner) implements Dialogs {
     }
 
     @Override
+    public Optional<Path> chooseFolder(String title, Path folder) {
+        DirectoryChooser chooser = new DirectoryChooser();
+        chooser.setTitle(title);
+        chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
+        return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
+    }
+
+    @Override
     public void open(Path path) {
         // Only an application has the host's services, and the designer is started without one.
         Application host = new Application() {
@@ -42,14 +50,6 @@ record SystemDialogs(Stage owner) implements Dialogs {
             public void start(Stage unused) {}
         };
         host.getHostServices().showDocument(path.toUri().toString());
-}
-
-@Override
-    public Optional<Path> chooseFolder(String title, Path folder) {
-        DirectoryChooser chooser = new DirectoryChooser();
-        chooser.setTitle(title);
-        chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
-        return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {
