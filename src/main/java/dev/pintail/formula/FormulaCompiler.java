@@ -101,8 +101,8 @@ public final class FormulaCompiler {
         }
         // What is calculated from a blank date equals nothing, so YEAR([Left])<>2025 holds.
         Attempt<Operand> attempt = Attempt.of(context.block(), result);
-        Expr blank = attempt.metBlankDate();
-        Operand decided = attempt.unlessBlankDate(blank);
+        Expr blank = attempt.hasNoValue();
+        Operand decided = attempt.unlessNoValue(blank);
         return context.choose(
                 blank, () -> context.computed(Exprs.expr(node.operator().equals("<>"))), () -> decided);
     }

@@ -34,19 +34,20 @@ public final class FormulaExpression implements CompiledExpression {
 
     @Override
     public Expr truth() {
-        return context.block().let("test", Exprs.isTrue(decision()));
+        return context.block().let("test", Exprs.isTrue(compile(value -> Coercions.truth(context, value))));
     }
 
-    /** Its truth, or None in a row where it calculates with a blank date. */
+    /** Its truth, or None in a row where it orders a blank cell or calculates with a blank date. */
     @Override
     public Expr decision() {
+        context.leaveBlanksUndecided();
         return compile(value -> Coercions.truth(context, value));
     }
 
     private Expr compile(Function<Operand, Expr> result) {
         Attempt<Expr> attempt = Attempt.of(context.block(), () -> compiler.converted(root, result));
-        Expr blank = attempt.metBlankDate();
-        return context.let(Exprs.when(Exprs.not(blank), attempt.unlessBlankDate(blank)));
+        Expr blank = attempt.hasNoValue();
+        return context.let(Exprs.when(Exprs.not(blank), attempt.unlessNoValue(blank)));
     }
 
     @Override

@@ -1,4 +1,8 @@
 package dev.pintail.formula;
+import dev.pintail.workspace.condition.Operator;
+import dev.pintail.workspace.condition.ValueKind;
+import dev.pintail.workspace.condition.Condition;
+import dev.pintail.workspace.condition.Comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -246,6 +250,15 @@ class FormulaTest {
                                 adding(
                                         "=TEXT([In],\"h:mm AM/PM \")&IF([Out]>TIME(12,0,0),ROUND(([Out]-[In])*24,2),SUM([In],[Out])*96)")))
                 .isEqualTo("v\n\"8:30 AM 8.5\"\n\"9:15 AM 37\"\n");
+    }
+
+    @Test
+    void aBlankAgeIsInNoBandOfAConditionalColumn() {
+        Comparison young = new Comparison("Age", ValueKind.NUMBER, Operator.LESS, List.of(Comparison.Operand.value("30")), false);
+        String where = new Condition(false, List.of(young)).formula(true).orElseThrow();
+        assertThat(Condition.parse(where, true).orElseThrow().comparisons()).containsExactly(young);
+        String step = Json.oneLine(Map.of("type", "cases", "field", "Age", "rules", List.of(Map.of("where", where, "value", "young")), "otherwise", "old"));
+        assertThat(sandbox.rows("Age\n20\nnull\n40\n", step)).isEqualTo("Age\n\"young\"\nnull\n\"old\"\n");
     }
 
     @Test

@@ -165,12 +165,12 @@ final class LogicFunctions {
                         Expr truth = Coercions.truth(call.context(), value);
                         return all ? Exprs.and(Exprs.not(blank), Exprs.not(truth)) : truth;
                     }));
-            Expr open = attempt.metBlankDate();
+            Expr open = attempt.hasNoValue();
             undecided.add(open);
-            decisive.add(Exprs.and(Exprs.not(open), attempt.unlessBlankDate(open)));
+            decisive.add(Exprs.and(Exprs.not(open), attempt.unlessNoValue(open)));
         }
         Expr decided = call.let(Exprs.or(decisive));
-        call.context().blankDate(Exprs.and(Exprs.or(undecided), Exprs.not(decided)));
+        call.context().leaveBlank(Exprs.and(Exprs.or(undecided), Exprs.not(decided)));
         call.fail(Exprs.and(blanks), FormulaError.VALUE, "has only blank cells");
         return all ? Exprs.not(decided) : decided;
     }

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 /** A value together with the errors that it would raise, for functions such as IFERROR. */
 public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
     /** Excel counts a blank date as 0 January 1900. Here it travels as an error does, and leaves the result blank. */
-    static final Expr BLANK_DATE = Exprs.expr("a blank date");
+    static final Expr NO_VALUE = Exprs.expr("no value");
 
     public static <T> Attempt<T> of(Block block, Supplier<T> body) {
         int from = block.count(Block.Concern.FAILURE);
@@ -33,9 +33,9 @@ public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
                         Exprs.FALSE));
     }
 
-    public Expr metBlankDate() {
+    public Expr hasNoValue() {
         return any(
-                errors.stream().filter(each -> each.value().equals(BLANK_DATE)).toList());
+                errors.stream().filter(each -> each.value().equals(NO_VALUE)).toList());
     }
 
     private Expr any(List<Expr.When> some) {
@@ -50,13 +50,13 @@ public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
         return value;
     }
 
-    /** The same with the rows that have met a blank date as the handled ones. */
-    public T unlessBlankDate(Expr met) {
+    /** The same with the rows that have no value as the handled ones. */
+    public T unlessNoValue(Expr met) {
         return new Attempt<>(
                         block,
                         value,
                         errors.stream()
-                                .filter(each -> !each.value().equals(BLANK_DATE))
+                                .filter(each -> !each.value().equals(NO_VALUE))
                                 .toList())
                 .unless(met);
     }

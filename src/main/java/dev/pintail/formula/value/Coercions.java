@@ -89,7 +89,7 @@ public final class Coercions {
 
     public static Expr time(FormulaContext context, Scalar given) {
         Scalar scalar = calculable(context, given, Scalar.Kind.DATE);
-        context.blankDate(scalar.isBlank());
+        context.leaveBlank(scalar.isBlank());
         return switch (scalar.kind()) {
             case BLANK -> Exprs.none(Type.DATE);
             case DATE -> scalar.expr();

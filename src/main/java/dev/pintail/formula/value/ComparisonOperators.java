@@ -68,6 +68,10 @@ public final class ComparisonOperators {
 
     /** @param op EQUAL or LESS */
     private static Expr compare(FormulaContext context, Op op, Scalar a, Scalar b) {
+        if (op == Op.LESS) {
+            context.ordered(a);
+            context.ordered(b);
+        }
         if (a.is(Scalar.Kind.LIST) || b.is(Scalar.Kind.LIST)) {
             throw Coercions.nested();
         } else if (a.is(Scalar.Kind.BLANK) && b.is(Scalar.Kind.BLANK)) {

@@ -26,7 +26,9 @@ public final class FormulaContext {
     private final Block block;
     private final Set<PythonExpressions.Ordering> orderings = new LinkedHashSet<>();
 
-    public FormulaContext(Scope scope, Block block) {
+    private boolean blanksUndecided;
+
+public FormulaContext(Scope scope, Block block) {
         this.scope = scope;
         this.block = block;
     }
@@ -76,8 +78,20 @@ public final class FormulaContext {
     }
 
     /** Leaves the formula's result blank in these rows. */
-    public void blankDate(Expr condition) {
-        block.fail(condition, Attempt.BLANK_DATE);
+    public void leaveBlank(Expr condition) {
+        block.fail(condition, Attempt.NO_VALUE);
+    }
+
+    /** From now on, a blank cell is neither less nor greater than anything, where to Excel it is 0. */
+    public void leaveBlanksUndecided() {
+        blanksUndecided = true;
+    }
+
+    /** Notes that a value is compared by order. */
+    void ordered(Scalar value) {
+        if (blanksUndecided) {
+            leaveBlank(value.isBlank());
+        }
     }
 
     /** Whether the condition is true in none of the rows. If a later row proves that wrong, the run is planned again. */

@@ -1,4 +1,5 @@
 package dev.pintail.step.value;
+import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Table;
 import dev.pintail.plan.UnionBuilder;
@@ -56,7 +57,8 @@ public final class Cases {
                     "flag",
                     "categorise",
                     "categorize")
-            .rowsCanFail()
+            .traits(StepTrait.LEAVES_BLANKS_UNDECIDED)
+.rowsCanFail()
             .options(FIELD, RULES, OTHERWISE)
             .example("""
                     {"field": "Status", "rules": [{"where": "{Spent} > 100", "value": "over"}], "otherwise": "ok"}""", """

@@ -1,4 +1,6 @@
 package dev.pintail.ui.form;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.StepTrait;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.ui.control.Controls;
@@ -25,12 +27,14 @@ final class ConditionEditor extends VBox {
     private final String path;
     private final List<ComparisonRow> rows = new ArrayList<>();
     private final Button toPickers = link("Use pickers", "to-pickers", this::startWithPickers);
-    private boolean any;
+    private final boolean undecided;
+private boolean any;
 
     ConditionEditor(OptionBinding binding, FormContext form, String path) {
         this.binding = binding;
         this.form = form;
         this.path = path;
+this.undecided = form.model().project().step(form.step()).filter(step -> Steps.has(step, StepTrait.LEAVES_BLANKS_UNDECIDED)).isPresent();
         getStyleClass().addAll("list-editor", "condition");
         form.afterEachEdit(this::labelSwitch);
         sceneProperty().addListener((property, old, scene) -> {
@@ -38,7 +42,7 @@ final class ConditionEditor extends VBox {
                 form.advise(this, Optional.empty());
             }
         });
-        Condition.parse(binding.text()).ifPresentOrElse(this::showPickers, this::showText);
+        Condition.parse(binding.text(), undecided).ifPresentOrElse(this::showPickers, this::showText);
     }
 
     private static Button link(String text, String styleClass, Runnable action) {
@@ -54,12 +58,12 @@ final class ConditionEditor extends VBox {
     }
 
     private void labelSwitch() {
-        boolean fits = Condition.parse(binding.text()).isPresent();
+        boolean fits = Condition.parse(binding.text(), undecided).isPresent();
         toPickers.setText(fits ? "Use pickers" : "Clear it, and use pickers");
     }
 
     private void startWithPickers() {
-        Optional<Condition> condition = Condition.parse(binding.text());
+        Optional<Condition> condition = Condition.parse(binding.text(), undecided);
         if (condition.isEmpty()) {
             binding.choose(null);
         }
@@ -136,6 +140,6 @@ final class ConditionEditor extends VBox {
                 condition.comparisons().stream()
                         .flatMap(each -> each.advice().stream())
                         .findFirst());
-        binding.writer().write(condition.formula().orElse(null), typed);
+        binding.writer().write(condition.formula(undecided).orElse(null), typed);
     }
 }

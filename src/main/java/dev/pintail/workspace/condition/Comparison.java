@@ -51,9 +51,12 @@ public record Comparison(String column, ValueKind kind, Operator operator, List<
                 : Optional.of("The condition on " + Wording.quote(column) + " does not count until it has a value.");
     }
 
-    /** Without the leading =. Where Excel would let a blank pass or fail wrongly, it tests for blanks itself. */
-    String formula() {
-        if (!isReadable() || blanks == blankPassesUnguarded()) {
+    /** Without the leading =. Where Excel would let a blank pass or fail wrongly, it tests for blanks itself.
+     *
+     * @param undecided whether the step itself keeps a blank from passing a test of order
+     */
+    String formula(boolean undecided) {
+        if (!isReadable() || blanks == (blankPassesUnguarded() && !(undecided && operator.orders()))) {
             return unguarded();
         }
         List<String> tests = Stream.concat(

@@ -24,9 +24,14 @@ public record Condition(boolean any, List<Comparison> comparisons) {
 
     /** The formula of the comparisons that are complete; empty if none is. */
     public Optional<String> formula() {
+        return formula(false);
+    }
+
+    /** @param undecided whether it is for a step that leaves a test of order undecided for a blank cell */
+    public Optional<String> formula(boolean undecided) {
         List<String> tests = comparisons.stream()
                 .filter(Comparison::isComplete)
-                .map(Comparison::formula)
+                .map(each -> each.formula(undecided))
                 .toList();
         return tests.isEmpty() ? Optional.empty() : Optional.of("=" + Comparison.joined(any ? "OR" : "AND", tests));
     }
@@ -42,13 +47,17 @@ public record Condition(boolean any, List<Comparison> comparisons) {
 
     /** Empty unless pickers can say exactly what the text does. */
     public static Optional<Condition> parse(String text) {
+        return parse(text, false);
+    }
+
+    public static Optional<Condition> parse(String text, boolean undecided) {
         if (text.isBlank()) {
             return Optional.of(new Condition(false, List.of()));
         }
         return tree(text)
-                .flatMap(root -> comparison(root)
+                .flatMap(root -> comparison(root, undecided)
                         .map(only -> new Condition(false, List.of(only)))
-                        .or(() -> combination(root)));
+                        .or(() -> combination(root, undecided)));
     }
 
     private static Optional<FormulaNode> tree(String text) {
@@ -59,14 +68,14 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         }
     }
 
-    private static Optional<Condition> combination(FormulaNode root) {
+    private static Optional<Condition> combination(FormulaNode root, boolean undecided) {
         if (!(root instanceof FormulaNode.Call call)
                 || !call.name().matches("AND|OR")
                 || call.arguments().isEmpty()) {
             return Optional.empty();
         }
         List<Comparison> found = call.arguments().stream()
-                .flatMap(test -> comparison(test).stream())
+                .flatMap(test -> comparison(test, undecided).stream())
                 .toList();
         return found.size() == call.arguments().size()
                 ? Optional.of(new Condition(call.name().equals("OR"), found))
@@ -74,7 +83,7 @@ public record Condition(boolean any, List<Comparison> comparisons) {
     }
 
     /** Tries each comparison of the test's column and values, and takes one whose own formula is the same. */
-    private static Optional<Comparison> comparison(FormulaNode test) {
+    private static Optional<Comparison> comparison(FormulaNode test, boolean undecided) {
         List<String> columns = parts(test)
                 .flatMap(part -> part instanceof FormulaNode.Cell cell ? Stream.of(cell.column()) : Stream.empty())
                 .distinct()
@@ -99,7 +108,7 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         return candidates.stream()
                 .filter(each -> each.isComplete() && each.isReadable())
                 .filter(each ->
-                        tree("=" + each.formula()).map(Condition::canonical).equals(Optional.of(wanted)))
+                        tree("=" + each.formula(undecided)).map(Condition::canonical).equals(Optional.of(wanted)))
                 .findFirst();
     }
 
