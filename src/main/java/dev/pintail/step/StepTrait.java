@@ -2,8 +2,8 @@ package dev.pintail.step;
 
 /** What the designer and the exports must know of a step without planning it. */
 public enum StepTrait {
-/** A condition that orders a blank cell is undecided, and gives a blank result. */
-LEAVES_BLANKS_UNDECIDED,
+    /** A condition that orders a blank cell is undecided, and gives a blank result. */
+    LEAVES_BLANKS_UNDECIDED,
     /** It reads data files, so the designer stores their columns. */
     READS_FILES,
     WRITES_FILES,

@@ -53,7 +53,9 @@ public final class StepReference {
                 "# Excel functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
                         + "You can use these in [formulas](formulas.md). An argument in square brackets may be left out.\n");
         for (FormulaFunctions.Category category : FormulaFunctions.Category.values()) {
-            text.append("\n## ").append(category.title()).append("\n\n")
+            text.append("\n## ")
+                    .append(category.title())
+                    .append("\n\n")
                     .append(functionTable(category.functions().stream()
                             .map(function -> List.of(
                                     code(function.signature()),

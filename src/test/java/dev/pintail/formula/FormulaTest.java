@@ -1,8 +1,4 @@
 package dev.pintail.formula;
-import dev.pintail.workspace.condition.Operator;
-import dev.pintail.workspace.condition.ValueKind;
-import dev.pintail.workspace.condition.Condition;
-import dev.pintail.workspace.condition.Comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +7,10 @@ import dev.pintail.formula.function.FormulaFunction;
 import dev.pintail.formula.function.FormulaFunctions;
 import dev.pintail.project.Json;
 import dev.pintail.sql.spark.Spark;
+import dev.pintail.workspace.condition.Comparison;
+import dev.pintail.workspace.condition.Condition;
+import dev.pintail.workspace.condition.Operator;
+import dev.pintail.workspace.condition.ValueKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -254,10 +254,19 @@ class FormulaTest {
 
     @Test
     void aBlankAgeIsInNoBandOfAConditionalColumn() {
-        Comparison young = new Comparison("Age", ValueKind.NUMBER, Operator.LESS, List.of(Comparison.Operand.value("30")), false);
+        Comparison young =
+                new Comparison("Age", ValueKind.NUMBER, Operator.LESS, List.of(Comparison.Operand.value("30")), false);
         String where = new Condition(false, List.of(young)).formula(true).orElseThrow();
         assertThat(Condition.parse(where, true).orElseThrow().comparisons()).containsExactly(young);
-        String step = Json.oneLine(Map.of("type", "cases", "field", "Age", "rules", List.of(Map.of("where", where, "value", "young")), "otherwise", "old"));
+        String step = Json.oneLine(Map.of(
+                "type",
+                "cases",
+                "field",
+                "Age",
+                "rules",
+                List.of(Map.of("where", where, "value", "young")),
+                "otherwise",
+                "old"));
         assertThat(sandbox.rows("Age\n20\nnull\n40\n", step)).isEqualTo("Age\n\"young\"\nnull\n\"old\"\n");
     }
 

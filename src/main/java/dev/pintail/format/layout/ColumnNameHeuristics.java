@@ -1,6 +1,7 @@
 package dev.pintail.format.layout;
 
 import dev.pintail.format.RawRecord;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -24,7 +25,8 @@ public final class ColumnNameHeuristics {
 
     private static final Set<String> NEVER_SUMMED =
             Set.of(("year yr fy jahr quarter month week weekday day hour age index"
-                            + " rank row key phone account pct percentage margin roi cvr price score rating latitude longitude")
+                            + " rank row key phone account pct percentage margin roi cvr price preis prix precio score rating latitude longitude"
+                            + " lat lon lng temperature min max minimum maximum median each fx kurs balance cumulative ytd")
                     .split(" ", -1));
     private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll}+|\\p{Lu}+)\\W*");
     private static final Pattern WORD = Pattern.compile("\\p{Lu}?\\p{Ll}+|\\p{L}+");
@@ -44,11 +46,24 @@ public final class ColumnNameHeuristics {
     /** Whether the name is that of a ratio, an id or a period, whose sum means nothing. */
     public static boolean isNeverSummed(String name) {
         List<String> words = words(name);
+        if (namesAmount(name)
+                && !name.contains("%")
+                && !name.contains("/")
+                && Collections.disjoint(words, Set.of("per", "avg", "average", "mean", "unit", "running"))) {
+            return false;
+        }
         return AmountColumns.isRatioName(name)
+                || String.join(" ", words).matches("(?:running|cumulative|min|max|median) .*|.*unit cost|price .*")
                 || AmountColumns.isKeyName(words)
                 || (!words.isEmpty()
                         && NEVER_SUMMED.contains(words.get(words.size() - 1))
                         && !namesPeriodOfAmount(words));
+    }
+
+    /** Such as "Net price total", "Rate card spend" or "Total price". */
+    public static boolean namesAmount(String name) {
+        return String.join(" ", words(name))
+                .matches("(?:.* )?(?:total|amount|spend|sales|revenue|units|quantity|qty)|total price");
     }
 
     /** Such as "Sales last year". */

@@ -51,7 +51,7 @@ final class PeriodFunctions {
                     call -> days360(call, call.date(0), call.date(1), call.constantTruth(2, false), false)),
             FormulaFunction.of(
                     "NETWORKDAYS(start, end, [*holidays])",
-                    "The days from Monday to Friday, with both ends included. Holidays are a list such as {\"2026-12-25\",\"2027-01-01\"}.",
+                    "The working days, Monday to Friday, with both ends included. Holidays are a list such as {\"2026-12-25\",\"2027-01-01\"}.",
                     "NETWORKDAYS(" + MARCH + ")",
                     "22",
                     call -> calendar(call, SATURDAY_AND_SUNDAY, 2).between(call, call.date(0), call.date(1))),

@@ -34,8 +34,7 @@ public record Attempt<T>(Block block, T value, List<Expr.When> errors) {
     }
 
     public Expr hasNoValue() {
-        return any(
-                errors.stream().filter(each -> each.value().equals(NO_VALUE)).toList());
+        return any(errors.stream().filter(each -> each.value().equals(NO_VALUE)).toList());
     }
 
     private Expr any(List<Expr.When> some) {

@@ -28,7 +28,7 @@ public final class FormulaContext {
 
     private boolean blanksUndecided;
 
-public FormulaContext(Scope scope, Block block) {
+    public FormulaContext(Scope scope, Block block) {
         this.scope = scope;
         this.block = block;
     }

@@ -15,8 +15,9 @@ public final class TextNormalization {
     private static final String JOINERS = "\\x{200c}\\x{200d}";
     /** Joiners are part of the spelling in Persian, Hindi and emoji, but never beside a Latin letter. */
     private static final String STRAY_JOINERS = "(^|[ -\\x{24f}])[" + JOINERS + "]+|[" + JOINERS + "]+($|[ -\\x{24f}])";
-    /** Scripts whose marks are vowels or change the letter, such as Devanagari, Thai and kana. */
-    private static final String MARKS_ARE_LETTERS = "\\x{900}-\\x{1aaf}\\x{1b00}-\\x{1cff}\\x{3040}-\\x{30ff}";
+    /** Scripts whose marks are vowels or change the letter, such as Devanagari, Thai and kana, and signs such as ≠. */
+    private static final String MARKS_ARE_LETTERS =
+            "\\x{900}-\\x{1aaf}\\x{1b00}-\\x{1cff}\\x{2190}-\\x{22ff}\\x{3040}-\\x{30ff}";
     /** Letters that Unicode does not take apart into a letter and an accent. */
     private static final List<String> PLAIN_LETTERS = List.of("ßss", "æae", "œoe", "øo", "łl", "đd", "ıi", "ςσ");
 

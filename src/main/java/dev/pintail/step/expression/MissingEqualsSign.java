@@ -26,7 +26,7 @@ public final class MissingEqualsSign {
         if (code.source().contains("[")
                 && tokens(code, schema).stream()
                         .anyMatch(token -> token.kind() == FormulaToken.Kind.COLUMN && schema.has(token.value()))) {
-            throw offer(code, "For a list in Python, put the column in braces as well: [{Name}].");
+            throw offer(code, "Without it, Python would take the square brackets for a list.");
         }
         try {
             return python.get();

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
+import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
@@ -151,7 +152,7 @@ public final class MapValues {
 
         Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
-        Found literal = literal(step, subject, text, entries);
+        Found literal = literal(step, subject, source, entries);
         RowBuilder row = step.row(literal.table());
         Column found = row.cell("mapped", byPattern(step, row, literal.value(), entries));
         Expr unmapped = Exprs.and(Exprs.isNull(found), Exprs.notNull(text));
@@ -204,13 +205,20 @@ public final class MapValues {
         return MappingFile.read(file);
     }
 
-    private static Found literal(LoweringContext step, Table table, Column text, List<MappingFile.Entry> entries) {
+    private static Found literal(LoweringContext step, Table table, Field source, List<MappingFile.Entry> entries) {
         boolean fold = step.get(IGNORE_CASE);
+        // Numbers match by value, so the entry 2 still fits once the column has a fraction.
+        boolean fractions = source.type().isNumber() && !source.type().is(Type.Kind.INTEGER);
+        Expr text = fractions
+                ? MixedKeys.text(source.column())
+                : table.schema().columns().get(0);
         Map<String, String> values = new LinkedHashMap<>();
         for (MappingFile.Entry entry :
                 entries.stream().filter(each -> each.pattern().isEmpty()).toList()) {
             // One code point for one, as the engine folds the cells.
-            int[] key = entry.match()
+            int[] key = (fractions
+                            ? entry.match().replaceFirst("^(-?[0-9]+)(?:\\.0*|(\\.[0-9]*[1-9])0*)$", "$1$2")
+                            : entry.match())
                     .codePoints()
                     .map(c -> fold ? Character.toLowerCase(c) : c)
                     .toArray();

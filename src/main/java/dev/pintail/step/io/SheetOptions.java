@@ -197,7 +197,8 @@ public final class SheetOptions {
                         && schema.exactly(name).orElseThrow().type().isNumber())
                 .toList();
         if (totals.isEmpty()) {
-            step.report(Diagnostic.warning("There is no total row, since no column holds amounts or counts.")
+            step.report(Diagnostic.warning(
+                            "There is no total row, since no column holds amounts or counts that can be added up.")
                     .withHint("Convert a column to numbers first, or choose a column's total.")
                     .inOption(TOTAL_ROW.name()));
         } else if (!left.isEmpty()) {

@@ -77,7 +77,7 @@ public final class PromoteHeader {
                         .toList());
     }
 
-    /** The row's cells, or empty ones if the table is shorter. */
+    /** The row's cells, or empty ones if the table has no rows. */
     private static List<String> header(LoweringContext step, long place) {
         Block block = new Block();
         List<Column> texts = step.input().schema().columns().stream()
@@ -85,7 +85,10 @@ public final class PromoteHeader {
                 .toList();
         List<List<@Nullable Object>> first =
                 step.probe().rows(step.input().head(place).compute(block).query(texts));
-        return first.size() < place
+        if (!first.isEmpty() && first.size() < place) {
+            throw step.refuse(ROW, "The table has only " + Wording.count(first.size(), "row") + ".", null);
+        }
+        return first.isEmpty()
                 ? Collections.nCopies(texts.size(), "")
                 : first.get(first.size() - 1).stream().map(String::valueOf).toList();
     }

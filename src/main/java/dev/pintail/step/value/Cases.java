@@ -1,5 +1,4 @@
 package dev.pintail.step.value;
-import dev.pintail.step.StepTrait;
 
 import dev.pintail.plan.Table;
 import dev.pintail.plan.UnionBuilder;
@@ -11,6 +10,7 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.option.GroupType;
@@ -58,7 +58,7 @@ public final class Cases {
                     "categorise",
                     "categorize")
             .traits(StepTrait.LEAVES_BLANKS_UNDECIDED)
-.rowsCanFail()
+            .rowsCanFail()
             .options(FIELD, RULES, OTHERWISE)
             .example("""
                     {"field": "Status", "rules": [{"where": "{Spent} > 100", "value": "over"}], "otherwise": "ok"}""", """

@@ -79,7 +79,7 @@ public final class ExpressionEditor extends VBox {
         MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
         Button functions = Controls.iconButton("mdi2f-function-variant", "Insert a function", this::browseFunctions);
         functions.getStyleClass().add("browse-functions");
-        code.setPlaceholder(Controls.label("Type = and an Excel formula, or Python", "muted"), Pos.TOP_LEFT);
+        code.setPlaceholder(Controls.label("=Excel formula, or Python", "muted"), Pos.TOP_LEFT);
         results.setMaxWidth(Double.MAX_VALUE);
         results.setPrefWidth(0);
         getChildren()
@@ -126,7 +126,7 @@ public final class ExpressionEditor extends VBox {
         popup.setDetachable(false);
         popup.setAnimated(false);
         popup.setArrowLocation(PopOver.ArrowLocation.RIGHT_TOP);
-        popup.show(code);
+        popup.show(this);
         Controls.firstFocusable(browser).ifPresent(Node::requestFocus);
     }
 

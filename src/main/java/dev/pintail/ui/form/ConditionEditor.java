@@ -1,8 +1,8 @@
 package dev.pintail.ui.form;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.step.StepTrait;
 
 import atlantafx.base.theme.Styles;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.workspace.condition.Comparison;
@@ -28,13 +28,17 @@ final class ConditionEditor extends VBox {
     private final List<ComparisonRow> rows = new ArrayList<>();
     private final Button toPickers = link("Use pickers", "to-pickers", this::startWithPickers);
     private final boolean undecided;
-private boolean any;
+    private boolean any;
 
     ConditionEditor(OptionBinding binding, FormContext form, String path) {
         this.binding = binding;
         this.form = form;
         this.path = path;
-this.undecided = form.model().project().step(form.step()).filter(step -> Steps.has(step, StepTrait.LEAVES_BLANKS_UNDECIDED)).isPresent();
+        this.undecided = form.model()
+                .project()
+                .step(form.step())
+                .filter(step -> Steps.has(step, StepTrait.LEAVES_BLANKS_UNDECIDED))
+                .isPresent();
         getStyleClass().addAll("list-editor", "condition");
         form.afterEachEdit(this::labelSwitch);
         sceneProperty().addListener((property, old, scene) -> {

@@ -1,5 +1,4 @@
 package dev.pintail.ui.shell;
-import dev.pintail.ui.editor.FunctionBrowser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -8,6 +7,7 @@ import dev.pintail.ui.canvas.CanvasView;
 import dev.pintail.ui.canvas.PaletteView;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.control.Overlay;
+import dev.pintail.ui.editor.FunctionBrowser;
 import dev.pintail.ui.form.FormView;
 import dev.pintail.ui.help.AboutPane;
 import dev.pintail.ui.help.HelpWindow;
@@ -287,7 +287,7 @@ public final class MainWindow {
             case MANUAL -> help.show("designer.md");
             case TUTORIAL -> help.show("tutorial.md");
             case FUNCTIONS -> shell.overlay().show("Functions", new FunctionBrowser());
-case SHORTCUTS -> help.show("designer.md#keys");
+            case SHORTCUTS -> help.show("designer.md#keys");
             case ABOUT -> shell.overlay().show("About Pintail", new AboutPane(logo()));
         }
     }

@@ -37,7 +37,7 @@ enum WindowCommand {
     CANCEL,
     MANUAL,
     TUTORIAL,
-FUNCTIONS,
+    FUNCTIONS,
     SHORTCUTS,
     ABOUT
 }

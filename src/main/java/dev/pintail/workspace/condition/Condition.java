@@ -107,8 +107,9 @@ public record Condition(boolean any, List<Comparison> comparisons) {
         }
         return candidates.stream()
                 .filter(each -> each.isComplete() && each.isReadable())
-                .filter(each ->
-                        tree("=" + each.formula(undecided)).map(Condition::canonical).equals(Optional.of(wanted)))
+                .filter(each -> tree("=" + each.formula(undecided))
+                        .map(Condition::canonical)
+                        .equals(Optional.of(wanted)))
                 .findFirst();
     }
 

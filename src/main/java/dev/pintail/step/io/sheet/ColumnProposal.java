@@ -1,6 +1,7 @@
 package dev.pintail.step.io.sheet;
 
 import dev.pintail.format.RawRecord;
+import dev.pintail.format.layout.ColumnNameHeuristics;
 import dev.pintail.format.workbook.CellFormat;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -36,9 +37,6 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                     "(?:.* )?(?:\\w*(?:code|nummer)|id|no|nr|num|number|#|key|ref|reference|zip|plz|phone|mobile|sku|ean|isbn|upc|account|acct|centre|center"
                             + "|year|yr|jahr|fy|quarter|month|week|weekday|day|period|hour|date|index|rank|row|line|version|invoice|order|cheque|check)|(?:id|year) .*")
             .asMatchPredicate();
-    private static final Predicate<String> NOT_SUMMED = words(
-            "price|rate|ratio|average|avg|mean|median|min|max|minimum|maximum|per|each|unit cost|age|score|rating|balance"
-                    + "|running|cumulative|ytd|latitude|longitude|lat|lon|lng|temperature|%|pct|percent|percentage|share|ctr|cpc|cpm|cpa|roas|roi");
     private static final Predicate<String> PERCENT =
             words("%|pct|percent|percentage|share|margin|growth|change|variance|ctr|roi");
     private static final Predicate<String> RATE = words("rate");
@@ -56,6 +54,8 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                 .toList();
         FirstRows first = FirstRows.of(step.probe(), table, numbers);
         QuantityTracer tracer = new QuantityTracer(step, table);
+        // Without rows nothing tells an amount from a ratio, and amounts in several currencies have no sum.
+        boolean summable = !(first.complete() && first.rows().isEmpty()) && !mixesCurrencies(step, table);
         Map<String, ColumnProposal> proposals = new LinkedHashMap<>();
         for (Field field : table.schema().fields()) {
             if (field.type().isNumber()) {
@@ -75,7 +75,24 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                 proposals.put(field.name(), new ColumnProposal(format, false));
             }
         }
+        if (!summable) {
+            proposals.replaceAll((name, proposal) -> new ColumnProposal(proposal.format, false));
+        }
         return proposals;
+    }
+
+    private static boolean mixesCurrencies(LoweringContext step, Table table) {
+        List<Column> named = table.schema().fields().stream()
+                .filter(field -> field.name().matches("(?i)(currency|ccy|währung|devise|moneda)( code)?"))
+                .map(Field::column)
+                .toList();
+        FirstRows first = FirstRows.of(step.probe(), table, named);
+        return named.stream()
+                .anyMatch(column -> first.values(column).stream()
+                                .filter(value -> !value.equals(""))
+                                .distinct()
+                                .count()
+                        > 1);
     }
 
     /** The sizes of the finite ones. */
@@ -124,7 +141,8 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                     false);
         }
         boolean summed = quantity.kind().compareTo(Quantity.Kind.TOTAL) <= 0
-                && (!NOT_SUMMED.test(name) || (quantity.kind() == Quantity.Kind.TOTAL && name.contains("balance")));
+                && (!ColumnNameHeuristics.isNeverSummed(field.name())
+                        || (quantity.kind() == Quantity.Kind.TOTAL && name.contains("balance")));
         if (source.isPresent()) {
             // A sign that was converted comes with no places of its own.
             int least = quantity.isMoney() && places > 0 ? MONEY_PLACES : 0;
@@ -169,7 +187,9 @@ public record ColumnProposal(CellFormat format, boolean summed) {
             return LABEL.test(name) && name.matches("(?:.* )?(?:id|year)");
         }
         List<String> digits = sizes.stream().map(BigDecimal::toPlainString).toList();
-        boolean years = digits.size() > 2 && digits.stream().allMatch(RawRecord::isYear);
+        boolean years = !ColumnNameHeuristics.namesAmount(name)
+                && digits.size() > 2
+                && digits.stream().allMatch(RawRecord::isYear);
         boolean ids = digits.size() >= FEWEST_IDS
                 && digits.stream().distinct().count() == digits.size()
                 && digits.stream()

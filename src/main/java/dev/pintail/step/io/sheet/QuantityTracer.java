@@ -21,11 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows the columns of a table back through its plan, to find what each of them measures. */
 final class QuantityTracer {
+    private static final Predicate<String> PRICE =
+            Pattern.compile("(?i)(?:unit.?)?price").asMatchPredicate();
+    private static final Predicate<String> EXCHANGE_RATE =
+            Pattern.compile("(?i)(?<![a-z])(?:fx|rate|exchange|kurs)").asPredicate();
+
     private final LoweringContext step;
     private final Map<Column, Supplier<Quantity>> definitions = new HashMap<>();
     private final Map<Column, Quantity> known = new HashMap<>();
@@ -104,7 +111,13 @@ final class QuantityTracer {
                 && isWhole(column)
                 && quantity.kind() == Quantity.Kind.PLAIN
                 && !quantity.isMoney();
-        return labels ? quantity.as(Quantity.Kind.LABEL) : quantity;
+        if (labels) {
+            return quantity.as(Quantity.Kind.LABEL);
+        }
+        // A price stays one under another name, and when a constant multiplies it.
+        boolean unsummed =
+                quantity.kind() == Quantity.Kind.PLAIN && (quantity.isPercent() || PRICE.test(column.hint()));
+        return unsummed ? quantity.as(Quantity.Kind.STATISTIC) : quantity;
     }
 
     private Quantity either(List<Expr> values) {
@@ -120,7 +133,7 @@ final class QuantityTracer {
                 of(arguments.get(0));
             case SHORTCUT, PRINTF, FORMAT -> of(arguments.get(arguments.size() - 1));
             case MULTIPLY -> product(arguments.get(0), arguments.get(1));
-            case DIVIDE, QUOTIENT -> of(arguments.get(0)).over(of(arguments.get(1)), isWhole(arguments.get(1)));
+            case DIVIDE, QUOTIENT -> of(arguments.get(0)).over(of(arguments.get(1)), isCount(arguments.get(1)));
             case TIME_PART -> Quantity.of(Quantity.Kind.LABEL);
             default -> Quantity.UNKNOWN;
         };
@@ -130,7 +143,12 @@ final class QuantityTracer {
         Quantity first = of(left);
         Quantity second = of(right);
         boolean swaps = first.kind() == Quantity.Kind.CONSTANT || second.isMoney();
-        return swaps ? second.times(first, isWhole(left)) : first.times(second, isWhole(right));
+        return swaps ? second.times(first, isCount(left)) : first.times(second, isCount(right));
+    }
+
+    /** A rate of exchange may be whole too, and changes the currency. */
+    private static boolean isCount(Expr value) {
+        return isWhole(value) && value.columns().stream().noneMatch(column -> EXCHANGE_RATE.test(column.hint()));
     }
 
     private static boolean isWhole(Expr value) {
@@ -189,7 +207,7 @@ final class QuantityTracer {
         }
         List<String> texts = FirstRows.of(step.probe(), from.table(), List.of(from.text())).values(from.text()).stream()
                 .map(value -> value.toString().replace("\"", ""))
-                .filter(text -> text.matches("(?s).*[1-9].*"))
+                .filter(text -> text.matches("(?s).*[1-9%].*"))
                 .toList();
         Optional<CellFormat> format = Optional.empty();
         if (!from.currency().isEmpty()) {
