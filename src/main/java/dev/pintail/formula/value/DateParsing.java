@@ -18,19 +18,6 @@ public final class DateParsing {
 
     private static final String FIELDS = "^([0-9]{1,4}|[a-z]+)[-/., ]*?([0-9]{1,4}|[a-z]+)(?:[-/., ]+([0-9]{1,4}))?,?$";
     private static final String SEPARATED = "[a-z]|[0-9][-/. ]+[0-9]+[-/. ]+[0-9]|[0-9]{4}[-/][0-9]|[0-9][-/][0-9]{4}";
-    private static final List<String> MONTHS = List.of(
-            "january",
-            "february",
-            "march",
-            "april",
-            "may",
-            "june",
-            "july",
-            "august",
-            "september",
-            "october",
-            "november",
-            "december");
 
     /** Two-digit years from this one on are in the 1900s, as in Excel. */
     private static final int PIVOT_YEAR = 30;
@@ -87,8 +74,8 @@ public final class DateParsing {
         Expr first = context.let(Exprs.cast(a, Type.INTEGER));
         Expr second = context.let(Exprs.cast(b, Type.INTEGER));
         Expr third = context.let(Exprs.cast(c, Type.INTEGER));
-        Expr firstMonth = context.let(month(a));
-        Expr secondMonth = context.let(month(b));
+        Expr firstMonth = context.let(DateParts.monthOfName(a));
+        Expr secondMonth = context.let(DateParts.monthOfName(b));
         Expr century = Exprs.when(Op.LESS.of(third, PIVOT_YEAR), 2000, 1900);
         Expr year = context.let(Exprs.cases(
                 List.of(
@@ -117,13 +104,5 @@ public final class DateParsing {
                         new Expr.When(
                                 Exprs.and(Exprs.isNull(firstMonth), dayFirst), Op.MAKE_DATE.of(year, middle, first))),
                 Op.MAKE_DATE.of(year, named, second));
-    }
-
-    /** The number of the month whose English name starts with these letters, of which there must be three. */
-    private static Expr month(Expr word) {
-        Expr starts =
-                Exprs.texts(MONTHS.stream().map(name -> name.substring(0, 3)).toList());
-        Expr fits = Op.CONTAINS.of(" " + String.join(" ", MONTHS), Exprs.concat(" ", word));
-        return Exprs.when(fits, Op.LIST_POSITION.of(starts, Op.SLICE.of(word, 1, 3)));
     }
 }

@@ -4,12 +4,27 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
+import java.util.List;
 
 /** Calendar arithmetic on dates and timestamps. An operand may be used more than once, and None gives None. */
 public final class DateParts {
     public static final long SECOND = 1_000_000;
     public static final long DAY = 86_400 * SECOND;
     private static final int MONTHS = 12;
+
+    private static final List<String> MONTH_NAMES = List.of(
+            "january",
+            "february",
+            "march",
+            "april",
+            "may",
+            "june",
+            "july",
+            "august",
+            "september",
+            "october",
+            "november",
+            "december");
 
     private DateParts() {}
 
@@ -50,5 +65,13 @@ public final class DateParts {
     /** The Monday of its week. */
     public static Expr weekStart(Expr time) {
         return plusDays(time, Op.SUBTRACT.of(1, part(time, "isodow")));
+    }
+
+    /** The number of the month whose English name starts with these small letters, of which there must be three. */
+    public static Expr monthOfName(Expr word) {
+        Expr starts = Exprs.texts(
+                MONTH_NAMES.stream().map(name -> name.substring(0, 3)).toList());
+        Expr fits = Op.CONTAINS.of(" " + String.join(" ", MONTH_NAMES), Exprs.concat(" ", word));
+        return Exprs.when(fits, Op.LIST_POSITION.of(starts, Op.SLICE.of(word, 1, 3)));
     }
 }

@@ -34,13 +34,6 @@ public final class Compare {
     private static final String ONLY_RIGHT = "only_right";
     private static final String SAME = "same";
 
-    private static final Option<Table> RIGHT =
-            Option.of("right", "Right table", OptionType.TABLE, "The step to compare with.");
-    private static final Option<List<Field>> KEYS = Option.of(
-            "keys",
-            "Match on",
-            OptionType.COLUMNS,
-            "Columns that both sides have, and that tell each side's rows apart.");
     private static final Option<List<Field>> FIELDS = Option.optional(
                     "fields", "Compare", OptionType.COLUMNS, "Without it, all the other columns that both sides have.")
             .shownFirst();
@@ -55,13 +48,13 @@ public final class Compare {
                     "compare", "Compare tables", StepCategory.COMBINE, "mdi2f-file-compare")
             .help("""
                     Gives a row for each cell that differs between two tables. None and '' are the same. A key that
-                    repeats stops the run. The ports only_left and only_right have the rows without a counterpart, and same those that agree.""")
-            .caption("Compare by {keys}")
+                    repeats stops the run, and an empty one matches nothing. The ports only_left and only_right have the rows without a counterpart, and same those that agree.""")
+            .caption(stored -> "Compare by " + (stored.get(Join.KEYS.name()) == null ? "{left_keys}" : "{keys}"))
             .aliases("diff", "differences", "reconcile", "reconciliation", "changes", "mismatch")
             .port(ONLY_LEFT)
             .port(ONLY_RIGHT)
             .port(SAME)
-            .options(RIGHT, KEYS, FIELDS, TOLERANCE)
+            .options(Join.RIGHT, Join.KEYS, Join.LEFT_KEYS, Join.RIGHT_KEYS, Join.MATCH, FIELDS, TOLERANCE)
             .example(Example.of("""
                     {"right": "other", "keys": ["Invoice"]}""", """
                     Invoice, Amount
@@ -80,19 +73,19 @@ public final class Compare {
     private Compare() {}
 
     private static Table lower(LoweringContext step) {
-        Table right = step.table(RIGHT);
-        List<Field> shared = step.get(KEYS);
-        JoinKeys keys = withBlanksMatching(step.about(
-                KEYS, () -> JoinKeys.of(step, right, shared, JoinKeys.counterparts(step, KEYS, shared, right))));
+        Table right = step.table(Join.RIGHT);
+        boolean loose = step.get(Join.MATCH).equals("loose");
+        JoinKeys exact = JoinKeys.of(step, right);
+        JoinKeys keys = withBlanksMatching(loose ? exact.loose() : exact);
         JoinKeys fromLeft = withoutBlankKeys(keys);
         JoinKeys fromRight = withoutBlankKeys(keys.swapped());
         refuseRepeats(step, fromRight, "left");
         refuseRepeats(step, fromLeft, "right");
         step.port(ONLY_LEFT, fromLeft.unmatched());
         step.port(ONLY_RIGHT, fromRight.unmatched());
-        step.defer(new JoinCounts(fromLeft, false, false, true));
+        step.defer(new JoinCounts(fromLeft, false, false, loose));
 
-        List<Field> ours = compared(step, right);
+        List<Field> ours = compared(step, right, keys);
         List<Field> theirs = JoinKeys.counterparts(step, FIELDS, ours, right);
         Block marking = new Block();
         Column present = marking.define("present", Exprs.TRUE);
@@ -114,7 +107,7 @@ public final class Compare {
                 Definition.itemsOf("field", Exprs.texts(new Schema(ours).names())),
                 Definition.itemsOf("left", texts(CellCoercion.columns(ours))),
                 Definition.itemsOf("right", texts(others)));
-        Schema result = new Schema(shared);
+        Schema result = new Schema(keys.leftFields());
         for (Definition item : shown) {
             result = result.put(Wording.unused(item.column().hint(), result::has), item.column());
         }
@@ -162,15 +155,17 @@ public final class Compare {
                         Exprs.concat(GroupLabels.describe(named), " is in ", rows.column(), advice));
     }
 
-    private static List<Field> compared(LoweringContext step, Table right) {
+    private static List<Field> compared(LoweringContext step, Table right, JoinKeys keys) {
         if (step.find(FIELDS).filter(fields -> !fields.isEmpty()).isPresent()) {
             return step.get(FIELDS);
         }
         Schema left = step.input().schema();
-        List<Field> both = left.without(step.get(KEYS)).fields().stream()
+        List<Field> both = left.without(keys.leftFields()).fields().stream()
                 .filter(field -> right.schema().has(field.name()))
                 .toList();
-        List<String> oneSided = Stream.concat(left.names().stream(), right.schema().names().stream())
+        List<String> oneSided = Stream.concat(
+                        left.without(keys.leftFields()).names().stream(),
+                        right.schema().without(keys.rightFields()).names().stream())
                 .filter(name -> !left.has(name) || !right.schema().has(name))
                 .toList();
         if (both.isEmpty()) {

@@ -222,7 +222,7 @@ public final class Join {
                     : new Schema(leftFields).put(key.name(), either).fields();
         }
         if (firstOnly && !step.get(DISTINCT)) {
-            String advice = " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all";
+            String advice = " rows on the right. Add a key that tells them apart, or set 'distinct' or 'multiple'";
             Expr reason = Exprs.concat(GroupLabels.describe(keys.leftFields()), " matches ", joinedMatches, advice);
             row.failIf(Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)), reason);
         }

@@ -18,8 +18,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Proposes the keys of a join, from the names and the first values of both sides' columns. */
 final class KeyProposals {
@@ -29,17 +32,24 @@ final class KeyProposals {
     private static final int MOST_PROPOSED = 3;
     private static final double LEAST_SCORE = 0.25;
 
-    /** @param rows how many of the sampled rows have a value */
-    private record Sampled(Field field, Set<String> values, long rows) {}
+    /** @param cells of each sampled row, with "" for an empty one */
+    private record Sampled(Field field, Set<String> values, List<String> cells) {
+        long rows() {
+            return cells.stream().filter(cell -> !cell.isEmpty()).count();
+        }
+    }
 
-    private record Proposal(String left, String right, double score) {
-        Fix fix() {
-            if (left.equals(right)) {
-                return new Fix("Match on " + Wording.quote(left), Join.KEYS.name(), List.of(left));
-            }
-            return Fix.of(
-                    "Match " + Wording.quote(left) + " to " + Wording.quote(right),
-                    Json.with(Map.of(Join.LEFT_KEYS.name(), List.of(left)), Join.RIGHT_KEYS.name(), List.of(right)));
+    private record Proposal(Sampled ours, Sampled theirs, double score) {
+        String left() {
+            return ours.field.name();
+        }
+
+        String right() {
+            return theirs.field.name();
+        }
+
+        String label() {
+            return Wording.quote(left()) + (left().equals(right()) ? "" : " to " + Wording.quote(right()));
         }
     }
 
@@ -50,14 +60,16 @@ final class KeyProposals {
         List<Proposal> found = new ArrayList<>();
         List<Sampled> others = sample(step.probe(), right, RIGHT_ROWS);
         for (Sampled ours : sample(step.probe(), step.input(), LEFT_ROWS)) {
-            others.forEach(
-                    theirs -> found.add(new Proposal(ours.field.name(), theirs.field.name(), score(ours, theirs))));
+            others.forEach(theirs -> found.add(new Proposal(ours, theirs, score(ours, theirs))));
         }
-        List<Fix> fixes = found.stream()
+        List<Proposal> likely = found.stream()
                 .filter(proposal -> proposal.score >= LEAST_SCORE)
                 .sorted(Comparator.comparingDouble(Proposal::score).reversed())
+                .toList();
+        List<Fix> fixes = Stream.concat(
+                        combination(likely).stream(), likely.stream().map(List::of))
                 .limit(MOST_PROPOSED)
-                .map(Proposal::fix)
+                .map(KeyProposals::fix)
                 .toList();
         String advice = fixes.stream()
                 .findFirst()
@@ -71,6 +83,40 @@ final class KeyProposals {
             question = question.withFix(fix);
         }
         return question;
+    }
+
+    /** The likeliest pairs that together tell the right rows apart, as department and month do, if the first alone does not. */
+    private static Optional<List<Proposal>> combination(List<Proposal> likely) {
+        List<Proposal> chosen = new ArrayList<>();
+        for (Proposal next : likely) {
+            if (chosen.stream()
+                    .noneMatch(pair ->
+                            pair.left().equals(next.left()) || pair.right().equals(next.right()))) {
+                chosen.add(next);
+                int rows = next.theirs.cells.size();
+                if (IntStream.range(0, rows)
+                                .mapToObj(row -> chosen.stream()
+                                        .map(pair -> pair.theirs.cells.get(row))
+                                        .toList())
+                                .distinct()
+                                .count()
+                        == rows) {
+                    return Optional.of(chosen).filter(pairs -> pairs.size() > 1 && pairs.size() <= MOST_PROPOSED);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Fix fix(List<Proposal> pairs) {
+        List<String> left = pairs.stream().map(Proposal::left).toList();
+        List<String> right = pairs.stream().map(Proposal::right).toList();
+        String label = pairs.stream().map(Proposal::label).collect(Collectors.joining(" and "));
+        return left.equals(right)
+                ? new Fix("Match on " + label, Join.KEYS.name(), left)
+                : Fix.of(
+                        "Match " + label,
+                        Json.with(Map.of(Join.LEFT_KEYS.name(), left), Join.RIGHT_KEYS.name(), right));
     }
 
     private static List<Sampled> sample(Probe probe, Table table, int rows) {
@@ -89,7 +135,10 @@ final class KeyProposals {
         for (Column key : keys) {
             List<String> values =
                     first.stream().flatMap(row -> row.text(key).stream()).toList();
-            sampled.add(new Sampled(fields.get(sampled.size()), Set.copyOf(values), values.size()));
+            sampled.add(new Sampled(
+                    fields.get(sampled.size()),
+                    Set.copyOf(values),
+                    first.stream().map(row -> row.text(key).orElse("")).toList()));
         }
         return sampled;
     }
@@ -98,7 +147,7 @@ final class KeyProposals {
     private static double score(Sampled ours, Sampled theirs) {
         double found =
                 (double) ours.values.stream().filter(theirs.values::contains).count() / Math.max(1, ours.values.size());
-        double distinct = (double) theirs.values.size() / Math.max(1, theirs.rows);
+        double distinct = (double) theirs.values.size() / Math.max(1, theirs.rows());
         double named = NameSuggestions.similarity(ours.field.name(), theirs.field.name());
         double score = found * (1 + distinct) / 2 + named * named * (0.3 + found / 2);
         // Amounts and counts share values by chance, so they need their names to agree.

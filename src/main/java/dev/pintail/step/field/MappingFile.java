@@ -10,10 +10,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -139,5 +142,19 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
 
     private String quoted(String cell) {
         return cell.matches("[\\p{L}\\p{N}/_][^\",;|\\p{Cntrl}]*|") ? cell : '"' + cell.replace("\"", "\"\"") + '"';
+    }
+
+    /**
+     * With an entry for each of these values, the commonest first. One that differs from an entry or from an earlier value only
+     * in case or spacing gets the same result. Any other keeps its spelling, without outer spaces.
+     */
+    public MappingFile withMergedSpellings(List<String> values) {
+        UnaryOperator<String> key = text -> text.replaceAll("[\\s\\p{Z}]+", "").toLowerCase(Locale.ROOT);
+        Map<String, String> results = new HashMap<>();
+        entries().forEach(entry -> results.putIfAbsent(key.apply(entry.match()), entry.value()));
+        entries().forEach(entry -> results.putIfAbsent(key.apply(entry.value()), entry.value()));
+        return plus(values.stream()
+                .map(value -> Entry.exactly(value, results.computeIfAbsent(key.apply(value), unused -> value.strip())))
+                .toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.pintail.step.row;
 
 import dev.pintail.function.text.TextNormalization;
+import dev.pintail.function.time.DateParts;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
@@ -21,6 +22,8 @@ import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 public final class Sort {
     private static final Option<Field> FIELD =
@@ -34,11 +37,17 @@ public final class Sort {
     private static final Option<Boolean> ALPHABETICAL =
             Option.flag("alphabetical", "Alphabetical", "Ignores case and accents. Otherwise text goes by code point.");
 
+    private static final Option<Boolean> MONTH_NAMES = Option.flag(
+                    "month_names",
+                    "Months in calendar order",
+                    "Puts English names of months, such as Jan or March, in calendar order and before other text.")
+            .shownFirst();
+
     public static final StepType TYPE = StepType.named("sort", "Sort rows", StepCategory.ROWS, "mdi2s-sort")
             .help("Sorts the rows. Equal rows keep their order, and None comes last.")
             .caption("Sort by {by.field}")
             .aliases("SortStep", "order by", "arrange")
-            .options(BY, ALPHABETICAL, TextOrderCheck.AS_TEXT)
+            .options(BY, MONTH_NAMES, ALPHABETICAL, TextOrderCheck.AS_TEXT)
             .defaults(Map.of(ALPHABETICAL.name(), true))
             .example("""
                     {"by": [{"field": "Clicks", "descending": true}]}""", """
@@ -60,9 +69,19 @@ public final class Sort {
         Table input = TextOrderCheck.checked(step, step.input(), fields(step.get(BY)));
         Block block = new Block();
         List<SortKey> keys = keys(step.get(BY)).stream()
-                .map(key -> step.get(ALPHABETICAL) ? alphabetical(block, key) : key)
+                .flatMap(key -> Stream.concat(
+                        step.get(MONTH_NAMES) ? byMonth(block, key).stream() : Stream.empty(),
+                        Stream.of(step.get(ALPHABETICAL) ? alphabetical(block, key) : key)))
                 .toList();
         return input.compute(block).sortBy(keys);
+    }
+
+    private static Optional<SortKey> byMonth(Block block, SortKey key) {
+        return key.column().type().is(Type.Kind.TEXT)
+                ? Optional.of(new SortKey(
+                        block.define("month", DateParts.monthOfName(block.let(Op.LOWER.of(key.column())))),
+                        key.descending()))
+                : Optional.empty();
     }
 
     private static SortKey alphabetical(Block block, SortKey key) {

@@ -36,6 +36,7 @@ final class MappingEditor extends VBox {
     private final VBox entries = Controls.styled(new VBox(), "list-editor", "mapping-entries");
     private final TextField search = new TextField();
     private final Label trouble = Controls.paragraph("", "problem", "error");
+    private final Button merge = Controls.button("Merge spellings, keep the rest", this::mergeSpellings);
     private List<MappingFile.Unmapped> listed = List.of();
 
     /** @param option the one that holds the entries, or that names their file */
@@ -49,7 +50,12 @@ final class MappingEditor extends VBox {
         search.setPromptText("Find an entry");
         search.textProperty().addListener((property, old, typed) -> showEntries());
         Controls.setShown(trouble, false);
-        getChildren().addAll(trouble, unmapped, entries);
+        Controls.describe(
+                merge,
+                "Keeps each value above, and gives those that differ only in case or spacing their commonest spelling");
+        merge.setId("merge-spellings");
+        Controls.setShown(merge, false);
+        getChildren().addAll(trouble, unmapped, merge, entries);
         form.diagnostics().addListener((InvalidationListener) changed -> showUnmapped());
         // Only a new path changes the entries from outside. The editor's own edits must not take the focus from its
         // fields.
@@ -74,6 +80,7 @@ final class MappingEditor extends VBox {
             return;
         }
         listed = values;
+        Controls.setShown(merge, !values.isEmpty());
         // A row that stays keeps its field, with the focus and whatever has been typed into it.
         unmapped.getChildren().removeIf(row -> !values.contains(row.getUserData()));
         for (int i = 0; i < values.size(); i++) {
@@ -82,6 +89,11 @@ final class MappingEditor extends VBox {
                 unmapped.getChildren().add(i, unmappedRow(value));
             }
         }
+    }
+
+    private void mergeSpellings() {
+        List<String> values = listed.stream().map(MappingFile.Unmapped::value).toList();
+        changeAndShow(mapping -> mapping.withMergedSpellings(values));
     }
 
     private Node unmappedRow(MappingFile.Unmapped value) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.Sandbox;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,5 +72,14 @@ class MapValuesTest {
                         2, Sandbox.afterReading("in.json", CREATE + ", " + CREATE.replace("\"m\"", "\"n\""))))
                 .contains("Step 'm' adds entries");
         assertThat(sandbox.read("m.csv")).isEqualTo(TABLE);
+    }
+
+    @Test
+    void spellingsMergeIntoAnEntryOrTheCommonest() {
+        MappingFile mapping = MappingFile.EMPTY.plus(List.of(MappingFile.Entry.exactly("Mktg", "Marketing")));
+        assertThat(mapping.withMergedSpellings(List.of("Sales ", "MARKETING", "mktg", "SALES", "IT"))
+                        .entries())
+                .extracting(MappingFile.Entry::value)
+                .containsExactly("Marketing", "Sales", "Marketing", "Marketing", "Sales", "IT");
     }
 }

@@ -59,6 +59,39 @@ class CodeEditorsTest extends WindowTest {
     }
 
     @Test
+    void aFormulaIsCompletedColouredAndExplained() {
+        openStep("'type': 'addfieldx', 'field': 'n'");
+        hit("#option-expression");
+        complete("=lef", "LEFT");
+        complete("[cam", "Campaign");
+        write(",");
+        expectText("#form .signature", "LEFT(text, [count])", "You are at: count");
+        write("3)&lenn(1)");
+        expectMarked("#option-expression", "column", "[Campaign]");
+        expectMarked("#option-expression", "error-mark", "lenn");
+        expectText("#form", "Did you mean LEN?");
+    }
+
+    @Test
+    void aFormulaGetsItsMissingEqualsSignWithOneClick() {
+        openStep("'type': 'compute', 'fields': {'a': '1', 'n': 'UPPER([Campaign])'}");
+        expectText("#form", "must start with =");
+        hit("Add the =");
+        expectStored("fields", Map.of("a", "1", "n", "=UPPER([Campaign])"));
+    }
+
+    @Test
+    void theFunctionBrowserFindsAFunctionByItsPurpose() {
+        openStep("'type': 'addfieldx', 'field': 'n'");
+        hit(".browse-functions");
+        hit("#function-search");
+        write("in capitals");
+        expectText("#function-browser", "UPPER(text)", "KÖLN");
+        push(KeyCode.ENTER);
+        expectStored("expression", "=UPPER(");
+    }
+
+    @Test
     void aMistakeIsUnderlinedWhereItIs() {
         openStep("'type': 'addfieldx', 'field': 'n', 'expression': '{Campaign}.lowr()'");
         expectMarked("#option-expression", "error-mark", "lowr");

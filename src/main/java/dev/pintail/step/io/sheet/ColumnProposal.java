@@ -54,8 +54,7 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                 .toList();
         FirstRows first = FirstRows.of(step.probe(), table, numbers);
         QuantityTracer tracer = new QuantityTracer(step, table);
-        // Without rows nothing tells an amount from a ratio, and amounts in several currencies have no sum.
-        boolean summable = !(first.complete() && first.rows().isEmpty()) && !mixesCurrencies(step, table);
+
         Map<String, ColumnProposal> proposals = new LinkedHashMap<>();
         for (Field field : table.schema().fields()) {
             if (field.type().isNumber()) {
@@ -75,7 +74,7 @@ public record ColumnProposal(CellFormat format, boolean summed) {
                 proposals.put(field.name(), new ColumnProposal(format, false));
             }
         }
-        if (!summable) {
+        if (mixesCurrencies(step, table)) {
             proposals.replaceAll((name, proposal) -> new ColumnProposal(proposal.format, false));
         }
         return proposals;

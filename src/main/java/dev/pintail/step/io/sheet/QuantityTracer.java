@@ -205,7 +205,9 @@ final class QuantityTracer {
         if (from.text().type().isNumber()) {
             return of(from.text());
         }
-        List<String> texts = FirstRows.of(step.probe(), from.table(), List.of(from.text())).values(from.text()).stream()
+        FirstRows first = FirstRows.of(step.probe(), from.table(), List.of(from.text()));
+        List<Object> values = first.values(from.text());
+        List<String> texts = values.stream()
                 .map(value -> value.toString().replace("\"", ""))
                 .filter(text -> text.matches("(?s).*[1-9%].*"))
                 .toList();
@@ -217,6 +219,8 @@ final class QuantityTracer {
         } else if (!texts.isEmpty() && texts.stream().allMatch(text -> text.contains("%"))) {
             format = Optional.of(CellFormat.percent(0));
         }
-        return new Quantity(Quantity.Kind.PLAIN, format, 1);
+        // Without a value, nothing tells an amount from a percentage.
+        return new Quantity(
+                values.isEmpty() && first.complete() ? Quantity.Kind.STATISTIC : Quantity.Kind.PLAIN, format, 1);
     }
 }
