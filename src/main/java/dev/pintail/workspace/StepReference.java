@@ -49,9 +49,13 @@ public final class StepReference {
 
     /** The page docs/formula-functions.md. */
     public static String formulaFunctions() {
-        StringBuilder text = new StringBuilder(
-                "# Excel functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
-                        + "You can use these in [formulas](formulas.md). An argument in square brackets may be left out.\n");
+        StringBuilder text = new StringBuilder("""
+                # Excel functions
+
+                <!-- Generated from the function declarations: see architecture.md. -->
+
+                You can use these in [formulas](formulas.md). An argument in square brackets may be left out.
+                """);
         for (FormulaFunctions.Category category : FormulaFunctions.Category.values()) {
             text.append("\n## ")
                     .append(category.title())

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Sums, extremes and counts of several cells in one row. Blank cells do not count. */
 final class AggregateFunctions {
     private static final String WHOLE_COLUMN =
-            "Total it with an aggregate step. For this row's cell write [@Name], and for several [@[First]:[Last]].";
+            "Use an aggregate step for one total, or a window step to give it to each row. For this row's cell write [@Name], and for several [@[First]:[Last]].";
 
     private static final Expr ZERO = Exprs.expr(0);
 

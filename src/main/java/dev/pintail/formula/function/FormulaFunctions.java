@@ -18,7 +18,7 @@ public final class FormulaFunctions {
     private static final Map<String, String> ALTERNATIVES = Map.of(
             "(SUM|COUNT|AVERAGE|MAX|MIN)IFS?|SUBTOTAL|AGGREGATE|GROUPBY",
             ONLY_ITS_ROW
-                    + "Total the groups with an aggregate step, and join the totals if each row needs its group's.",
+                    + "Use an aggregate step for a row for each group, or a window step to give each row its group's total.",
             "ROWS?|RANK.*",
             ONLY_ITS_ROW + "Use a rownumber step.",
             "OFFSET|INDIRECT",

@@ -25,7 +25,10 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.value.NumberOption;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,6 +47,12 @@ public final class Compare {
                     "Numbers that differ by no more than this are the same.")
             .shownFirst();
 
+    private static final Option<Boolean> DIFFERENCE = Option.flag(
+                    "difference",
+                    "Show the difference",
+                    "Adds a column with the left number minus the right, where both sides have numbers.")
+            .shownFirst();
+
     public static final StepType TYPE = StepType.named(
                     "compare", "Compare tables", StepCategory.COMBINE, "mdi2f-file-compare")
             .help("""
@@ -54,7 +63,8 @@ public final class Compare {
             .port(ONLY_LEFT)
             .port(ONLY_RIGHT)
             .port(SAME)
-            .options(Join.RIGHT, Join.KEYS, Join.LEFT_KEYS, Join.RIGHT_KEYS, Join.MATCH, FIELDS, TOLERANCE)
+            .options(Join.RIGHT, Join.KEYS, Join.LEFT_KEYS, Join.RIGHT_KEYS, Join.MATCH, FIELDS, TOLERANCE, DIFFERENCE)
+            .defaults(Map.of(DIFFERENCE.name(), true))
             .example(Example.of("""
                     {"right": "other", "keys": ["Invoice"]}""", """
                     Invoice, Amount
@@ -83,7 +93,7 @@ public final class Compare {
         refuseRepeats(step, fromLeft, "right");
         step.port(ONLY_LEFT, fromLeft.unmatched());
         step.port(ONLY_RIGHT, fromRight.unmatched());
-        step.defer(new JoinCounts(fromLeft, false, false, loose));
+        step.defer(new JoinCounts(keys.pairs().size() == 1 ? keys : fromLeft, false, false, loose));
 
         List<Field> ours = compared(step, right, keys);
         List<Field> theirs = JoinKeys.counterparts(step, FIELDS, ours, right);
@@ -99,14 +109,18 @@ public final class Compare {
                 .<Expr>mapToObj(i -> row.cell(
                         "differs", difference.of(ours.get(i).name(), ours.get(i).column(), others.get(i))))
                 .toList();
+        List<Expr> gaps = step.get(DIFFERENCE) ? gaps(row, ours, others) : List.of();
         Table pairs = row.finish();
         step.port(SAME, pairs.filter(Exprs.not(Exprs.or(differs))));
 
         Definition differing = Definition.itemsOf("differs", Op.LIST.over(differs));
-        List<Definition> shown = List.of(
+        List<Definition> shown = new ArrayList<>(List.of(
                 Definition.itemsOf("field", Exprs.texts(new Schema(ours).names())),
                 Definition.itemsOf("left", texts(CellCoercion.columns(ours))),
-                Definition.itemsOf("right", texts(others)));
+                Definition.itemsOf("right", texts(others))));
+        if (!gaps.isEmpty()) {
+            shown.add(Definition.itemsOf("difference", Op.LIST.over(gaps)));
+        }
         Schema result = new Schema(keys.leftFields());
         for (Definition item : shown) {
             result = result.put(Wording.unused(item.column().hint(), result::has), item.column());
@@ -117,6 +131,25 @@ public final class Compare {
                         Column.root("column", Type.INTEGER))
                 .filter(differing.column())
                 .withSchema(result);
+    }
+
+    /** For each compared column, left minus right in one type; None for a column that holds no numbers. */
+    private static List<Expr> gaps(RowBuilder row, List<Field> ours, List<Column> theirs) {
+        List<Expr> gaps = new ArrayList<>();
+        for (int i = 0; i < ours.size(); i++) {
+            List<Column> sides = List.of(ours.get(i).column(), theirs.get(i));
+            gaps.add(
+                    sides.stream().allMatch(side -> side.type().isNumber())
+                            ? row.block()
+                                    .let(Op.SUBTRACT.over(CellCoercion.alike(
+                                            row.block(),
+                                            Collections.nCopies(2, ours.get(i).name()),
+                                            sides)))
+                            : Exprs.none(Type.INTEGER));
+        }
+        return CellCoercion.alike(row.block(), new Schema(ours).names(), gaps).stream()
+                .<Expr>map(gap -> row.cell("difference", gap))
+                .toList();
     }
 
     private static Expr texts(List<Column> cells) {

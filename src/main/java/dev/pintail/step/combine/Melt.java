@@ -40,7 +40,7 @@ public final class Melt {
 
     public static final StepType TYPE = StepType.named(
                     "melt", "Unpivot", StepCategory.COMBINE, "mdi2t-table-arrow-down")
-            .help("Turns columns into rows of a name and a value, row by row. None is kept.")
+            .help("Turns columns into rows of a name and a value, row by row. An empty cell gives a row too.")
             .caption(stored -> stored.containsKey("fields") ? "Unpivot {fields}" : "Unpivot all but {keys}")
             .aliases("unpivot", "gather", "long", "unpivot other columns", "columns to rows")
             .options(KEYS, FIELDS, VARIABLE, VALUE)

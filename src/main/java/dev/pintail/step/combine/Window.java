@@ -83,7 +83,15 @@ public final class Window {
             .help(
                     "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
             .caption("{function} as {field}")
-            .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
+            .aliases(
+                    "rank",
+                    "lag",
+                    "lead",
+                    "moving average",
+                    "rolling",
+                    "percent of total",
+                    "row number",
+                    "group total on each row")
             .rowsCanFail()
             .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS, TextOrderCheck.AS_TEXT)
             .example("""

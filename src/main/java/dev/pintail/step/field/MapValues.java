@@ -176,7 +176,14 @@ public final class MapValues {
         Column result = row.cell(name, Exprs.coalesce(found, otherwise));
         Table table = row.finish().withSchema(step.input().schema().put(name, result));
         Table lacking = table.filter(unmapped);
-        step.defer(allRows -> report(step, allRows, lacking, text));
+        // A kept value that is already spelt as a typed entry's result is not a gap.
+        List<Expr> results = step.find(ENTRIES).orElse(List.of()).stream()
+                .map(entry -> entry.get(VALUE))
+                .distinct()
+                .map(value -> Op.NOT_EQUAL.of(text, value))
+                .toList();
+        Table reported = missing.equals("keep") && !results.isEmpty() ? lacking.filter(Exprs.and(results)) : lacking;
+        step.defer(allRows -> report(step, allRows, reported, text));
         if (missing.equals("create")) {
             step.beforeCommit(context -> addEntries(step, context, lacking, text));
             if (step.probe().isForExport()) {

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.FormulaParser;
 import dev.pintail.formula.FormulaText;
 import dev.pintail.plan.Schema;
+import dev.pintail.project.Json;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.form.FormContext;
 import dev.pintail.ui.form.OptionBinding;
@@ -15,8 +16,10 @@ import dev.pintail.ui.model.StepPreview;
 import dev.pintail.workspace.edit.Wire;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -158,10 +161,18 @@ public final class ExpressionEditor extends VBox {
         results.setText(text.isBlank() || rows.isEmpty() ? "" : firstResults(rows.get()));
     }
 
-    /** The first values of the last column that the step makes; nothing for a step that makes none. */
-    private static String firstResults(GridModel rows) {
+    /** The first values of its own column, or else of the last that the step makes; nothing for a step that makes none. */
+    private String firstResults(GridModel rows) {
+        Set<String> own = CodeEditors.optionsOf(form).values().stream()
+                .flatMap(option -> Json.members(option).entrySet().stream())
+                .filter(member -> code.getText().equals(member.getValue()))
+                .map(Map.Entry::getKey)
+                .filter(rows.schema()::has)
+                .collect(Collectors.toSet());
         int column = IntStream.range(0, rows.fields().size())
-                .filter(i -> rows.isMarked(rows.fields().get(i)))
+                .filter(i -> own.isEmpty()
+                        ? rows.isMarked(rows.fields().get(i))
+                        : own.contains(rows.fields().get(i).name()))
                 .max()
                 .orElse(-1);
         return column < 0

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,7 +46,11 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
             }
         }
         List<Step> steps = new ArrayList<>(changed.steps());
-        steps.add(project.ids().indexOf(feed.step()) + 1, steps.remove(steps.size() - 1));
+        // A new branch follows the earlier ones, so that a workbook's sheets are in the order in which they were added.
+        boolean branches = !StepGraph.usedPorts(project).contains(feed);
+        Set<String> before = branches ? StepGraph.downstream(project, feed.step()) : Set.of(feed.step());
+        steps.add(
+                before.stream().mapToInt(project.ids()::indexOf).max().orElse(-1) + 1, steps.remove(steps.size() - 1));
         return changed.withSteps(steps);
     }
 

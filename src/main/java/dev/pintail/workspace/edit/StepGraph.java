@@ -140,6 +140,11 @@ public final class StepGraph {
         return reachable(project, id, Wire::to, wire -> wire.from().step());
     }
 
+    /** The step and all that take rows from it, however indirectly. */
+    public static Set<String> downstream(Project project, String id) {
+        return reachable(project, id, wire -> wire.from().step(), Wire::to);
+    }
+
     /** Whether the step, or one within it, writes a file or a table. */
     public static boolean writes(Step step) {
         return OptionValues.unnested(step, StepGraph::isEnabled).stream()
@@ -205,7 +210,7 @@ public final class StepGraph {
 
     /** The references to all the ports that could feed a step without making a loop. */
     public static List<String> feeds(Project project, String id) {
-        Set<String> downstream = reachable(project, id, wire -> wire.from().step(), Wire::to);
+        Set<String> downstream = downstream(project, id);
         return project.steps().stream()
                 .filter(step -> !downstream.contains(step.id()))
                 .flatMap(step -> ports(step).stream().map(port -> new Port(step.id(), port).reference()))

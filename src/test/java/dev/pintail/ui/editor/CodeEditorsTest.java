@@ -78,6 +78,7 @@ class CodeEditorsTest extends WindowTest {
         expectText("#form", "must start with =");
         hit("Add the =");
         expectStored("fields", Map.of("a", "1", "n", "=UPPER([Campaign])"));
+        expectText("#form", "= 1  ·  1", "= BRAND_DE");
     }
 
     @Test

@@ -8,8 +8,10 @@ import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.Tables;
 import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.assist.StepTemplate;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StepGraphTest {
@@ -113,5 +115,14 @@ class StepGraphTest {
                         .get(2)
                         .options())
                 .containsEntry("where", List.of("=[q]>[@[p]]", "{q} > p"));
+    }
+
+    @Test
+    void aNewBranchFollowsTheEarlierOnes() {
+        Project project = Project.EMPTY.add(new Step("pairs", "compare", null, Map.of()));
+        for (String port : List.of("only_left", "only_right")) {
+            project = StepTemplate.of("write").insert(project, new Port("pairs", port), port);
+        }
+        assertThat(project.ids()).containsExactly("pairs", "only_left", "only_right");
     }
 }

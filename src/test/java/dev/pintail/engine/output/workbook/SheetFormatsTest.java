@@ -273,4 +273,13 @@ class SheetFormatsTest {
     void showsAValueAsASpreadsheetDoes(String code, String value, String shown) {
         assertThat(CellFormat.parse(code).orElseThrow().show(value)).isEqualTo(shown);
     }
+
+    @Test
+    void neitherAnExchangedAmountNorSeveralCurrenciesMislead() throws IOException {
+        sandbox.file("in.csv", "Shop,Cost,FX,Currency\nA,$2.50,150,USD\nB,$3.25,151,JPY\n");
+        String steps =
+                "{'type': 'convertnumbers', 'fields': ['Cost', 'FX']}, {'type': 'convertx', 'field': 'Cost', 'expression': '{Cost} * {FX}'}, ";
+        assertThat(write(steps, ", 'total_row': true").succeeds().err()).contains("There is no total row");
+        assertThat(part("xl/styles.xml")).doesNotContain("$");
+    }
 }
