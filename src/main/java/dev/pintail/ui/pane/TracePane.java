@@ -7,6 +7,7 @@ import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.grid.GridPainter;
 import dev.pintail.ui.model.AsyncQuery;
 import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.inspect.RowTrace;
 import dev.pintail.workspace.preview.RowReference;
 import java.util.List;
@@ -57,7 +58,8 @@ final class TracePane extends ScrollPane {
     }
 
     private Node stop(RowTrace.Stop stop) {
-        Hyperlink name = new Hyperlink(Wording.oneLine(stop.port().reference()));
+        Hyperlink name =
+                new Hyperlink(StepCaption.of(stop.port(), designer.project().project()));
         name.setMnemonicParsing(false);
         designer.project()
                 .project()

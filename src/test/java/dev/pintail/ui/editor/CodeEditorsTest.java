@@ -76,9 +76,10 @@ class CodeEditorsTest extends WindowTest {
     void aFormulaGetsItsMissingEqualsSignWithOneClick() {
         openStep("'type': 'compute', 'fields': {'a': '1', 'n': 'UPPER([Campaign])'}");
         expectText("#form", "must start with =");
-        hit("Add the =");
+        expectText("#form .fix", "Add the =");
+        hit("#form .fix");
         expectStored("fields", Map.of("a", "1", "n", "=UPPER([Campaign])"));
-        expectText("#form", "= 1  ·  1", "= BRAND_DE");
+        expectText("#form", "= 1  ·  1", "BRAND_DE");
     }
 
     @Test

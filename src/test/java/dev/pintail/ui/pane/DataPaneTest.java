@@ -69,7 +69,7 @@ class DataPaneTest extends WindowTest {
         clickOn(cell("after", 0, 1));
         expectRows("before", "a|1200", "a|5");
         menu(cell("after", 0, 1), "Trace this cell");
-        expectText("#trace", "in|2 rows: a.csv, lines 2, 5.", "1,200", "1205");
+        expectText("#trace", "Read a.csv|2 rows: a.csv, lines 2, 5.", "1,200", "1205");
     }
 
     @Test
