@@ -51,9 +51,6 @@ class StepCasesTest {
         assumeFalse(
                 steps.contains("'currency'") && expected.startsWith("exit "),
                 "Spark stops such a script, but now and then with the wrong message");
-        assumeFalse(
-                name.startsWith("a join has the right rows that") || name.startsWith("compare allows for"),
-                "With storeAnalyzedPlanForView, Spark resolves a column of the script's separate check wrongly, and stops");
         Sandbox sandbox = sandbox().table("in.json", Tables.json(input).replace(" / ", "\n"));
         sandbox.project(
                 Sandbox.afterReading("in.json", Tables.json(steps + ", {'type': 'write', 'path': 'result.json'}")));

@@ -4,6 +4,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
@@ -41,7 +42,7 @@ public final class SparkExport extends ExportPrinter {
             -- These keep planning short: they would copy each step's expressions into the next one's.
             SET spark.sql.constraintPropagation.enabled = false;
             SET spark.sql.optimizer.excludedRules = org.apache.spark.sql.catalyst.optimizer.PushDownPredicates;
-            SET spark.sql.legacy.storeAnalyzedPlanForView = true;
+            SET spark.sql.legacy.storeAnalyzedPlanForView = %s;
             SET spark.sql.analyzer.maxIterations = 1000;""";
 
     private final SparkDialect dialect = new SparkDialect();
@@ -67,10 +68,17 @@ public final class SparkExport extends ExportPrinter {
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.add(heading(List.of("Settings")));
-        parts.add(SETTINGS);
+        parts.add(SETTINGS.formatted(canStoreViews()));
         parts.addAll(dialect.declarations(trial.isPresent()));
         parts.addAll(steps);
         return String.join("\n\n", parts) + "\n";
+    }
+
+    /** Stored plans of views are quicker, but Spark loses track of their columns where a join and a separate check share them. */
+    private boolean canStoreViews() {
+        Job job = export.job();
+        return job.deadEnds().isEmpty()
+                || Rels.inputsFirst(job.roots()).stream().noneMatch(Rel.Join.class::isInstance);
     }
 
     @Override

@@ -61,7 +61,7 @@ final class TracePane extends ScrollPane {
         Hyperlink name =
                 new Hyperlink(StepCaption.of(stop.port(), designer.project().project()));
         name.setMnemonicParsing(false);
-name.setWrapText(true);
+        name.setWrapText(true);
         designer.project()
                 .project()
                 .step(stop.port().step())
