@@ -126,7 +126,9 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         ExprPrinter exprs = input.exprs(dialect);
         String condition = exprs.bare(filter.condition());
         Column gate = input.gate();
-        String gated = gate == null ? condition : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END";
+        String gated = gate == null || isGatedBelow(filter.input())
+                ? condition
+                : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END";
         return finish(filter, select(filter, input, live.of(filter)), "\nWHERE " + gated);
     }
 
@@ -137,7 +139,9 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         List<AggregateCall> measures = live.measures(window, window.measures());
         SelectBuilder select = select(window, input, live.of(window));
         measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, window.keys(), exprs)));
-        return measures.isEmpty() ? input : finish(window, select, "");
+        Column gate = input.gate();
+        String where = gate != null && isGatedBelow(window) ? "\nWHERE " + exprs.print(gate) : "";
+        return measures.isEmpty() ? input : finish(window, select, where);
     }
 
     @Override
@@ -333,5 +337,13 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
 
     private PrintedRelation stored(Rel rel, String name, PrintedRelation relation) {
         return statements.store(rel.step(), name, relation, relation.columnsAmong(live.of(rel)));
+    }
+
+    /** A window that ranks by one packed key checks its rows first, so that the engine sees the plain limit on the rank. */
+    private static boolean isGatedBelow(Rel rel) {
+        return rel instanceof Rel.Window window
+                && window.input() instanceof Rel.Compute compute
+                && compute.definitions().stream()
+                        .anyMatch(each -> each.value() instanceof Expr.Call call && call.op() == Op.SORT_KEY);
     }
 }

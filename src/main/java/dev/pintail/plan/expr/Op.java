@@ -202,6 +202,8 @@ public enum Op {
     /** A column's handle and a place. */
     CELL_IN_INDEX,
 
+    /** Values and their directions in turn, as one key of bytes that sorts as they do. Only Pintail's own engine has it. */
+    SORT_KEY(Type.TEXT),
     /** Calls a program that SQL cannot express: its text, then its arguments as JSON. Only Pintail's own engine can. */
     INTERPRET(Type.TEXT);
 

@@ -121,6 +121,7 @@ public final class DuckDbOps {
             case STORE_IN_INDEX ->
                 DuckDbFunctions.name(op, call.children().get(2).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case CELL_IN_INDEX -> DuckDbFunctions.name(op, result) + "(" + DuckDbFunctions.inOwnSession("$*, )");
+            case SORT_KEY -> "create_sort_key($*, )";
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";

@@ -165,6 +165,7 @@ final class SparkOps {
                     RECALL_IN_INDEX,
                     STORE_IN_INDEX,
                     CELL_IN_INDEX,
+                    SORT_KEY,
                     INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
             case AND,
                     OR,

@@ -1,9 +1,13 @@
 package dev.pintail.step.row;
 
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
@@ -17,6 +21,7 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import java.util.List;
+import java.util.stream.Stream;
 
 public final class Top {
     private static final Option<Long> ROWS = Option.of(
@@ -31,6 +36,8 @@ public final class Top {
             .shownFirst();
     private static final Option<Boolean> TIES = Option.flag(
             "ties", "Keep ties", "Also keeps the rows that equal the last one kept. Otherwise the earlier row wins.");
+
+    private static final int MOST_IN_HEAP = 20;
 
     public static final StepType TYPE = StepType.named(
                     "top", "Top rows of each group", StepCategory.ROWS, "mdi2p-podium-gold")
@@ -66,6 +73,9 @@ public final class Top {
         if (step.get(KEYS).isEmpty() && !step.get(TIES)) {
             return sorted.head(step.get(ROWS)).withOrder(input.order().lost());
         }
+        if (!step.get(TIES) && suitsHeaps(step, input)) {
+            sorted = withOneKey(sorted);
+        }
         List<SortKey> order = sorted.order().keys();
         AggregateCall rank = step.get(TIES)
                 ? AggregateCall.of("rank", AggregateCall.AggregateFunction.RANK)
@@ -75,5 +85,35 @@ public final class Top {
         return sorted.window(CellCoercion.columns(step.get(KEYS)), List.of(rank))
                 .filter(Op.AT_MOST.of(rank.column(), step.get(ROWS)))
                 .withOrder(input.order().lost());
+    }
+
+    /** Under one sort key, DuckDB keeps each group's best rows in a heap. That is quicker than a sort, but cannot spill. */
+    private static boolean suitsHeaps(LoweringContext step, Table input) {
+        if (step.probe().isForExport()
+                || step.get(ROWS) > MOST_IN_HEAP
+                || Rels.bytes(input.rel()) <= Probe.SMALL_BYTES) {
+            return false;
+        }
+        AggregateCall groups = AggregateCall.of("groups", AggregateCall.AggregateFunction.COUNT);
+        return Rels.sample(input.rel(), Probe.SAMPLE_ROWS)
+                .map(start -> input.withRel(start)
+                        .aggregate(step.get(KEYS), List.of(), true)
+                        .aggregate(List.of(), List.of(groups), true))
+                .filter(counted -> step.probe()
+                                .facts(counted, List.of(groups.column()))
+                                .get(0)
+                                .whole(groups.column())
+                        < Probe.SAMPLE_ROWS / 3)
+                .isPresent();
+    }
+
+    private static Table withOneKey(Table sorted) {
+        Block block = new Block();
+        Column key = block.define(
+                "ranked",
+                Op.SORT_KEY.of(sorted.order().keys().stream()
+                        .flatMap(each -> Stream.of(each.column(), (each.descending() ? "DESC" : "ASC") + " NULLS LAST"))
+                        .toArray()));
+        return sorted.compute(block).withOrder(new RowOrder(List.of(SortKey.ascending(key)), false));
     }
 }
