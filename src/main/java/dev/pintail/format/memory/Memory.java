@@ -25,7 +25,7 @@ public final class Memory {
     public static ByteBuffer allocate(int bytes) {
         ByteBuffer buffer = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
         if (CHECKED) {
-            MemoryBounds.add(BufferUtil.address(buffer), bytes);
+            MemoryBounds.addFresh(BufferUtil.address(buffer), bytes);
         }
         return buffer;
     }

@@ -34,6 +34,16 @@ final class MemoryBounds {
                 .removeIf(old -> old.getValue() <= address + bytes);
     }
 
+    /** For bytes that have just been allocated, so that whatever overlaps them has been freed. */
+    static synchronized void addFresh(long address, long bytes) {
+        Map.Entry<Long, Long> before = REGIONS.lowerEntry(address);
+        if (bytes > 0 && before != null && before.getValue() > address) {
+            REGIONS.put(before.getKey(), address);
+        }
+        REGIONS.subMap(address, address + bytes).clear();
+        add(address, bytes);
+    }
+
     static void addForNow(long address, long bytes) {
         Recent recent = OF_THREAD.get();
         int slot = RECENT + recent.borrowed;

@@ -186,6 +186,8 @@ class StoredDetectionsTest extends WindowTest {
         expectRows("after", "x|1|2", "y|3|4");
         expectText("#first-lines", "2|table 1|a,10", "5|header|Device,Clicks,Reach");
         settle();
+        // The line has moved near the first click, so a quick second one would count as a double click.
+        sleep(600);
         hit("#line-2");
         expectRows("after", "a|10", "b|5");
     }
