@@ -15,7 +15,8 @@ import java.util.function.Function;
  * @param headings for a step's id, the lines that introduce it
  * @param parameters today's value of each
  * @param fixed the parameters for whose values the steps were planned, so that a script cannot take others
- * @param paths those that are made of parameters, by their text of today
+ * @param paths those that are made of parameters,  by their text of today
+ * @param joinsBothWays whether a step also looks up its right rows among its left ones, as compare does
  */
 public record ExportPlan(
         String title,
@@ -24,7 +25,8 @@ public record ExportPlan(
         Function<String, List<String>> headings,
         Map<String, Expr> parameters,
         Set<String> fixed,
-        Map<String, Expr> paths) {
+        Map<String, Expr> paths,
+        boolean joinsBothWays) {
 
     /** Settings for a verification run: read from the project's folder, write elsewhere, and keep the run's id and time. */
     public record Trial(Path folder, Function<Output, Path> outputs) {}

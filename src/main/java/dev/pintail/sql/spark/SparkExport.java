@@ -4,7 +4,6 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.Rels;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
@@ -68,17 +67,11 @@ public final class SparkExport extends ExportPrinter {
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.add(heading(List.of("Settings")));
-        parts.add(SETTINGS.formatted(canStoreViews()));
+        // Stored plans of views are much quicker, but Spark loses track of their columns in joins that go both ways.
+        parts.add(SETTINGS.formatted(!export.joinsBothWays()));
         parts.addAll(dialect.declarations(trial.isPresent()));
         parts.addAll(steps);
         return String.join("\n\n", parts) + "\n";
-    }
-
-    /** Stored plans of views are quicker, but Spark loses track of their columns where a join and a separate check share them. */
-    private boolean canStoreViews() {
-        Job job = export.job();
-        return job.deadEnds().isEmpty()
-                || Rels.inputsFirst(job.roots()).stream().noneMatch(Rel.Join.class::isInstance);
     }
 
     @Override

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 public final class Join {
     private static final String UNMATCHED = "unmatched";
-    private static final String UNUSED = "unused";
+    public static final String UNUSED = "unused";
 
     public static final Option<Table> RIGHT = Option.optional(
                     "right", "Right table", OptionType.TABLE, "The step whose rows are looked up.")

@@ -10,16 +10,20 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.project.Json;
+import dev.pintail.project.Project;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.project.Step;
 import dev.pintail.sql.ExportPlan;
 import dev.pintail.sql.ScriptSection;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.combine.Compare;
+import dev.pintail.step.combine.Join;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.step.option.ScriptParameters;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.edit.StepGraph;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -109,8 +113,22 @@ final class ScriptPlanner {
                         SecretParameter.of(parameters.values().get(name)).isPresent());
         return new Planned(
                 new ExportPlan(
-                        document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()),
+                        document.name(),
+                        planner.job(),
+                        sections,
+                        this::heading,
+                        today,
+                        open.fixed(),
+                        open.paths(),
+                        joinsBothWays()),
                 planner.diagnostics());
+    }
+
+    private boolean joinsBothWays() {
+        Project project = document.project();
+        return project.steps().stream().anyMatch(step -> step.type().equals(Compare.TYPE.name()))
+                || StepGraph.usedPorts(project).stream()
+                        .anyMatch(port -> port.name().equals(Join.UNUSED));
     }
 
     /** For an engine that keeps rows in order only with a sort. */
