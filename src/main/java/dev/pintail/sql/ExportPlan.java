@@ -15,7 +15,7 @@ import java.util.function.Function;
  * @param headings for a step's id, the lines that introduce it
  * @param parameters today's value of each
  * @param fixed the parameters for whose values the steps were planned, so that a script cannot take others
- * @param paths those that are made of parameters,  by their text of today
+ * @param paths those that are made of parameters, by their text of today
  * @param joinsBothWays whether a step also looks up its right rows among its left ones, as compare does
  */
 public record ExportPlan(

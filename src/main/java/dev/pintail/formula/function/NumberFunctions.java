@@ -180,7 +180,7 @@ final class NumberFunctions {
                     ? NumberOperators.subtract(call.context(), ZERO, number)
                     : number;
         }
-        return call.context().required(Op.ABS.of(number), FormulaError.NUMBER, "the number has too many digits");
+        return call.context().required(Op.ABS.of(number), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
     }
 
     private static Expr apply(CallArguments call, Op op, Expr real) {
@@ -248,8 +248,7 @@ final class NumberFunctions {
                 isPositive(unit),
                 () -> context.choose(takesOther, () -> rounded.apply(other), () -> rounded.apply(usual)),
                 () -> context.computed(ZERO));
-        return context.required(
-                Coercions.number(context, result), FormulaError.NUMBER, "the number has too many digits");
+        return context.required(Coercions.number(context, result), FormulaError.NUMBER, FormulaContext.TOO_LARGE);
     }
 
     /** @param unwanted the remainder by 2 that makes the number go one further */

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 
 /** Where a formula is compiled to: it names values, branches, and raises errors. */
 public final class FormulaContext {
-    static final String TOO_LARGE = "the number has too many digits";
+    public static final String TOO_LARGE = "the number has too many digits";
 
     private final Scope scope;
     private final Block block;

@@ -2,7 +2,6 @@ package dev.pintail.step.row;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
-import dev.pintail.plan.Rels;
 import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
@@ -89,16 +88,13 @@ public final class Top {
 
     /** Under one sort key, DuckDB keeps each group's best rows in a heap. That is quicker than a sort, but cannot spill. */
     private static boolean suitsHeaps(LoweringContext step, Table input) {
-        if (step.probe().isForExport()
-                || step.get(ROWS) > MOST_IN_HEAP
-                || Rels.bytes(input.rel()) <= Probe.SMALL_BYTES) {
+        if (step.probe().isForExport() || step.get(ROWS) > MOST_IN_HEAP) {
             return false;
         }
         AggregateCall groups = AggregateCall.of("groups", AggregateCall.AggregateFunction.COUNT);
-        return Rels.sample(input.rel(), Probe.SAMPLE_ROWS)
-                .map(start -> input.withRel(start)
-                        .aggregate(step.get(KEYS), List.of(), true)
-                        .aggregate(List.of(), List.of(groups), true))
+        return Probe.start(input)
+                .map(start ->
+                        start.aggregate(step.get(KEYS), List.of(), true).aggregate(List.of(), List.of(groups), true))
                 .filter(counted -> step.probe()
                                 .facts(counted, List.of(groups.column()))
                                 .get(0)
