@@ -34,8 +34,8 @@ public final class EngineException extends RuntimeException {
     public Optional<RestartReason> restartReason() {
         String message = String.valueOf(getMessage());
         String failed = "Error: " + RunScript.FAILED_CHECK;
-        if (message.contains(failed + ": " + RestartReason.REPEATED_LOOKUP_KEY)) {
-            return Optional.of(RestartReason.REPEATED_LOOKUP_KEY);
+        if (message.contains(failed + ": " + RestartReason.FAILED_REWRITE)) {
+            return Optional.of(RestartReason.FAILED_REWRITE);
         }
         return message.contains(failed) ? Optional.of(RestartReason.FAILED_CHECK) : Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.SortKey;
 import java.util.List;
 
@@ -37,5 +38,12 @@ public record RowOrder(List<SortKey> keys, Flow flow) {
     /** The keys that a query must sort by. */
     public List<SortKey> needed() {
         return streaming() ? List.of() : keys;
+    }
+
+    /** Whether the rows ascend by this column alone. */
+    public boolean isBy(Column column) {
+        return keys.size() == 1
+                && keys.get(0).column().equals(column)
+                && !keys.get(0).descending();
     }
 }

@@ -139,7 +139,7 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, RowOrig
         List<AggregateCall> all = new ArrayList<>(measures);
         Map<Column, Column> firsts = new HashMap<>();
         UnaryOperator<Column> first = column -> firsts.computeIfAbsent(column, unused -> {
-            AggregateCall measure = order.keys().equals(List.of(SortKey.ascending(column)))
+            AggregateCall measure = order.isBy(column)
                     ? AggregateCall.of(column.hint(), AggregateFunction.MIN, column)
                     : AggregateCall.of(column.hint(), AggregateFunction.FIRST, column)
                             .inOrder(order.keys());

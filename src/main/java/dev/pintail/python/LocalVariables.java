@@ -74,7 +74,7 @@ final class LocalVariables {
     }
 
     static boolean isUnset(Value value) {
-        return value.equals(UNSET);
+        return UNSET.equals(value);
     }
 
     static boolean isMutable(Value value) {

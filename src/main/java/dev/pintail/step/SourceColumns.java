@@ -44,6 +44,12 @@ public final class SourceColumns {
         Entry filled() {
             return new Entry(step, name, false, null);
         }
+
+        /** By name alone, as for an {@link dev.pintail.step.option.Option}. */
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
     }
 
     void add(Column column, Collection<Entry> sources) {

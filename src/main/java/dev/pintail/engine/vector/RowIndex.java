@@ -24,6 +24,11 @@ final class RowIndex {
 
     private static final int MOST_REMEMBERED_BYTES = 16 << 20;
 
+    /** A dictionary cannot be spilled to disk. */
+    private static final int MOST_INTERNED = 1 << 19;
+
+    private static final int MOST_INTERNED_BYTES = 32 << 20;
+
     /** The hit rate is judged after this many rows. An index that rarely hits is then bypassed. */
     private static final int TRIAL_ROWS = 16_000;
 
@@ -109,6 +114,35 @@ final class RowIndex {
         } else if (!full && misses > 0) {
             enterMissing(key, places, count);
         }
+    }
+
+    /** Writes each key's row index, and adds a row for a new key while there is room. The row's cell is the key. */
+    void intern(Vector[] key, Vector places, int count) {
+        find(key, places, count);
+        if (allAreFound(places, count)) {
+            return;
+        }
+        lock.writeLock().lock();
+        try {
+            for (int row = 0; row < count && size < MOST_INTERNED && textBytes < MOST_INTERNED_BYTES; row++) {
+                if (places.getLong(row) < 0) {
+                    add(key, row);
+                    int place = (int) slots[slot(key, row, hash(key, row))] - 1;
+                    System.arraycopy(rows, place * stride + 1, rows, place * stride + 3, 2);
+                    places.setLong(row, place);
+                }
+            }
+        } finally {
+            lock.writeLock().unlock();
+        }
+    }
+
+    private static boolean allAreFound(Vector places, int count) {
+        long any = 0;
+        for (int row = 0; row < count; row++) {
+            any |= places.getLong(row);
+        }
+        return any >= 0;
     }
 
     private int withoutUnfinished(Vector places, int count) {

@@ -16,7 +16,7 @@ public final class RowIndexFunctions {
     private final Map<Long, Map<Integer, RowIndex>> bySession = new ConcurrentHashMap<>();
 
     public void define(FunctionRegistry functions) {
-        for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX)) {
+        for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX, Op.INTERN_IN_INDEX)) {
             functions.define(DuckDbFunctions.name(op), function -> {
                 DuckDBScalarFunction body = kernel(op, Type.INTEGER).asFunction();
                 function.scalar(true, List.of(Type.INTEGER), Type.TEXT, Type.INTEGER, body);
@@ -41,6 +41,7 @@ public final class RowIndexFunctions {
             case FIND_IN_INDEX -> (handle, key, places, rows) -> index(handle).find(key, places, rows);
             case ENTER_IN_INDEX -> (handle, key, places, rows) -> index(handle).enter(key, places, rows);
             case RECALL_IN_INDEX -> (handle, key, places, rows) -> index(handle).recall(key, places, rows);
+            case INTERN_IN_INDEX -> (handle, key, places, rows) -> index(handle).intern(key, places, rows);
             case CELL_IN_INDEX ->
                 (handle, places, values, rows) ->
                         index(handle).fetch(LookupIndex.columnOf(handle), places[0], values, width, rows);

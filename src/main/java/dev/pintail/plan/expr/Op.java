@@ -205,6 +205,8 @@ public enum Op {
     ENTER_IN_INDEX(Type.INTEGER),
     /** The same operands: the place of a row that has all its cells, or a fresh one, or absent. */
     RECALL_IN_INDEX(Type.INTEGER),
+    /** The same operands: the place of a row whose one cell is its key, which is added if need be, or absent if there is no room. */
+    INTERN_IN_INDEX(Type.INTEGER),
     /** A column's handle, a fresh place and its cell; gives the fresh place. */
     STORE_IN_INDEX(Type.INTEGER),
     /** A column's handle and a place. */

@@ -106,4 +106,19 @@ public record Type(
             default -> kind.name().toLowerCase(Locale.ROOT);
         };
     }
+
+    /** Written out, since linking the generated methods of a record with numbers adds 0.01 s to every run. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Type type
+                && kind == type.kind
+                && precision == type.precision
+                && scale == type.scale
+                && Objects.equals(element, type.element);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind.ordinal(), precision, scale, element);
+    }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.Set;
 
 /**
@@ -35,18 +36,20 @@ import java.util.Set;
 final class MemoizeExpressions {
     static final Rule RULE = MemoizeExpressions::apply;
 
-    private static final long LEAST_BYTES = 8 * Probe.SMALL_BYTES;
+    static final long LEAST_BYTES = 8 * Probe.SMALL_BYTES;
 
     /** The highest share of distinct values in a sample. It means about 120,000 in all, which an index can hold. */
     private static final double MOST_DISTINCT = 0.96;
 
     private final Liveness live;
     private final CardinalitySampler sampler;
-    private int indexes;
+    private final PrimitiveIterator.OfInt indexes;
+    private boolean fired;
 
-    private MemoizeExpressions(Liveness live, CardinalitySampler sampler) {
+    private MemoizeExpressions(Liveness live, Rule.Context context) {
         this.live = live;
-        this.sampler = sampler;
+        this.sampler = context.sampler();
+        this.indexes = context.indexes();
     }
 
     static Optional<Job> apply(Job given, Rule.Context context) {
@@ -55,8 +58,7 @@ final class MemoizeExpressions {
         }
         Job job = new Job(
                 given.outputs().stream().map(MemoizeExpressions::withDatesSpelt).toList(), given.deadEnds());
-        MemoizeExpressions rewrite =
-                new MemoizeExpressions(new Liveness(job.queries(), check -> true), context.sampler());
+        MemoizeExpressions rewrite = new MemoizeExpressions(new Liveness(job.queries(), check -> true), context);
         List<Rel> nodes = Rels.inputsFirst(job.roots());
         Set<Rel> inner = Rels.identitySet();
         nodes.stream()
@@ -81,7 +83,7 @@ final class MemoizeExpressions {
                             : rel.withInputs(
                                     rel.inputs().stream().map(done::get).toList()));
         }
-        return rewrite.indexes == 0 ? Optional.empty() : Optional.of(job.over(done));
+        return rewrite.fired ? Optional.of(job.over(done)) : Optional.empty();
     }
 
     /** Moves date formatting into the plan, so that it is memoized together with date parsing. */
@@ -145,9 +147,9 @@ final class MemoizeExpressions {
         }
         Map<Column, List<Definition>> replacements = new HashMap<>();
         for (MemoizedDefinitions recall : MemoizedDefinitions.worthwhile(all, failures, live.of(top))) {
-            if (indexes < LookupIndex.MOST / 2 && mayRepeat(recall, top)) {
-                // From the top, since lookups number theirs from 0.
-                recall.replace(LookupIndex.MOST - indexes++, replacements);
+            if (indexes.hasNext() && mayRepeat(recall, top)) {
+                recall.replace(indexes.nextInt(), replacements);
+                fired = true;
             }
         }
         Rel rel = Objects.requireNonNull(done.get(links.getFirst().input()));

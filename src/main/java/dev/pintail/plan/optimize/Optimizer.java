@@ -1,11 +1,13 @@
 package dev.pintail.plan.optimize;
 
 import dev.pintail.plan.Job;
+import dev.pintail.plan.LookupIndex;
 import dev.pintail.plan.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each rule once, in order. */
@@ -14,6 +16,7 @@ public final class Optimizer {
             PivotAfterAggregation.RULE,
             PreAggregateBySourceColumns.RULE,
             MemoizeExpressions.RULE,
+            EncodeGroupKeys.RULE,
             ReplaceJoinWithLookup.RULE,
             SortBeforeFormatting.RULE);
 
@@ -28,8 +31,12 @@ public final class Optimizer {
         this.rules = rules;
     }
 
-    public Result optimize(Job job, boolean uniqueKeys) {
-        Rule.Context context = new Rule.Context(sampler, uniqueKeys);
+    public Result optimize(Job job, boolean mayAssume) {
+        Rule.Context context = new Rule.Context(
+                sampler,
+                mayAssume,
+                IntStream.rangeClosed(LookupIndex.MOST / 2 + 1, LookupIndex.MOST)
+                        .iterator());
         List<Rule> fired = new ArrayList<>();
         Job current = job;
         for (Rule rule : rules) {

@@ -56,7 +56,7 @@ final class ReplaceJoinWithLookup {
             return Optional.empty();
         }
         ReplaceJoinWithLookup rewrite =
-                new ReplaceJoinWithLookup(new Liveness(job.queries(), check -> true), context.uniqueKeys());
+                new ReplaceJoinWithLookup(new Liveness(job.queries(), check -> true), context.mayAssume());
         List<Optional<List<Rel>>> joins =
                 job.outputs().stream().map(rewrite::lookups).toList();
         Set<Rel> replaced = Rels.identitySet();
@@ -211,7 +211,7 @@ final class ReplaceJoinWithLookup {
                 "failure",
                 Exprs.when(
                         Op.EQUAL.of(Op.GREATEST.over(places), LookupIndex.ABSENT),
-                        RestartReason.REPEATED_LOOKUP_KEY.name()));
+                        RestartReason.FAILED_REWRITE.name()));
         definitions.add(repeated);
         return new Rel.Check(
                 join.step(),

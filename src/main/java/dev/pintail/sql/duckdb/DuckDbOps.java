@@ -119,7 +119,7 @@ public final class DuckDbOps {
             case SHORTCUT -> "coalesce($1, $2)";
             case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
             case MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP -> DuckDbFunctions.name(op) + "($*, )";
-            case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX ->
+            case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX, INTERN_IN_INDEX ->
                 DuckDbFunctions.name(op) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case STORE_IN_INDEX ->
                 DuckDbFunctions.name(op, call.children().get(2).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");

@@ -167,6 +167,7 @@ final class SparkOps {
                     FIND_IN_INDEX,
                     ENTER_IN_INDEX,
                     RECALL_IN_INDEX,
+                    INTERN_IN_INDEX,
                     STORE_IN_INDEX,
                     CELL_IN_INDEX,
                     SORT_KEY,

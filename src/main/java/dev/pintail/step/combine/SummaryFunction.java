@@ -113,11 +113,17 @@ enum SummaryFunction {
         return block -> value;
     }
 
+    /** The direct cast of a 128-bit decimal divides, which is slow. */
+    private static Expr whole(Column total) {
+        Expr narrow = new Expr.Cast(total, Type.decimal(Type.INTEGER_DIGITS, 0));
+        return Op.SHORTCUT.of(new Expr.Cast(narrow, Type.INTEGER), Exprs.cast(total, Type.INTEGER));
+    }
+
     private Function<Block, Expr> sum(Rows rows, Field field) {
         Expr number = number(field);
         Column total = rows.add(field.name(), AggregateFunction.SUM, number);
         return block -> {
-            Expr sum = number.type().is(Type.Kind.INTEGER) ? block.let(Exprs.cast(total, Type.INTEGER)) : total;
+            Expr sum = number.type().is(Type.Kind.INTEGER) ? block.let(whole(total)) : total;
             if (number.type().is(Type.Kind.INTEGER)) {
                 block.fail(
                         Exprs.and(Exprs.isNull(sum), Exprs.notNull(total)),

@@ -9,7 +9,6 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.SortKey;
 import dev.pintail.step.LoweringContext;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +39,7 @@ public record NumberedRows(Table table, Column number) {
         return Rels.scans(List.of(table.rel())).stream()
                 .filter(scan -> scan.source() instanceof Source.Delimited && Rels.sameRows(table.rel(), scan))
                 .map(Rel.Scan::position)
-                .filter(position -> table.order().keys().equals(List.of(SortKey.ascending(position))))
+                .filter(position -> table.order().isBy(position))
                 .findFirst();
     }
 }

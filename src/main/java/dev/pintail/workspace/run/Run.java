@@ -117,7 +117,7 @@ public final class Run {
         try {
             return execute(optimizer.optimize(job, true).job(), loaded);
         } catch (RestartException e) {
-            if (e.reason != RestartReason.REPEATED_LOOKUP_KEY) {
+            if (e.reason != RestartReason.FAILED_REWRITE) {
                 throw e;
             }
             monitor.report("Starting again", -1);

@@ -72,6 +72,14 @@ class OptimizerTest {
     }
 
     @Test
+    void encodesOnlyLongKeysThatRepeatBesideOtherKeys() {
+        assertThat(fired("large", COUNT.formatted("pad', 'digit"))).contains(EncodeGroupKeys.RULE);
+        assertThat(fired("large", COUNT.formatted("name', 'digit"))).doesNotContain(EncodeGroupKeys.RULE);
+        assertThat(fired("large", COUNT.formatted("pad"))).doesNotContain(EncodeGroupKeys.RULE);
+        assertThat(fired("small", COUNT.formatted("pad', 'digit"))).isEmpty();
+    }
+
+    @Test
     void pivotsLastOnlyIntoManyColumns() {
         assertThat(fired("small", PIVOT.formatted("digit"))).containsExactly(PivotAfterAggregation.RULE);
         assertThat(fired("small", PIVOT.formatted("parity"))).isEmpty();

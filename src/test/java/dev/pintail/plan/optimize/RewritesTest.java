@@ -106,6 +106,26 @@ class RewritesTest {
                 .isTrue();
     }
 
+    /** The second file's late rows fill the dictionary, so that its run starts again without one. */
+    @ParameterizedTest
+    @ValueSource(ints = {3000, 1_000_000})
+    void groupByLongTextsAsWithoutADictionary(int lateTexts, @TempDir Path own) throws SQLException {
+        Sandbox sandbox = new Sandbox(own)
+                .lines(
+                        "a.csv",
+                        "day,text",
+                        lateTexts > 3000 ? 560_000 : 400_000,
+                        i -> "d" + i % 3 + ","
+                                + (i % 101 == 0 ? "" : "a rather long tëxt " + i % (i < 20_000 ? 50 : lateTexts)));
+        sandbox.project(Tables.json("{'type': 'read', 'path': 'a.csv'}, {'type': 'aggregate', 'keys': ['text', 'day'],"
+                + " 'rules': [{'field': 'rows', 'function': 'count'}]}, {'type': 'write', 'path': 'o.csv'}"));
+        sandbox.call("run").succeeds();
+        String rewritten = sandbox.read("o.csv");
+        sandbox.file("o.csv", "").export().succeeds();
+        sandbox.runScript();
+        assertThat(rewritten.equals(sandbox.read("o.csv"))).isTrue();
+    }
+
     @Test
     void keepAFailureThatOnlyALateValueHas() {
         Sandbox.Call call = project(
@@ -141,7 +161,7 @@ class RewritesTest {
                 .put(List.of(key));
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
         return ((Rel.Compute) new Optimizer(
-                                query -> List.of(List.of(distinct, (long) Probe.SAMPLE_ROWS)), Optimizer.RULES)
+                                query -> List.of(List.of(distinct, (long) Probe.SAMPLE_ROWS, 0L)), Optimizer.RULES)
                         .optimize(job, true)
                         .job()
                         .roots()

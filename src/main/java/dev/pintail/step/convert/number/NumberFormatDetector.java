@@ -61,7 +61,7 @@ final class NumberFormatDetector {
                 .filter(subject -> !plain.containsKey(subject.column.field()))
                 .toList();
         examine(sample, open);
-        if (!sample.equals(input)) {
+        if (!input.equals(sample)) {
             examine(input, open.stream().filter(Subject::needsAllRows).toList());
         }
         List<NumberColumn> columns = new ArrayList<>();

@@ -274,7 +274,7 @@ public final class FileTables {
                 .map(Member::layout)
                 .toList());
         FileLayout.OPTIONS.forEach(option -> layout.get(option)
-                .filter(value -> !option.equals(ReadOptions.SHEET) || !options.has(ReadOptions.SHEETS))
+                .filter(value -> !option.name().equals(ReadOptions.SHEET.name()) || !options.has(ReadOptions.SHEETS))
                 .ifPresent(value -> step.detected(option, value)));
         Table all = UnionBuilder.of(
                 parts.stream().map(part -> described(part, Map.of())).toList(), step.failures()::stop);
