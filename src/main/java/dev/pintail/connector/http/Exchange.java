@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
@@ -29,8 +28,6 @@ import java.util.zip.GZIPInputStream;
 /** One request and its reply, with no login, redirect or retry. */
 final class Exchange implements AutoCloseable {
 
-    static final Duration CONNECT_TIME = Duration.ofSeconds(15);
-
     private static final int MOST_ERROR_BYTES = 1 << 16;
 
     /** Real data seldom shrinks to a hundredth, and gzip's best is a thousandth. */
@@ -38,13 +35,6 @@ final class Exchange implements AutoCloseable {
 
     private static final long EXPANSION_ALLOWED_UP_TO = 32 << 20;
     private static final long REPORT_EVERY_BYTES = 1 << 20;
-
-    private static final HttpClient CLIENT = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .proxy(new Proxies(System.getenv()))
-            .connectTimeout(CONNECT_TIME)
-            .build();
 
     private final WebRequest request;
     private final HttpResponse<Flow.Publisher<List<ByteBuffer>>> response;
@@ -55,7 +45,9 @@ final class Exchange implements AutoCloseable {
         this.request = request;
         stopIfCancelled.run();
         this.response = await(
-                CLIENT.sendAsync(built(request, timeout), HttpResponse.BodyHandlers.ofPublisher()), stopIfCancelled);
+                HttpClients.of(request.address())
+                        .sendAsync(built(request, timeout), HttpResponse.BodyHandlers.ofPublisher()),
+                stopIfCancelled);
         this.body = new BodyStream(timeout, stopIfCancelled);
         response.body().subscribe(body);
     }

@@ -17,12 +17,18 @@ public final class NonDataRowFilter {
     private static final KeywordMatcher STARTS = new KeywordMatcher(TotalLabels.WORDS.stream(), false);
     private static final KeywordMatcher ENDS = new KeywordMatcher(TotalLabels.endings(), true);
     private static final boolean[] ALPHANUMERIC = new boolean[256];
+    /** Also the first bytes of other scripts' letters, but for the blocks that hold spaces. */
+    private static final boolean[] STARTS_WORD = new boolean[256];
+
     private static final int LONGEST_PLACEHOLDER = 4;
     private static final int ROWS_A_CALL = 512;
 
     static {
         for (byte code = 1; code > 0; code++) {
             ALPHANUMERIC[code] = KeywordMatcher.isAlphanumeric(code);
+        }
+        for (int code = 0; code < STARTS_WORD.length; code++) {
+            STARTS_WORD[code] = ALPHANUMERIC[code] || (code >= 0xc3 && (code < 0xe1 || code > 0xe3));
         }
     }
 
@@ -106,7 +112,7 @@ public final class NonDataRowFilter {
             int head = Memory.getShort(text + marks[mark - 1] + 1) & 0xffff;
             int next = Memory.getShort(text + end + 1) & 0xffff;
             if ((starts[head] & (starts[next] >> 1) & 1) == 0 || end < 3 || !endsPlainly(text + end)) {
-                if (!startsPlainly(text, chunk.text(row, 0), chunk.text(row, 1)) || isName(text, chunk.text(row, 1))) {
+                if (!startsPlainly(chunk, row) || isName(text, chunk.text(row, 1))) {
                     break;
                 }
                 learn(head, next);
@@ -117,8 +123,12 @@ public final class NonDataRowFilter {
 
     /** Caches the first two bytes of a row's first and second cells, if no label can start that way. */
     private void learn(int head, int next) {
-        plainStarts[head] |= (byte) (((head | ' ') & 0xff) == 'n' ? 0 : 1);
-        plainStarts[next] |= (byte) (((nameStarts >>> next) & 1) == 0 ? 2 : 0);
+        plainStarts[head] |= (byte) (startsNoLabel(head) && ((head | ' ') & 0xff) != 'n' ? 1 : 0);
+        plainStarts[next] |= (byte) (startsNoLabel(next) && ((nameStarts >>> next) & 1) == 0 ? 2 : 0);
+    }
+
+    private static boolean startsNoLabel(int twoBytes) {
+        return (twoBytes & 0xff) != ' ' && !STARTS.mayShow(twoBytes);
     }
 
     private static boolean endsPlainly(long end) {
@@ -140,8 +150,7 @@ public final class NonDataRowFilter {
             }
         }
         long second = chunk.text(row, 1);
-        return !isName(chunk.address(), second)
-                && (startsPlainly(chunk.address(), chunk.text(row, 0), second) || isDataOnCloserLook(chunk, row));
+        return !isName(chunk.address(), second) && (startsPlainly(chunk, row) || isDataOnCloserLook(chunk, row));
     }
 
     /** Whether its cells hold as many delimiters as its further lines would have as rows. */
@@ -185,19 +194,24 @@ public final class NonDataRowFilter {
     }
 
     /** The fast test that nearly every row passes: neither of its first two cells can be a label. */
-    private static boolean startsPlainly(long text, long first, long second) {
+    private static boolean startsPlainly(CsvChunk chunk, int row) {
+        long first = chunk.text(row, 0);
         int end = CsvChunk.start(first) + CsvChunk.length(first);
-        if (end < 3 || CsvChunk.length(first) == 0 || CsvChunk.length(second) == 0) {
-            return false;
-        }
-        int head = Memory.getInt(text + CsvChunk.start(first));
-        int next = Memory.getInt(text + CsvChunk.start(second));
-        return ALPHANUMERIC[head & 0xff]
-                && ALPHANUMERIC[next & 0xff]
-                && !STARTS.mayShow(head)
-                && endsPlainly(text + end)
-                && !STARTS.mayShow(next)
-                && (((head | ' ') & 0xff) != 'n' || CsvChunk.length(first) > LONGEST_PLACEHOLDER);
+        return end >= 3
+                && startsWithWord(chunk, first, LONGEST_PLACEHOLDER)
+                && endsPlainly(chunk.address() + end)
+                && startsWithWord(chunk, chunk.text(row, 1), 0);
+    }
+
+    /** Whether the cell starts, after at most one space, with a word that is no label and no placeholder of that length. */
+    private static boolean startsWithWord(CsvChunk chunk, long span, int placeholder) {
+        int to = CsvChunk.start(span) + CsvChunk.length(span);
+        int from = CsvChunk.start(span) + (Memory.getByte(chunk.address() + CsvChunk.start(span)) == ' ' ? 1 : 0);
+        int head = Memory.getInt(chunk.address() + from);
+        return from < to
+                && STARTS_WORD[head & 0xff]
+                && !(STARTS.mayShow(head) && STARTS.show(chunk.bytes, from, to))
+                && (((head | ' ') & 0xff) != 'n' || to - from > placeholder);
     }
 
     /** A label stands in the first cell that says something, or in the next after a date. */

@@ -34,10 +34,12 @@ public final class FirstPagePlanner {
     private static final int ROWS_FOR_BOUND = 100_000;
 
     private final Query query;
+    private final Probe probe;
     private @Nullable Liveness liveness;
 
-    private FirstPagePlanner(Query query) {
+    private FirstPagePlanner(Query query, Probe probe) {
         this.query = query;
+        this.probe = probe;
     }
 
     /**
@@ -45,13 +47,13 @@ public final class FirstPagePlanner {
      *
      * @param values all that will be asked of them
      */
-    static Optional<Rel> of(Table table, long wanted, List<Expr> values) {
+    static Optional<Rel> of(Table table, long wanted, List<Expr> values, Probe probe) {
         if (Rels.bytes(table.rel()) <= Probe.SMALL_BYTES) {
             return Optional.empty();
         }
         List<Column> used =
                 values.stream().flatMap(value -> value.columns().stream()).toList();
-        return Optional.of(new FirstPagePlanner(table.query(used))
+        return Optional.of(new FirstPagePlanner(table.query(used), probe)
                 .start(table.rel(), table.order().needed(), wanted));
     }
 
@@ -68,24 +70,28 @@ public final class FirstPagePlanner {
      * later than some key, then so do the first groups of all rows.
      */
     public static Optional<Expr> bound(Rel.Limit first, List<Column> keys, Rel rows, Probe probe) {
-        Optional<SortKey> leading = first.order().stream()
+        return first.order().stream()
                 .findFirst()
                 .filter(key -> keys.contains(key.column()))
-                .filter(key -> EnumSet.of(Type.Kind.INTEGER, Type.Kind.TEXT, Type.Kind.DATE)
-                        .contains(key.column().type().kind()));
-        return leading.flatMap(key -> Rels.sample(rows, ROWS_FOR_BOUND).flatMap(sample -> {
-            Rel groups = new Rel.Aggregate(first.step(), sample, keys, List.of());
-            List<List<@Nullable Object>> found =
-                    probe.rows(new Query(groups, List.of(key.column()), List.of(key)).first(first.rows()));
-            Object value =
-                    found.size() == first.rows() ? found.get(found.size() - 1).get(0) : null;
-            if (value == null) {
-                return Optional.empty();
-            }
-            Expr last = new Expr.Literal(value, key.column().type());
-            return Optional.of(
-                    key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
-        }));
+                .flatMap(key -> Rels.sample(rows, ROWS_FOR_BOUND)
+                        .flatMap(sample -> upTo(
+                                key, new Rel.Aggregate(first.step(), sample, keys, List.of()), first.rows(), probe)));
+    }
+
+    /** That the key comes no later than in the sample's row at this place. */
+    private static Optional<Expr> upTo(SortKey key, Rel sample, long place, Probe probe) {
+        if (!EnumSet.of(Type.Kind.INTEGER, Type.Kind.TEXT, Type.Kind.DATE)
+                .contains(key.column().type().kind())) {
+            return Optional.empty();
+        }
+        List<List<@Nullable Object>> found =
+                probe.rows(new Query(sample, List.of(key.column()), List.of(key)).first(place));
+        Object value = found.size() == place ? found.get(found.size() - 1).get(0) : null;
+        if (value == null) {
+            return Optional.empty();
+        }
+        Expr last = new Expr.Literal(value, key.column().type());
+        return Optional.of(key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
     }
 
     /** Pushes the row limit down the plan for as long as the order is known. */
@@ -103,7 +109,7 @@ public final class FirstPagePlanner {
                 && !(rel instanceof Rel.Window)
                 && !inherited.isEmpty()
                 && order.stream().skip(inherited.size()).allMatch(key -> added.contains(key.column()));
-        boolean perRow = Rels.isRowByRow(rel)
+        boolean perRow = (Rels.isRowByRow(rel) && !limitsRank(rel))
                 || (rel instanceof Rel.Join join && !join.joinType().keepsRight())
                 || (rel instanceof Rel.Window window
                         && liveness().measures(rel, window.measures()).stream()
@@ -116,7 +122,36 @@ public final class FirstPagePlanner {
         }
         boolean streams = order.isEmpty()
                 || (rel instanceof Rel.Scan scan && order.equals(List.of(SortKey.ascending(scan.position()))));
-        return new Rel.Limit(rel.step(), rel, streams ? List.of() : order, streams ? wanted : SORTED);
+        return streams
+                ? new Rel.Limit(rel.step(), rel, List.of(), wanted)
+                : new Rel.Limit(rel.step(), firstPartitions(rel, order.get(0), wanted), order, SORTED);
+    }
+
+    /** Where the order starts with a key of every window, the windows need only the rows of the first keys. */
+    private Rel firstPartitions(Rel rel, SortKey key, long wanted) {
+        Rel below = rel;
+        boolean windowed = false;
+        while (!added(below).contains(key.column())) {
+            if (below instanceof Rel.Window window && window.keys().contains(key.column())) {
+                windowed = true;
+            } else if (!Rels.isRowByRow(below)
+                    && !(below instanceof Rel.Window window
+                            && liveness().measures(below, window.measures()).isEmpty())) {
+                break;
+            }
+            below = below.inputs().get(0);
+        }
+        Optional<Rel> sample = windowed ? Rels.sample(below, ROWS_FOR_BOUND) : Optional.empty();
+        return sample.flatMap(rows -> upTo(key, rows, wanted, probe))
+                .<Rel>map(early -> new Rel.Filter(rel.step(), rel, early))
+                .orElse(rel);
+    }
+
+    /** The engine finds each key's best rows without a sort, unless something stands between the rank and its limit. */
+    private static boolean limitsRank(Rel rel) {
+        return rel instanceof Rel.Filter filter
+                && filter.input() instanceof Rel.Window window
+                && filter.condition().columns().stream().anyMatch(added(window)::contains);
     }
 
     /** Whether a window measure depends only on earlier rows in this order. */

@@ -223,7 +223,7 @@ public final class PagedTable {
         if (offset >= NEAR_ROWS || (offset != 0 && hasSourceRows())) {
             return fetchFromAll(values, offset, rows);
         }
-        return FirstPagePlanner.of(table, offset + rows, values)
+        return FirstPagePlanner.of(table, offset + rows, values, place.queries)
                 .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
                 .filter(found -> found.size() == rows)
                 .orElseGet(() -> fetchFromAll(values, offset, rows));
