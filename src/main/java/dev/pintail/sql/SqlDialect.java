@@ -37,7 +37,7 @@ public interface SqlDialect {
         return exprs.print(routine.inlined());
     }
 
-    /** The word between a star and the columns that it leaves out. */
+    /** The word between a star and the columns that it leaves out, or empty where there is none. */
     String except();
 
     /** True, in a form that the engine will not fold away if its {@link #failure} is not enough for that. */
