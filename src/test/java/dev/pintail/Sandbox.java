@@ -202,7 +202,7 @@ public final class Sandbox {
         String prefix = folder.toString().replace("'", "''") + "/";
         String script = read("test.sql")
                 .replaceAll(
-                        "(\\) TO '|(?:read_\\w+|glob|parquet_schema)\\(')(?!/)",
+                        "(\\) TO '|\\b(?:read_\\w+|glob|parquet_schema)\\(')(?!/)",
                         "$1" + Matcher.quoteReplacement(prefix))
                 .replaceAll("'/'\\)\\[(?=\\d)", "$0" + prefix.length() + " + ");
         try (Statement statement = stock.createStatement()) {

@@ -7,6 +7,7 @@ import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
 import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,11 @@ public final class FormulaGuard {
      */
     private static final Pattern FORMULA = Pattern.compile(
             "^(?:[\\t\\r\\n][\\t\\r\\n ]*)?(?:=|[+@-](?:\\P{L}*\\p{L}[^(|!]*[(|!]|[^(|!]*[(|!]\\P{L}*\\p{L}))");
+
+    private static final Routine ESCAPED = Routine.of(
+            "no_formula",
+            "Puts ' before text that a spreadsheet would run.",
+            text -> Exprs.when(Op.REGEX_SEARCH.of(text, FORMULA.pattern()), Exprs.concat("'", text), text));
 
     private final Table table;
     private final Optional<Column> reason;
@@ -44,11 +50,11 @@ public final class FormulaGuard {
             Column column = field.column();
             Expr text = texts.get(field);
             if (text != null) {
-                Expr formula = quick ? isFormula(text) : block.let("formula", isFormula(text));
+                Expr formula = isFormula(text);
                 found.add(new Expr.When(
                         formula, Exprs.concat("Column " + Wording.quote(field.name()) + " holds ", Exprs.shown(text))));
-                column = block.define(
-                        field.name(), Exprs.when(suspect, Exprs.when(formula, Exprs.concat("'", text), text), text));
+                Expr escaped = quick ? Exprs.when(formula, Exprs.concat("'", text), text) : ESCAPED.of(text);
+                column = block.define(field.name(), Exprs.when(suspect, escaped, text));
             }
             fields.add(new Field((isFormula(field.name()) ? "'" : "") + field.name(), column));
         }

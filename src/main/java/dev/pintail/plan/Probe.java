@@ -28,6 +28,18 @@ public interface Probe {
     /** Whether the plan is for a script, which cannot plan again when it meets a value that today's data lacks. */
     boolean isForExport();
 
+    /** What a script may be planned to take, beyond today's data. */
+    enum Room {
+        /** New files in a folder or a pattern. */
+        FILES,
+        /** More decimal places. */
+        PLACES
+    }
+
+    default boolean leaves(Room room) {
+        return false;
+    }
+
     /** Runs the query. Cells have the classes of {@link Expr.Literal}, and a list is a {@code List}. */
     List<List<@Nullable Object>> rows(Query query);
 

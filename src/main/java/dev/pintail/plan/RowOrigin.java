@@ -3,6 +3,8 @@ package dev.pintail.plan;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
 import dev.pintail.plan.expr.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,23 @@ public record RowOrigin(Expr file, Expr record, List<SourceFile> files, Map<Stri
         Map<String, Expr> all = new LinkedHashMap<>(meta);
         all.putAll(added);
         return new RowOrigin(file, record, files, all);
+    }
+
+    /** A reason with the row's file and number before it, as far as they are known. None stays None. */
+    public Expr located(Expr reason) {
+        if (record instanceof Expr.Variable || Exprs.isNone(record)) {
+            return Exprs.concat(Exprs.coalesce(Exprs.concat(file, ": "), ""), reason);
+        }
+        Column name = Column.root("file", Type.TEXT);
+        Column index = Column.root("n", Type.INTEGER);
+        Column why = Column.root("reason", Type.TEXT);
+        Expr place = Exprs.coalesce(Exprs.concat(name, ", row ", Op.ROWS_AFTER.of(index, 1), ": "), "");
+        return new Routine(
+                        "at_row",
+                        "Puts the place before a reason.",
+                        List.of(name, index, why),
+                        Exprs.concat(place, why))
+                .of(file, record, reason);
     }
 
     /** The metadata that is the same for all rows. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where a scan's rows come from. */
@@ -97,11 +98,36 @@ public sealed interface Source {
      *
      * @param breaksInCells whether some cell has a line break
      * @param skip the lines above the header
-     * @param header the header's cells as the file has them; empty if it has no header
+     * @param header the header's cells as the file has them; empty if it has none, or if the plan takes it as a row
      * @param above for a script, those of the skipped lines that are not empty
      */
     record Csv(SourceFile file, char quote, boolean breaksInCells, int skip, List<String> header, List<String> above)
             implements Direct {}
+
+    /**
+     * For a script, the files of a folder or a pattern, all of one form. A last column has each row's file, from the prefix on.
+     *
+     * @param files today's
+     * @param prefix the folder as the project gives it, with its last slash
+     * @param takes the condition that a file's name meets
+     */
+    record CsvPattern(Csv form, List<SourceFile> files, String prefix, int depth, UnaryOperator<Expr> takes)
+            implements Direct {
+        @Override
+        public SourceFile file() {
+            return form.file();
+        }
+
+        @Override
+        public String key() {
+            return prefix + files.stream().map(SourceFile::key).toList();
+        }
+
+        @Override
+        public long bytes() {
+            return files.stream().mapToLong(SourceFile::size).sum();
+        }
+    }
 
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */
     record JsonRecords(SourceFile file, Form form) implements Direct {

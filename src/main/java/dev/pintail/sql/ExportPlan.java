@@ -28,6 +28,10 @@ public record ExportPlan(
         Map<String, Expr> paths,
         boolean joinsBothWays) {
 
+    public ExportPlan of(Job changed) {
+        return new ExportPlan(title, changed, sections, headings, parameters, fixed, paths, joinsBothWays);
+    }
+
     /** Settings for a verification run: read from the project's folder, write elsewhere, and keep the run's id and time. */
     public record Trial(Path folder, Function<Output, Path> outputs) {}
 }

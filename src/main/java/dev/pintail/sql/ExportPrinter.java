@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Prints a script that people read and another engine runs: a section for each step, and checks that stop it. */
 public abstract class ExportPrinter extends ScriptPrinter {
     public static final String EXPORT_AGAIN = "Export the project again with this data.";
-    private static final String RULE = "-- " + "-".repeat(97);
 
     public final ExportPlan export;
     public final Optional<ExportPlan.Trial> trial;
@@ -88,7 +87,7 @@ public abstract class ExportPrinter extends ScriptPrinter {
     }
 
     public static String heading(List<String> lines) {
-        return lines.stream().map(Quoting::comment).collect(Collectors.joining("\n", RULE + "\n", "\n" + RULE));
+        return lines.stream().map(Quoting::comment).collect(Collectors.joining("\n"));
     }
 
     public final void add(String id, String comment, String sql) {
@@ -101,7 +100,17 @@ public abstract class ExportPrinter extends ScriptPrinter {
             parts.add(heading(introduced.add(id) ? export.headings().apply(id) : List.of(id + ", continued")));
         }
         step = id;
-        parts.add(sql + ";");
+        parts.set(parts.size() - 1, parts.get(parts.size() - 1) + "\n" + sql + ";");
+    }
+
+    @Override
+    public final boolean isForReading() {
+        return true;
+    }
+
+    /** The SQL that precedes a query to give it a name. */
+    protected String naming(String view) {
+        return "CREATE OR REPLACE TEMP VIEW " + view + " AS";
     }
 
     @Override
@@ -124,7 +133,7 @@ public abstract class ExportPrinter extends ScriptPrinter {
     @Override
     public final PrintedRelation view(String id, String name, PrintedRelation relation) {
         String view = dialect().identifier(relations.fresh(name));
-        add(id, "CREATE OR REPLACE TEMP VIEW " + view + " AS\n" + relation.query(), false, null);
+        add(id, naming(view) + "\n" + relation.query(), false, null);
         return relation.asView(view);
     }
 }

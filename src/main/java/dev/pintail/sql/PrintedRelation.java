@@ -1,10 +1,14 @@
 package dev.pintail.sql;
 
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record PrintedRelation(
         String name, Map<Column, String> columns, @Nullable Column gate, List<Cte> ctes, int depth) {
-    public record Cte(String name, String step, String select) {}
+    /** @param parts of the SELECT, if another may be merged with it */
+    public record Cte(
+            String name,
+            String step,
+            String select,
+            @Nullable Select parts) {
+        public Cte(String name, String step, String select) {
+            this(name, step, select, null);
+        }
+    }
 
     static PrintedRelation table(String name, Map<Column, String> columns) {
         return new PrintedRelation(name, columns, null, List.of(), 0);
@@ -41,6 +54,71 @@ public record PrintedRelation(
         ctes.add(link);
         int depth = inputs.stream().mapToInt(PrintedRelation::depth).sum() + 1;
         return new PrintedRelation(link.name, columns, gate, ctes, depth);
+    }
+
+    private Optional<Cte> own() {
+        return ctes.stream().filter(cte -> cte.name.equals(name)).findFirst();
+    }
+
+    /** A SELECT that reads it, with this one's own taken in, if that is of the same step. */
+    Optional<Select> mergedWith(Select outer, String step, SqlDialect dialect) {
+        return own().filter(cte -> cte.step.equals(step))
+                .map(Cte::parts)
+                .flatMap(inner -> SelectMerger.merged(
+                        inner, outer, Optional.ofNullable(gate).map(exprs(dialect)::print), dialect));
+    }
+
+    /** For a SELECT that has taken this one's in. It stays if another reads it too. */
+    PrintedRelation withoutOwnSelect() {
+        if (ctes.stream().anyMatch(cte -> cte.select.contains(name))) {
+            return this;
+        }
+        return new PrintedRelation(
+                name,
+                columns,
+                gate,
+                ctes.stream().filter(cte -> !cte.name.equals(name)).toList(),
+                depth - 1);
+    }
+
+    /**
+     * A query for the checked rows in their order, which takes in the last SELECT where it can.
+     *
+     * @param items the SQL of each column, by its quoted name
+     */
+    public String query(SqlDialect dialect, Map<String, String> items, List<SortKey> order) {
+        ExprPrinter exprs = exprs(dialect);
+        List<String> keys = order.stream().map(key -> exprs.print(key.column())).toList();
+        Select outer = gate == null
+                ? new Select(Select.Kind.PROJECT, items, name, List.of(), "")
+                : new Select(Select.Kind.FILTER, items, name, List.of(), "\nWHERE " + exprs.print(gate));
+        Predicate<Select> passesKeys = inner -> inner.kind() == Select.Kind.PROJECT
+                && SqlText.isName(inner.from())
+                && keys.stream().allMatch(key -> key.equals(inner.items().get(key)));
+        Optional<Select> merged = own().filter(
+                        cte -> cte.parts != null && (keys.isEmpty() || passesKeys.test(cte.parts)))
+                .flatMap(cte -> mergedWith(outer, cte.step, dialect));
+        Select select = merged.orElse(outer);
+        // Qualified, since a bare name in ORDER BY means an output column of that name.
+        return (merged.isPresent() ? withoutOwnSelect() : this).with()
+                + select.inOrder()
+                + exprs.orderBy(order, select.from() + ".").replaceFirst(" ", "\n");
+    }
+
+    /** A query of one row that makes every check act, for an engine that takes a check within a measure. */
+    public String checking(SqlDialect dialect) {
+        Optional<Select> inner = own().map(Cte::parts);
+        if (inner.filter(select -> select.kind() == Select.Kind.AGGREGATE
+                        && select.clauses().isEmpty())
+                .isPresent()) {
+            return query();
+        }
+        String all = "bool_and(" + exprs(dialect).print(Objects.requireNonNull(gate)) + ")";
+        Select outer = new Select(Select.Kind.AGGREGATE, Map.of("checked", all), name, List.of(), "");
+        Optional<Select> merged =
+                inner.flatMap(select -> SelectMerger.merged(select, outer, Optional.empty(), dialect));
+        return (merged.isPresent() ? withoutOwnSelect() : this).with()
+                + merged.orElse(outer).inOrder();
     }
 
     List<Column> columnsAmong(Set<Column> wanted) {

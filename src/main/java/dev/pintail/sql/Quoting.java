@@ -3,11 +3,24 @@ package dev.pintail.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.diagnostic.Wording;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writes users' text into SQL so that it stays text. */
 public final class Quoting {
+    /** Beyond those of ASCII, which {@link #text} escapes. In a class of its own, so that a run compiles no pattern. */
+    static final class Invisible {
+        static final Pattern CHARACTER = Pattern.compile("[\\p{Z}\\p{Cf}\\p{Co}\\x7f-\\x9f\\u0300-\\u036f&&[^ ]]");
+        static final Pattern IN_PATTERN =
+                Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\.|(" + CHARACTER.pattern() + ")");
+
+        private Invisible() {}
+    }
+
     private Quoting() {}
 
     public static String identifier(String name) {
@@ -33,6 +46,30 @@ public final class Quoting {
             }
         });
         return escaped.toString();
+    }
+
+    /** The same for a reader: a character that cannot be seen is given by its number. */
+    public static String visibleText(String value) {
+        List<String> parts = new ArrayList<>();
+        int done = 0;
+        for (Matcher found = Invisible.CHARACTER.matcher(value); found.find(); done = found.end()) {
+            parts.add(text(value.substring(done, found.start())));
+            parts.add("chr(" + found.group().codePointAt(0) + ")");
+        }
+        if (parts.isEmpty()) {
+            return text(value);
+        }
+        parts.add(text(value.substring(done)));
+        return parts.stream().filter(part -> !part.equals("''")).collect(joining(" || ", "(", ")"));
+    }
+
+    /** A pattern that matches the same, with each character that cannot be seen as an escape. */
+    public static String visiblePattern(String pattern) {
+        return Invisible.IN_PATTERN
+                .matcher(pattern)
+                .replaceAll(found -> found.group(1) == null
+                        ? "$0"
+                        : "\\\\x{" + Integer.toHexString(found.group().codePointAt(0)) + "}");
     }
 
     public static String text(char value) {

@@ -63,7 +63,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             ScriptSection section = sections.get(rel);
             if (section != null) {
                 SelectBuilder labelled = select(rel, relation, live.of(rel));
-                relation = labelled.relabel() ? finish(rel, labelled, "") : relation;
+                relation = labelled.relabel() ? finish(rel, labelled) : relation;
             }
             boolean worthStoring = live.isShared(rel) || relation.depth() >= Rels.LONGEST_CHAIN;
             String name = section == null ? rel.step() + "_rows" : section.name();
@@ -81,8 +81,12 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         return new SelectBuilder(dialect, input, wanted, labels.getOrDefault(rel.step(), Map.of()));
     }
 
-    private PrintedRelation finish(Rel rel, SelectBuilder select, String clauses) {
-        return select.finish(linkName(rel), rel.step(), clauses);
+    private PrintedRelation finish(Rel rel, SelectBuilder select) {
+        return finish(rel, select, Select.Kind.PROJECT, "");
+    }
+
+    private PrintedRelation finish(Rel rel, SelectBuilder select, Select.Kind kind, String clauses) {
+        return select.finish(linkName(rel), rel.step(), kind, clauses, statements.isForReading());
     }
 
     private String linkName(Rel rel) {
@@ -91,7 +95,11 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
 
     @Override
     public PrintedRelation visit(Rel.Single single) {
-        return finish(single, select(single, PrintedRelation.table(dialect.singleRow(), Map.of()), Set.of()), "");
+        return finish(
+                single,
+                select(single, PrintedRelation.table(dialect.singleRow(), Map.of()), Set.of()),
+                Select.Kind.OTHER,
+                "");
     }
 
     @Override
@@ -106,11 +114,11 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         ExprPrinter exprs = input.exprs(dialect);
         SelectBuilder select = select(limit, input, live.of(limit));
         if (!onlySorts) {
-            return finish(limit, select, exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
+            return finish(limit, select, Select.Kind.OTHER, exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
         }
         Column gate = input.gate();
         String where = gate == null ? "" : "\nWHERE " + exprs.print(gate);
-        return finish(limit, select.withoutGate(), where + exprs.orderBy(limit.order()));
+        return finish(limit, select.withoutGate(), Select.Kind.OTHER, where + exprs.orderBy(limit.order()));
     }
 
     @Override
@@ -129,7 +137,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         String gated = gate == null || isGatedBelow(filter.input())
                 ? condition
                 : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END";
-        return finish(filter, select(filter, input, live.of(filter)), "\nWHERE " + gated);
+        return finish(filter, select(filter, input, live.of(filter)), Select.Kind.FILTER, "\nWHERE " + gated);
     }
 
     @Override
@@ -141,17 +149,18 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, window.keys(), exprs)));
         Column gate = input.gate();
         String where = gate != null && isGatedBelow(window) ? "\nWHERE " + exprs.print(gate) : "";
-        return measures.isEmpty() ? input : finish(window, select, where);
+        return measures.isEmpty()
+                ? input
+                : finish(window, select, where.isEmpty() ? Select.Kind.WINDOW : Select.Kind.OTHER, where);
     }
 
     @Override
     public PrintedRelation visit(Rel.Scan scan) {
-        NameAllocator names = new NameAllocator();
-        StatementContext.Rows rows = statements.rows(
-                scan,
-                scan.columns().stream()
-                        .map(column -> dialect.identifier(names.fresh(column.hint())))
-                        .toList());
+        NameAllocator free = new NameAllocator();
+        List<String> names = scan.columns().stream()
+                .map(column -> dialect.identifier(free.fresh(column.hint())))
+                .toList();
+        StatementContext.Rows rows = statements.rows(scan, names);
         SelectBuilder select =
                 new SelectBuilder(dialect, PrintedRelation.table(rows.from(), Map.of()), Set.of(), Map.of());
         for (int i = 0; i < scan.columns().size(); i++) {
@@ -160,16 +169,20 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             }
         }
         if (!live.of(scan).contains(scan.position())) {
-            return finish(scan, select, "");
+            return finish(scan, select);
         } else if (rows.position().isPresent()
                 || !statements.canStore()
                 || dialect.rowIndex().isEmpty()) {
-            return finish(scan, select.add(scan.position(), rows.position().orElse("row_number() OVER () - 1")), "");
+            select.add(scan.position(), rows.position().orElse("row_number() OVER () - 1"));
+            return finish(scan, select, rows.position().isPresent() ? Select.Kind.PROJECT : Select.Kind.OTHER, "");
+        }
+        if (rows.cells().equals(names) && live.of(scan).containsAll(scan.columns())) {
+            select.takingAll();
         }
         // Numbering the rows of a file would read it on one thread; a table has its numbers for free.
-        PrintedRelation stored = stored(scan, scan.step() + "_rows", finish(scan, select, ""));
+        PrintedRelation stored = stored(scan, scan.step() + "_rows", finish(scan, select));
         SelectBuilder numbered = select(scan, stored, live.of(scan)).withoutStar();
-        return finish(scan, numbered.add(scan.position(), dialect.rowIndex().get()), "");
+        return finish(scan, numbered.add(scan.position(), dialect.rowIndex().get()));
     }
 
     /** One SELECT for each layer of definitions. */
@@ -196,7 +209,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             SelectBuilder select = select(compute, relation, kept);
             ExprPrinter exprs = relation.exprs(dialect);
             layers.get(layer).forEach(definition -> select.add(definition.column(), exprs.bare(definition.value())));
-            relation = finish(compute, select, "");
+            relation = finish(compute, select);
         }
         return relation;
     }
@@ -205,9 +218,12 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         ExprPrinter exprs = input.exprs(dialect);
         Column gate = input.gate();
         String earlier = gate == null ? "" : " WHEN NOT " + exprs.print(gate) + " THEN false";
-        String value = "CASE" + earlier + " WHEN " + exprs.print(check.failure()) + " IS NULL THEN " + dialect.passed()
-                + "\n  ELSE " + action + " END";
-        return finish(check, select(check, input, live.of(check)).gate(statements.gateName(check), value), "");
+        String value = statements
+                .passes(check, exprs)
+                .map(test -> gate == null ? test : exprs.print(gate) + " AND " + test)
+                .orElseGet(() -> "CASE" + earlier + " WHEN " + exprs.print(check.failure()) + " IS NULL THEN "
+                        + dialect.passed() + "\n  ELSE " + action + " END");
+        return finish(check, select(check, input, live.of(check)).gate(statements.gateName(check), value));
     }
 
     @Override
@@ -224,7 +240,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         if (live.of(unnest).contains(unnest.index())) {
             select.add(unnest.index(), rows.index());
         }
-        return finish(unnest, select, rows.clause());
+        return finish(unnest, select, Select.Kind.OTHER, rows.clause());
     }
 
     @Override
@@ -268,7 +284,10 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             select.add(Column.root("rows", Type.INTEGER), "count(*)");
         }
         return finish(
-                aggregate, select, aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
+                aggregate,
+                select,
+                Select.Kind.AGGREGATE,
+                aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
     }
 
     @Override
@@ -308,7 +327,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
                 conditions.add(Exprs.coalesce(Op.LESS.of(key.left(), next), true));
             }
         }
-        PrintedRelation right = finish(join, renaming, "");
+        PrintedRelation right = finish(join, renaming);
         Map<Column, String> columns = new LinkedHashMap<>(left.columns());
         columns.putAll(right.columns());
         Set<PrintedRelation.Cte> ctes = new LinkedHashSet<>(left.ctes());
@@ -326,7 +345,9 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         SelectBuilder select = select(join, both, live.of(join));
         String on = both.exprs(dialect).bare(Exprs.and(conditions));
         String clause = "\n" + how + " JOIN " + right.name() + " ON " + on;
-        return finish(join, left.columns().isEmpty() ? select.withoutStar() : select, clause);
+        Select.Kind kind =
+                join.joinType().keepsRight() || left.columns().isEmpty() ? Select.Kind.OTHER : Select.Kind.JOIN;
+        return finish(join, left.columns().isEmpty() ? select.withoutStar() : select, kind, clause);
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */

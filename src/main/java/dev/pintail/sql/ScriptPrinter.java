@@ -61,11 +61,15 @@ public abstract class ScriptPrinter implements StatementContext {
         }
     }
 
+    /** A query that makes every check of the relation act. */
+    protected String checking(PrintedRelation relation) {
+        return relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect());
+    }
+
     private void check(Rel check, RelPrinter printer) {
         PrintedRelation relation = printer.print(check);
         if (relation.gate() != null) {
-            String sql = relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect());
-            add(check.step(), sql, true, null);
+            add(check.step(), checking(relation), true, null);
         }
     }
 

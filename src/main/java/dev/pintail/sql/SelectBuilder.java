@@ -8,13 +8,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One more link of a chain of common table expressions: some of its input's columns, and new ones. */
 final class SelectBuilder {
-    private static final int LONGEST_LINE = 100;
 
     private final SqlDialect dialect;
     private final PrintedRelation input;
@@ -24,6 +23,7 @@ final class SelectBuilder {
     private final List<String> avoided = new ArrayList<>();
     private @Nullable Column gate;
     private boolean star = true;
+    private boolean all;
 
     /** @param labels the names by which the user knows some columns, which no other column then gets */
     SelectBuilder(SqlDialect dialect, PrintedRelation input, Set<Column> wanted, Map<Column, String> labels) {
@@ -41,6 +41,11 @@ final class SelectBuilder {
     SelectBuilder withoutStar() {
         star = false;
         return this;
+    }
+
+    /** For one whose added columns are all that a table function gives, under their own names. */
+    void takingAll() {
+        all = true;
     }
 
     SelectBuilder avoiding(Collection<String> names) {
@@ -77,19 +82,22 @@ final class SelectBuilder {
         return !misnamed.isEmpty() || kept.size() < input.columns().size();
     }
 
-    PrintedRelation finish(String name, String step, String clauses) {
+    /** @param merges whether it may take in the SELECT that it reads, if that is of the same step */
+    PrintedRelation finish(String name, String step, Select.Kind kind, String clauses, boolean merges) {
         Map<Column, String> names = names();
-        List<String> items = new ArrayList<>(carried());
-        added.forEach((column, value) -> {
-            String alias = dialect.identifier(String.valueOf(names.get(column)));
-            items.add(value.equals(alias) ? value : value + " AS " + alias);
-        });
-        String line = items.isEmpty() ? SqlDialect.NO_COLUMNS : String.join(", ", items);
-        String list = line.length() <= LONGEST_LINE ? " " + line : Quoting.indented("\n" + String.join(",\n", items));
-        String sql = "SELECT" + list + "\nFROM " + input.name() + clauses;
-        return PrintedRelation.after(List.of(input), new PrintedRelation.Cte(name, step, sql), names, gate);
+        Map<String, String> items = new LinkedHashMap<>();
+        names.forEach((column, alias) ->
+                items.put(dialect.identifier(alias), added.getOrDefault(column, dialect.identifier(alias))));
+        List<String> available = (all
+                        ? added.values().stream()
+                        : input.columns().values().stream().map(dialect::identifier))
+                .toList();
+        Select own = new Select(kind, items, input.name(), available, clauses);
+        Optional<Select> merged = merges ? input.mergedWith(own, step, dialect) : Optional.empty();
+        Select select = merged.orElse(own);
+        PrintedRelation.Cte link = new PrintedRelation.Cte(name, step, select.sql(dialect, star), select);
+        return PrintedRelation.after(List.of(merged.isPresent() ? input.withoutOwnSelect() : input), link, names, gate);
     }
-
     /** A new column may take the name of one that goes, since an input's column hides an alias. */
     private Map<Column, String> names() {
         if (added.isEmpty()) {
@@ -107,20 +115,5 @@ final class SelectBuilder {
                 .forEach(column -> names.put(
                         column, labelled.containsKey(column) ? labelled.get(column) : free.fresh(column.hint())));
         return names;
-    }
-
-    /** The shorter of naming what stays and naming what goes. */
-    private List<String> carried() {
-        boolean canUseStar = star && (!dialect.except().isEmpty() || kept.size() == input.columns().size());
-        if (canUseStar && !kept.isEmpty() && input.columns().size() < 2 * kept.size()) {
-            String gone = input.columns().entrySet().stream()
-                    .filter(column -> !kept.containsKey(column.getKey()))
-                    .map(column -> dialect.identifier(column.getValue()))
-                    .collect(Collectors.joining(", "));
-            return List.of(gone.isEmpty() ? "*" : "* " + dialect.except() + " (" + gone + ")");
-        }
-        return kept.isEmpty()
-                ? List.of()
-                : List.of(kept.values().stream().map(dialect::identifier).collect(Collectors.joining(", ")));
     }
 }

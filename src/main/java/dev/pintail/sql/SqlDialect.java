@@ -66,6 +66,11 @@ public interface SqlDialect {
     /** The result of a user's SELECT over these inputs. */
     PrintedRelation userSql(Rel.Sql sql, List<PrintedRelation> inputs, NameAllocator relations);
 
+    /** Whether an aggregate or a window function may stand in this code, whose literals and names are masked. */
+    default boolean takesMeasures(String code) {
+        return true;
+    }
+
     /** See {@link Op#SHORTCUT}. */
     default boolean hasShortcuts() {
         return false;

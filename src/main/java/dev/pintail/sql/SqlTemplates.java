@@ -44,6 +44,8 @@ public final class SqlTemplates {
                     case LESS -> "($1 < $2)";
                     case AT_MOST -> "($1 <= $2)";
                     case BETWEEN -> "($1 BETWEEN $2 AND $3)";
+                    case ROWS_AFTER -> "($1 + $2)";
+                    case ROWS_BETWEEN -> "($1 - $2)";
                     case COALESCE -> "coalesce($*, )";
                     case LEAST -> "least($*, )";
                     case GREATEST -> "greatest($*, )";

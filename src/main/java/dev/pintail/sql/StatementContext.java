@@ -25,6 +25,16 @@ public interface StatementContext {
         return Optional.empty();
     }
 
+    /** A whole test of a row, which is true unless it stops the statement, where that is shorter than a CASE. */
+    default Optional<String> passes(Rel.Check check, ExprPrinter exprs) {
+        return Optional.empty();
+    }
+
+    /** Whether people read the SQL, so that a step's SELECTs are merged. */
+    default boolean isForReading() {
+        return false;
+    }
+
     /** Whether relations can be stored in tables, by statements that come before the one being printed. */
     default boolean canStore() {
         return false;

@@ -6,6 +6,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
@@ -77,6 +78,11 @@ public final class FailureHandling {
      * @param groupKeys the groups' columns for them
      */
     Table checkGroups(Table groups, Column failure, Table members, List<Column> keys, List<Column> groupKeys) {
+        if (hidesFailedRows()) {
+            // A group's reason names its keys, and needs no place.
+            return check(groups.withOrigin(RowOrigin.UNKNOWN), failure, Otherwise.NONE_IN_CELL)
+                    .withOrigin(groups.origin());
+        }
         return handle(groups, failure, Otherwise.NONE_IN_CELL, failed -> {
             Block ours = new Block();
             Block theirs = new Block();
@@ -97,8 +103,8 @@ public final class FailureHandling {
 
     private Table handle(Table table, Column failure, Otherwise otherwise, UnaryOperator<Table> asRejects) {
         String mode = step.get(StepType.ERRORS);
-        if (!inPlan || (!rejectsWired && mode.equals("strict"))) {
-            return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
+        if (!inPlan || isStrict()) {
+            return add(halting(table, failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
         }
         step.find(StepType.MAX_FAILED).ifPresent(limit -> limit.enforce(table, failure, this));
         String fate = rejectsWired ? REJECTED : otherwise.fate;
@@ -113,6 +119,28 @@ public final class FailureHandling {
         return rejectsWired || otherwise == Otherwise.DROPPED ? counted.filter(Exprs.isNull(failure)) : counted;
     }
 
+    /** Whether a row that fails stops the run. */
+    public boolean isStrict() {
+        return !rejectsWired && step.get(StepType.ERRORS).equals("strict");
+    }
+
+    /** Whether nothing ever sees the cells of a row that fails, as in a script that it stops. */
+    boolean hidesFailedRows() {
+        return inPlan && step.probe().isForExport() && isStrict();
+    }
+
+    /** A run looks for a failing row's place afterwards. A script must have it in the reason. */
+    Table halting(Table table, Column reason, Rel.Check.Action action) {
+        if (!step.probe().isForExport()
+                || Exprs.isNone(table.origin().file())
+                || (!inPlan && action == Rel.Check.Action.STOP)) {
+            return table.check(reason, action);
+        }
+        Block block = new Block();
+        Column located = block.define(reason.hint(), table.origin().located(reason));
+        return table.compute(block).check(located, action);
+    }
+
     /** Whether the check counts rows that have failed, and not something else. */
     public static boolean countsFailures(RowCheck check) {
         return check.fate().equals(REJECTED)
@@ -121,7 +149,7 @@ public final class FailureHandling {
 
     /** Stops the run at a row whose {@code reason} is not None, whatever the step's mode. */
     public Table stop(Table table, Column reason) {
-        return add(table.check(reason, Rel.Check.Action.STOP), "failed", Severity.FAILED, false);
+        return add(halting(table, reason, Rel.Check.Action.STOP), "failed", Severity.FAILED, false);
     }
 
     /** The same at a row for which the condition is true. */

@@ -160,6 +160,12 @@ public final class RowBuilder {
 
     /** Finishes a cell, as a hidden column: the value, or None if the row has failed since the last cell. */
     public Column cell(String hint, Expr value) {
+        if (step.failures().hidesFailedRows()) {
+            Expr reason = block.takeFailure();
+            failures.add(usedByCell.isEmpty() || Exprs.isNone(reason) ? reason : withCells(reason, usedByCell));
+            usedByCell.clear();
+            return block.define(hint, value);
+        }
         Expr failure = block.let("error", block.takeFailure());
         failures.add(
                 usedByCell.isEmpty() ? failure : Exprs.when(Exprs.notNull(failure), withCells(failure, usedByCell)));
@@ -217,7 +223,7 @@ public final class RowBuilder {
         Optional<Column> failure = reason("failure", Exprs.coalesce(failures.toArray()));
         Table result = table.compute(block).withSchema(schema);
         if (violation.isPresent()) {
-            result = result.check(violation.get(), Rel.Check.Action.REPLAN);
+            result = step.failures().halting(result, violation.get(), Rel.Check.Action.REPLAN);
         }
         if (stop.isPresent()) {
             result = step.failures().stop(result, stop.get());

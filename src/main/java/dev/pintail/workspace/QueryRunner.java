@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -47,6 +48,7 @@ public class QueryRunner implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Sampling sampling;
     private volatile boolean guessed;
+    private Set<Room> room = Set.of();
     private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
@@ -115,6 +117,16 @@ public class QueryRunner implements Probe {
     @Override
     public boolean isForExport() {
         return sampling == Sampling.EXPORT;
+    }
+
+    /** For the plans that are made from now on. */
+    public void leave(Set<Room> wanted) {
+        room = wanted;
+    }
+
+    @Override
+    public boolean leaves(Room wanted) {
+        return room.contains(wanted);
     }
 
     public String sql(Query query) {

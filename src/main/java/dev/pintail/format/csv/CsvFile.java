@@ -2,6 +2,7 @@ package dev.pintail.format.csv;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
@@ -14,16 +15,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file of delimited text, and the table in it.
  *
- * @param regular whether a strict reader gives just the table's rows, as far as the file has been looked at
+ * @param regular whether a strict reader cuts it into the same records, as far as the file has been looked at
  * @param model the start that a pass takes for this file's: an earlier file's, or its own once that is known
  * @param start this one's, if later files can take it
  */
@@ -118,7 +122,7 @@ public record CsvFile(
             }
         }
         TableLayout table = detector.pause(dialect.describe());
-        boolean regular = input.isStrict() && table.uniform();
+        boolean regular = input.isStrict();
         return new CsvFile(content, settings, dialect, table, regular, detector.start(), detector.start());
     }
 
@@ -178,7 +182,44 @@ public record CsvFile(
 
     /** Whether DuckDB can read it as it is, for an exported script. */
     public boolean clean() {
+        return isPlainText() && table.uniform();
+    }
+
+    private boolean isPlainText() {
         return regular && dialect.encoding().isUtf8() && content.hasPath();
+    }
+
+    /** The total before or after all rows, if the file would be clean without it. It reads the file. */
+    public Optional<RawRecord> loneTotal() {
+        Map<Receipt.Role, Long> lines = new HashMap<>(table.receipt().lines());
+        lines.values().removeIf(count -> count == 0);
+        lines.keySet()
+                .removeAll(Set.of(Receipt.Role.TITLE, Receipt.Role.HEADER, Receipt.Role.DATA, Receipt.Role.BLANK));
+        if (!isPlainText()
+                || table.headerRows() > 1
+                || dialect.hasOneColumn()
+                || !lines.equals(Map.of(Receipt.Role.TOTAL, 1L))) {
+            return Optional.empty();
+        }
+        RawRecord total = null;
+        long rowsAbove = 0;
+        try (RawRecord.Cursor records =
+                input().records(CsvScan.Settings.current().chunkBytes())) {
+            for (RawRecord next = records.next(); next != null; next = records.next()) {
+                if (next.line() <= table.headerEnd()
+                        ? next.lines() == 1
+                        : next.size() == 1 && next.text(0).isEmpty()) {
+                    continue;
+                } else if (next.size() != table.names().size() || next.isBlank() || next.line() <= table.headerEnd()) {
+                    return Optional.empty();
+                } else if (!table.isRow(next.line())) {
+                    total = next;
+                } else if (total == null) {
+                    rowsAbove++;
+                }
+            }
+        }
+        return rowsAbove == 0 || rowsAbove == table.receipt().rows() ? Optional.ofNullable(total) : Optional.empty();
     }
 
     /** @throws DiagnosticException if the file has become unreadable */

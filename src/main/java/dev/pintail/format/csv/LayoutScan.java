@@ -51,7 +51,7 @@ class LayoutScan implements CsvScan.FilePass {
         classify(chunk);
         if (chunk.endsFile) {
             TableLayout table = detector.end(chunk.unterminated, dialect.describe());
-            boolean regular = input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd());
+            boolean regular = input.isStrict() && detector.topBreaksLinesWith(input.lineEnd());
             file = new CsvFile(content, settings, dialect, table, regular, model, detector.start());
         }
     }

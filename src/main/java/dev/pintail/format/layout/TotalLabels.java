@@ -7,8 +7,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The words by which total rows and footers are known. */
@@ -59,8 +61,16 @@ public final class TotalLabels {
     private static final long[] STEM_LETTERS =
             STEMS.stream().mapToLong(TotalLabels::letters).toArray();
 
+    private static final String ENGLISH = "(?:(?:grand|overall|report|sub)[ -]?)?totals?";
+
     /** A cell that is a total's label and nothing else, for engines whose patterns have less syntax than Java's. */
-    public static final String TOTAL = "(?is) *(?:" + WORD + ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)";
+    public static String pattern() {
+        Predicate<String> isEnglish = Pattern.compile(ENGLISH).asMatchPredicate();
+        return WORDS.stream()
+                .filter(isEnglish.negate())
+                .collect(Collectors.joining(
+                        "|", "(?is) *(?:" + ENGLISH + "|", ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)"));
+    }
 
     public enum Total {
         NONE,

@@ -22,10 +22,9 @@ public final class Unicode {
     /** White space, as the inside of a character class. */
     public static final String SPACE_CLASS = "\\t-\\r\\x1c-\\x1f\\x85\\p{Z}";
 
-    private static final String CASED =
-            "\\p{Lu}\\p{Ll}\\p{Lt}ªº\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}\\x{1f130}-\\x{1f149}\\x{1f150}-\\x{1f169}\\x{1f170}-\\x{1f189}";
+    private static final String CASED = "\\p{Lu}\\p{Ll}\\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉";
     private static final String CASE_IGNORED =
-            "\\p{Mn}\\p{Me}\\p{Cf}\\p{Lm}\\p{Sk}'.:\\xb7\\x{387}\\x{55f}\\x{5f4}‘’\\x{2024}\\x{2027}\\x{fe13}\\x{fe52}\\x{fe55}\\x{ff07}\\x{ff0e}\\x{ff1a}";
+            "\\p{Mn}\\p{Me}\\p{Cf}\\p{Lm}\\p{Sk}'.:·\\x{387}\\x{55f}\\x{5f4}‘’․‧︓﹒﹕＇．：";
     private static final String FINAL_SIGMA =
             "([" + CASED + "][" + CASE_IGNORED + "]*)Σ([" + CASE_IGNORED + "]*(?:[^" + CASED + CASE_IGNORED + "]|$))";
 
@@ -37,12 +36,9 @@ public final class Unicode {
             "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ"
                     + CASED_NON_LETTERS + "]";
 
-    private static final Routine LOWER = Routine.of(
-            "python_lower", "Python's str.lower, which has rules of its own for İ and a final Σ.", Unicode::lowered);
-    private static final Routine STRIP = Routine.of(
-            "python_strip",
-            "Python's str.strip. Trimming is slow, so it is left for the text that may need it.",
-            Unicode::stripped);
+    private static final Routine LOWER =
+            Routine.of("python_lower", "Python's str.lower, with its rules for İ and a final Σ.", Unicode::lowered);
+    private static final Routine STRIP = Routine.of("python_strip", "Python's str.strip.", Unicode::stripped);
 
     private Unicode() {}
 
@@ -53,8 +49,7 @@ public final class Unicode {
 
     private static Expr lowered(Expr text) {
         Expr special = Op.REGEX_REPLACE_ALL.of(Op.REPLACE.of(text, "İ", "i\u0307"), FINAL_SIGMA, "\\1ς\\2");
-        Expr beyondAscii = Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), Op.LENGTH.of(text));
-        Expr needed = Exprs.when(beyondAscii, Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")));
+        Expr needed = Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ"));
         return Op.SHORTCUT.of(Op.ASCII_LOWER.of(text), Op.LOWER.of(Exprs.when(needed, special, text)));
     }
 
@@ -105,14 +100,10 @@ public final class Unicode {
     }
 
     private static Expr stripped(Expr text) {
-        Expr bare = Exprs.and(
-                Op.AT_MOST.of("!", text),
-                Op.LESS.of(text, "~"),
-                Op.BETWEEN.of(Op.LAST_CODE_POINT.of(text), (int) '!', (int) '~'));
         Expr padded = Op.REGEX_SEARCH.of(text, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
+        Expr bare = Op.REGEX_REPLACE_ALL.of(text, "^[" + SPACE_CLASS + "]+|[" + SPACE_CLASS + "]+$", "");
         return Op.SHORTCUT.of(
-                Op.ASCII_STRIP.of(text),
-                Exprs.when(bare, text, Exprs.when(padded, Op.TRIM.of(text, WHITE_SPACE), Op.TRIM_SPACES.of(text))));
+                Exprs.coalesce(Op.ASCII_STRIP.of(text), Exprs.when(Exprs.not(padded), Op.TRIM_SPACES.of(text))), bare);
     }
 
     /** The text with the digits of all scripts as 0 to 9. */

@@ -189,6 +189,14 @@ public final class Block {
         return body;
     }
 
+    /** The value with each named one written out, as the body of a routine must be. */
+    public Expr inlined(Expr value) {
+        Map<Column, Expr> values = new HashMap<>();
+        bindings.forEach(binding -> values.put(
+                binding.definition.column(), binding.definition.value().substitute(values)));
+        return value.substitute(values);
+    }
+
     /** The results, after the values that they use more than once. Each may use those before it. */
     public List<Definition> definitions() {
         Map<Column, Integer> uses = new HashMap<>();
@@ -237,7 +245,7 @@ public final class Block {
                         child,
                         expr instanceof Expr.Lambda
                                         || (expr instanceof Expr.Use use
-                                                && use.definition().repeatsItsArgument())
+                                                && use.definition().repeatsAnArgument())
                                 ? 2
                                 : weight,
                         uses));

@@ -3,6 +3,7 @@ package dev.pintail.plan.expr;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,8 @@ public sealed interface Expr
             RUN_TIME,
             FILE_TIME,
             TITLES,
+            /** Stands for a fact of each of a pattern's files, which a script cannot find for new ones. */
+            EACH_FILE,
             /** Stands for each row's index in its file, where the engine has none. */
             ROW_INDEX
         }
@@ -102,9 +105,11 @@ public sealed interface Expr
     }
 
     /** A call of a routine. */
-    record Use(Routine definition, Expr argument) implements Expr {
+    record Use(Routine definition, List<Expr> children) implements Expr {
         public Expr inlined() {
-            return definition.body().substitute(Map.of(definition.parameter(), argument));
+            Map<Column, Expr> arguments = new HashMap<>();
+            definition.parameters().forEach(parameter -> arguments.put(parameter, children.get(arguments.size())));
+            return definition.body().substitute(arguments);
         }
 
         @Override
@@ -113,13 +118,8 @@ public sealed interface Expr
         }
 
         @Override
-        public List<Expr> children() {
-            return List.of(argument);
-        }
-
-        @Override
         public Expr map(UnaryOperator<Expr> change) {
-            return new Use(definition, change.apply(argument));
+            return new Use(definition, children.stream().map(change).toList());
         }
     }
 

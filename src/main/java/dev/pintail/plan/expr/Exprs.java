@@ -190,7 +190,13 @@ public final class Exprs {
             }
         }
         rest = cast(rest, type);
-        if (open.isEmpty() || (isNone(rest) && open.stream().allMatch(when -> isNone(when.value())))) {
+        if (isNone(rest)
+                && !open.isEmpty()
+                && open.stream()
+                        .allMatch(when -> when.value() instanceof Expr.Use
+                                && when.condition().equals(notNull(when.value())))) {
+            return coalesce(open.stream().map(Expr.When::value).toArray());
+        } else if (open.isEmpty() || (isNone(rest) && open.stream().allMatch(when -> isNone(when.value())))) {
             return rest;
         } else if (rest instanceof Expr.Case chained) {
             open.addAll(chained.whens());

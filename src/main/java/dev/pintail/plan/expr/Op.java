@@ -199,6 +199,10 @@ public enum Op {
     /** Takes ASCII's white space off both ends; None unless what is left starts and ends in ASCII. */
     ASCII_STRIP(Type.TEXT),
 
+    /** This and the next are for row numbers, which cannot overflow, and so need no guard. */
+    ROWS_AFTER(Type.INTEGER),
+    ROWS_BETWEEN(Type.INTEGER),
+
     /** The handle of a {@link LookupIndex} and a key: the place of its row, or that it is absent. */
     FIND_IN_INDEX(Type.INTEGER),
     /** The same operands: a fresh place, or absent if the key has a row already. */

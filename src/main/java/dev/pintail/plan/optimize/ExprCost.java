@@ -12,7 +12,8 @@ final class ExprCost {
 
     static int of(Expr expr) {
         if (expr instanceof Expr.Use use) {
-            return of(use.argument()) + of(use.definition().body());
+            return use.children().stream().mapToInt(ExprCost::of).sum()
+                    + of(use.definition().body());
         } else if (expr instanceof Expr.Call call && call.op() == Op.SHORTCUT) {
             return SHORTCUT;
         } else if (expr instanceof Expr.Case choice) {

@@ -78,9 +78,13 @@ public class DuckDbDialect implements SqlDialect {
         for (Expr operand : call.children()) {
             long number = Exprs.constant(operand, Long.class).orElse(Long.MIN_VALUE);
             boolean bare = number != Long.MIN_VALUE && !TYPED_BY_OPERANDS.contains(call.op());
-            operands.add(bare ? String.valueOf(number) : exprs.print(operand));
+            operands.add(bare ? String.valueOf(number) : operand(call, operand, exprs));
         }
         return SqlTemplates.fill(DuckDbOps.template(call), operands);
+    }
+
+    String operand(Expr.Call call, Expr operand, ExprPrinter exprs) {
+        return exprs.print(operand);
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPlan;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
@@ -48,24 +50,32 @@ public final class DuckDbExport extends ExportPrinter {
         });
         List<String> parts = new ArrayList<>(List.of(Stream.of(
                         export.title() + ", exported by Pintail for DuckDB 1.5 or later.",
-                        "Run it in the project's folder, for instance with: duckdb -bail -f THIS_FILE",
-                        "",
-                        "Each step is a view, with the columns that later steps need. Rows are put in order where a step",
-                        "or an output needs it. A column named checked stops the script at the first row that fails.")
+                        "Run it in the project's folder: duckdb -bail -f THIS_FILE. A failed check stops it before it writes.")
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.addAll(dialect.parameters(fixed));
-        parts.add(heading(List.of("Settings")));
-        parts.add("SET preserve_insertion_order = true;\nSET TimeZone = 'UTC';\nSET Calendar = 'gregorian';\n"
-                + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
-                + "\n" + Quoting.comment("A list of values must not become a join, which would lose the row order.")
-                + "\n" + DuckDbSql.JOINS_AS_WRITTEN + ";\n"
-                + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.")
-                + "\nBEGIN;");
+        parts.add(Quoting.comment("The disabled optimizers would misjudge a join's sides, or lose the row order.")
+                + "\nSET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET preserve_insertion_order = true;\n"
+                + DuckDbSql.JOINS_AS_WRITTEN + ";\nBEGIN;");
         parts.addAll(dialect.declarations(fixed));
         parts.addAll(steps);
         parts.add("ROLLBACK;\n");
-        return String.join("\n\n", parts);
+        return ReadableDuckDbDialect.laidOut(String.join("\n\n", parts));
+    }
+
+    @Override
+    protected String naming(String view) {
+        return "CREATE TEMP VIEW " + view + " AS";
+    }
+
+    @Override
+    public Optional<String> passes(Rel.Check check, ExprPrinter exprs) {
+        return Optional.of(dialect.passes(check, exprs));
+    }
+
+    @Override
+    protected String checking(PrintedRelation relation) {
+        return relation.checking(dialect);
     }
 
     @Override
@@ -112,20 +122,36 @@ public final class DuckDbExport extends ExportPrinter {
             String prefix = folderOf(listing.prefix()) + listing.prefix();
             return new Rows(DuckDbFiles.listing(prefix, listing.depth(), names.get(0)), names, Optional.empty());
         }
+        if (scan.source() instanceof Source.CsvPattern pattern) {
+            return new Rows(read(scan.step(), pattern, names), names, Optional.empty());
+        }
         Source.Direct source = (Source.Direct) scan.source();
         String path = path(source);
         inputs.add(path);
         if (guarded.add(source.key())) {
             guardPath(scan.step(), source.file().shown(), path, List.of());
-            if (source instanceof Source.Csv csv && !csv.header().isEmpty()) {
-                String guard = DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv));
-                add(scan.step(), "Columns are read by position, so the header must not have changed.", guard);
-            } else if (source instanceof Source.Parquet parquet) {
+
+            if (source instanceof Source.Parquet parquet) {
                 String guard = DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet));
                 add(scan.step(), "A cast to today's types could round.", guard);
             }
         }
         return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
+    }
+
+    private String read(String step, Source.CsvPattern pattern, List<String> names) {
+        String root = folderOf(pattern.prefix()) + pattern.prefix();
+        String variable = relations.fresh(step + "_files");
+        Column name = Column.root("name", Type.TEXT);
+        String takes = new ExprPrinter(dialect, Map.of(name, "name"))
+                .bare(pattern.takes().apply(name));
+        add(
+                step,
+                "SET VARIABLE " + dialect.identifier(variable) + " = "
+                        + DuckDbFiles.files(root, pattern.depth(), takes),
+                false,
+                null);
+        return DuckDbFiles.read(pattern, names, "getvariable(" + Quoting.text(variable) + ")", root);
     }
 
     @Override

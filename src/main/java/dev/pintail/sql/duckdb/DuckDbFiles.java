@@ -12,10 +12,13 @@ import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.SqlDialect;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +38,14 @@ public final class DuckDbFiles {
     private DuckDbFiles() {}
 
     static String read(Source.Direct source, List<String> columns) {
+        if (source instanceof Source.CsvPattern pattern) {
+            String paths = pattern.files().stream()
+                    .map(file -> exactly(file.path().toString()))
+                    .collect(Collectors.joining(", ", "[", "]"));
+            String first = pattern.file().path().toString();
+            int below = pattern.file().shown().length() - pattern.prefix().length();
+            return read(pattern, columns, paths, first.substring(0, first.length() - below));
+        }
         return read(source, columns, exactly(source.stored().toString()));
     }
 
@@ -48,7 +59,7 @@ public final class DuckDbFiles {
     /** @param path as SQL */
     static String read(Source.Direct source, List<String> columns, String path) {
         if (source instanceof Source.Csv csv) {
-            return csv(csv, columns, !csv.header().isEmpty(), path);
+            return csv(csv, columns, path);
         } else if (source instanceof Source.Parquet parquet) {
             return IntStream.range(0, columns.size())
                     .mapToObj(i -> typed(parquet.columns().get(i), i) + " AS " + columns.get(i))
@@ -73,6 +84,35 @@ public final class DuckDbFiles {
                 + (format.equals("newline_delimited") ? LONGEST_JSON_LINE : LONGEST_JSON_RECORD)
                 + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
+    }
+
+    /** @param root what each of the paths starts with, before the name that is the last column */
+    static String read(Source.CsvPattern pattern, List<String> columns, String paths, String root) {
+        String name = columns.get(columns.size() - 1);
+        String withName = paths + ", filename = " + Quoting.text(name.replace("\"", ""));
+        return "(SELECT * REPLACE (" + below(root, name) + " AS " + name + ")"
+                + Quoting.indented("\nFROM " + csv(pattern.form(), columns.subList(0, columns.size() - 1), withName))
+                + ")";
+    }
+
+    /** A file's path from a folder on. */
+    private static String below(String folder, String path) {
+        String start = folder.isEmpty()
+                ? "CASE WHEN " + path + " LIKE './%' THEN 3 ELSE 1 END"
+                : String.valueOf(folder.codePointCount(0, folder.length()) + 1);
+        return "replace(" + path + ", '\\', '/')[" + start + ":]";
+    }
+
+    private static String everything(String folder, int depth) {
+        return Quoting.text(escaped(folder) + (depth == 1 ? "*" : "**"));
+    }
+
+    /** The list of the files below a folder that are not empty, and whose name from there on meets a condition. */
+    static String files(String folder, int depth, String condition) {
+        return "(\n  SELECT list(regexp_replace(filename, '[*?[]', '[\\0]', 'g') ORDER BY \"name\")\n  FROM (SELECT filename, size, "
+                + below(folder, "filename") + " AS \"name\" FROM read_blob(" + everything(folder, depth)
+                + "))\n  WHERE size > 0 AND "
+                + Quoting.indented(condition) + ")";
     }
 
     private static String parquet(String path) {
@@ -105,21 +145,24 @@ public final class DuckDbFiles {
                 + ")";
     }
 
-    private static String csv(Source.Csv csv, List<String> columns, boolean header, String path) {
+    private static String csv(Source.Csv csv, List<String> columns, String path) {
         String quote = Quoting.text(csv.quote());
         // No unquoted cell can be a line break, so none is read as NULL. That would skip a lone column's empty cells.
         String noNulls = columns.size() == 1
                 ? "force_not_null = [" + columns.get(0) + "]"
                 : "nullstr = e'\\n', allow_quoted_nulls = false";
         return "read_csv(" + path
-                + ", auto_detect = false, hive_partitioning = false, strict_mode = true,"
-                + "\n  delim = " + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote
+                + ", auto_detect = false, strict_mode = true, "
+                // DuckDB would make a column of a folder such as day=1.
+                + (path.matches("'[^=']*'") ? "" : "hive_partitioning = false, ") + "delim = "
+                + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote
                 // Its parallel scan can start within such a cell.
                 + (csv.breaksInCells() ? ", parallel = false" : "")
-                + ", skip = " + csv.skip() + ", header = " + header + ", " + noNulls + ","
+                + (csv.skip() == 0 ? "" : ", skip = " + csv.skip()) + ", header = "
+                + !csv.header().isEmpty() + ", " + noNulls
                 + columns.stream()
                         .map(name -> name + ": 'VARCHAR'")
-                        .collect(Collectors.joining(", ", "\n  columns = {", "})"));
+                        .collect(Collectors.joining(", ", ", columns = {", "})"));
     }
 
     static boolean isPattern(String path) {
@@ -137,25 +180,12 @@ public final class DuckDbFiles {
 
     /** The paths of the files below a folder, from that folder on. */
     static String listing(String prefix, int depth, String column) {
-        String pattern = escaped(prefix) + (depth == 1 ? "*" : "**");
-        return "(SELECT replace(file, '\\', '/')["
-                + (prefix.isEmpty()
-                        ? "CASE WHEN file LIKE './%' THEN 3 ELSE 1 END"
-                        : prefix.codePointCount(0, prefix.length()) + 1)
-                + ":] AS " + column + " FROM glob(" + Quoting.text(pattern) + "))";
+        return "(SELECT " + below(prefix, "file") + " AS " + column + " FROM glob(" + everything(prefix, depth) + "))";
     }
 
     private static String guard(String message, String found, List<String> expected) {
         return "SELECT error(" + Quoting.text(message) + ")\nFROM (" + found + ")\nWHERE found IS DISTINCT FROM "
                 + expected.stream().map(Quoting::text).collect(Collectors.joining(", ", "[", "]"));
-    }
-
-    /** Fails unless the file still has the header that the columns were named after. */
-    static String headerGuard(Source.Csv csv, String path, String message) {
-        List<String> columns = DuckDbSql.loadedColumns(csv.header().size());
-        String first = "(FROM " + csv(csv, columns, false, path) + " LIMIT 1)";
-        return guard(
-                message, "SELECT first([" + String.join(", ", columns) + "]) AS found FROM " + first, csv.header());
     }
 
     static String titlesGuard(Source.Csv csv, String path, String message) {
@@ -192,23 +222,32 @@ public final class DuckDbFiles {
                 + order.replaceFirst(" ", "\n");
     }
 
-    /** @param staged whether DuckDB itself writes under another name first */
-    static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean staged) {
-        Copy copy = copy(output, relation.exprs(dialect));
+    /** @param inScript whether it is for a script, where DuckDB itself writes under another name first */
+    static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean inScript) {
+        Copy copy = copy(output, relation.exprs(dialect), inScript ? Quoting::visibleText : Quoting::text);
         String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
         String compression = output.format() instanceof Output.Parquet ? "snappy" : forText;
-        return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path
-                + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged
+        String query = inScript
+                ? relation.query(dialect, copy.columns, output.table().order().needed())
+                : ordered(
+                        output,
+                        relation,
+                        dialect,
+                        copy.columns.entrySet().stream()
+                                .map(column -> column.getValue() + " AS " + column.getKey())
+                                .collect(Collectors.joining(",\n")));
+        return "COPY (" + Quoting.indented("\n" + query) + "\n) TO " + path
+                + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + inScript
                 + ")";
     }
 
-    /** What stands in a COPY statement between SELECT and FROM, and its options. */
-    private record Copy(String columns, String options) {}
+    /** A COPY statement's columns by their quoted names, and its options. */
+    private record Copy(Map<String, String> columns, String options) {}
 
-    private static Copy copy(Output output, ExprPrinter exprs) {
+    private static Copy copy(Output output, ExprPrinter exprs, UnaryOperator<String> quoting) {
         List<Field> fields = output.table().schema().fields();
         if (output.format() instanceof Output.Csv csv) {
-            return copyCsv(csv, fields, exprs);
+            return copyCsv(csv, fields, exprs, quoting);
         } else if (output.format() instanceof Output.Parquet) {
             return new Copy(named(fields, Field::column, exprs), "FORMAT parquet");
         }
@@ -219,7 +258,7 @@ public final class DuckDbFiles {
 
         String brackets = array ? ", PREFIX e'[\\n', SUFFIX e'\\n]\\n', NEW_LINE e',\\n'" : "";
         return new Copy(
-                exprs.bare(object(fields)),
+                Map.of("record", exprs.bare(object(fields))),
                 "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'" + brackets);
     }
 
@@ -232,15 +271,17 @@ public final class DuckDbFiles {
                 .toList());
     }
 
-    private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
+    private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs, UnaryOperator<String> quoting) {
         Function<Field, Expr> cell = field -> csvCell(field, fields.size() == 1);
         String options = "FORMAT csv, DELIMITER " + Quoting.text(csv.delimiter());
         if (hasPlainNames(fields) && !csv.marked()) {
             return new Copy(named(fields, cell, exprs), options + ", HEADER true");
         }
+        Map<String, String> unnamed = new LinkedHashMap<>();
+        fields.forEach(field -> unnamed.put("cell_" + unnamed.size(), exprs.bare(cell.apply(field))));
         return new Copy(
-                exprs.list(fields.stream().map(cell).toList()),
-                options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n") + ", SUFFIX e'\\n'");
+                unnamed,
+                options + ", HEADER false, PREFIX " + quoting.apply(header(csv, fields) + "\n") + ", SUFFIX e'\\n'");
     }
 
     /** An empty cell is written as nothing, but for a lone column, where that would be a blank line. */
@@ -266,12 +307,11 @@ public final class DuckDbFiles {
                 .collect(Collectors.joining(String.valueOf(csv.delimiter()), csv.marked() ? "\ufeff" : "", ""));
     }
 
-    private static String named(List<Field> fields, Function<Field, Expr> value, ExprPrinter exprs) {
-        return fields.stream()
-                .map(field -> exprs.bare(value.apply(field)) + " AS " + Quoting.identifier(field.name()))
-                .collect(Collectors.joining(",\n"));
+    private static Map<String, String> named(List<Field> fields, Function<Field, Expr> value, ExprPrinter exprs) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        fields.forEach(field -> columns.put(Quoting.identifier(field.name()), exprs.bare(value.apply(field))));
+        return columns;
     }
-
     /** Whether DuckDB can have these as names: it renames one of two that differ only by case. */
     private static boolean hasPlainNames(List<Field> fields) {
         Set<String> seen = new HashSet<>();

@@ -139,6 +139,8 @@ public final class DuckDbOps {
                     LESS,
                     AT_MOST,
                     BETWEEN,
+                    ROWS_AFTER,
+                    ROWS_BETWEEN,
                     COALESCE,
                     LEAST,
                     GREATEST,

@@ -1,11 +1,10 @@
 package dev.pintail.sql.duckdb;
 
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.Routine;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
@@ -17,12 +16,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
-/** DuckDB's SQL for a script, in which parameters and the facts of a run are variables, and routines are macros. */
-final class DuckDbScriptDialect extends DuckDbDialect {
+/** DuckDB's SQL for a script, in which parameters and the facts of a run are variables. */
+final class DuckDbScriptDialect extends ReadableDuckDbDialect {
+    private static final long FIRST_UNCOMMITTED_ROW = 36_028_797_018_960_000L;
+
     private final Map<String, Expr> parameters;
     private final boolean sameRun;
     private final Function<Source.Direct, String> paths;
@@ -30,10 +32,10 @@ final class DuckDbScriptDialect extends DuckDbDialect {
     private final Map<String, String> parameterNames = new LinkedHashMap<>();
     private final Map<Expr.Variable, String> facts = new LinkedHashMap<>();
     private final List<String> settingFacts = new ArrayList<>();
-    private final Map<String, String> macros = new LinkedHashMap<>();
 
     /** @param sameRun whether the script keeps today's run id and time */
     DuckDbScriptDialect(Map<String, Expr> parameters, boolean sameRun, Function<Source.Direct, String> paths) {
+        super("CREATE TEMP MACRO");
         this.parameters = parameters;
         this.sameRun = sameRun;
         this.paths = paths;
@@ -79,23 +81,30 @@ final class DuckDbScriptDialect extends DuckDbDialect {
                                 + " have changed, and a step uses them. " + ExportPrinter.EXPORT_AGAIN;
                 yield set + today + ";\n" + DuckDbFiles.titlesGuard(csv, paths.apply(csv), message) + ";";
             }
-            case PARAMETER, ROW_INDEX ->
+            case PARAMETER, ROW_INDEX, EACH_FILE ->
                 throw new IllegalStateException("DuckDB numbers its rows, and parameters are set apart");
         };
     }
 
     @Override
-    public String routine(Expr.Use routine, ExprPrinter exprs) {
-        Routine definition = routine.definition();
-        if (!macros.containsKey(definition.name())) {
-            Column parameter = definition.parameter();
-            String body = new ExprPrinter(this, Map.of(parameter, parameter.hint())).bare(definition.body());
-            macros.put(
-                    definition.name(),
-                    Quoting.comment(definition.help()) + "\nCREATE OR REPLACE TEMP MACRO " + definition.name() + "("
-                            + identifier(definition.parameter().hint()) + ") AS" + Quoting.indented("\n" + body) + ";");
-        }
-        return definition.name() + "(" + exprs.bare(routine.argument()) + ")";
+    public Optional<String> rowIndex() {
+        String help = "A row's index. In a transaction, rowid starts at this number.";
+        return Optional.of(
+                define("nth", help, "id", "id % " + FIRST_UNCOMMITTED_ROW) + "(" + DuckDbSql.ROW_INDEX + ")");
+    }
+
+    /** True for a row with no reason to fail. Any other stops the script. */
+    String passes(Rel.Check check, ExprPrinter exprs) {
+        String macro = define(
+                "passes",
+                "Stops the script if there is a reason.",
+                "step, reason",
+                "CASE WHEN reason IS NULL THEN true ELSE error('step ''' || step || ''': ' || reason) END");
+        String advice = check.action() == Rel.Check.Action.REPLAN
+                ? " || " + Quoting.text(" " + ExportPrinter.EXPORT_AGAIN)
+                : "";
+        return macro + "(" + Quoting.visibleText(Wording.oneLine(check.step())) + ", " + exprs.print(check.failure())
+                + advice + ")";
     }
 
     private String today(String parameter) {
@@ -121,7 +130,7 @@ final class DuckDbScriptDialect extends DuckDbDialect {
             }
             lines.add("SET VARIABLE " + identifier(name) + " = " + today(parameter) + ";");
         });
-        return List.of(ExportPrinter.heading(List.of("Parameters")), lines.toString());
+        return List.of(ExportPrinter.heading(List.of("Parameters")) + "\n" + lines);
     }
 
     /** What the statements that have been printed need before them. */
@@ -147,9 +156,8 @@ final class DuckDbScriptDialect extends DuckDbDialect {
                     + ")\nWHERE " + wrong + ";");
         });
         parts.addAll(settingFacts);
-        if (!macros.isEmpty()) {
-            parts.add(ExportPrinter.heading(List.of("Functions")));
-            parts.addAll(macros.values());
+        if (!macros().isEmpty()) {
+            parts.add(String.join("\n", macros()));
         }
         return parts;
     }

@@ -65,11 +65,17 @@ public final class DuckDbSql {
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
-        SqlDialect dialect = embedded ? EmbeddedDuckDbDialect.INSTANCE : DuckDbDialect.PLAIN;
+        SqlDialect dialect =
+                embedded ? EmbeddedDuckDbDialect.INSTANCE : new ReadableDuckDbDialect("CREATE OR REPLACE TEMP MACRO");
         StatementContext none = new StatementContext() {
             @Override
             public SqlDialect dialect() {
                 return dialect;
+            }
+
+            @Override
+            public boolean isForReading() {
+                return !embedded;
             }
 
             @Override
@@ -92,8 +98,13 @@ public final class DuckDbSql {
             String label = labels.isEmpty() ? name : Quoting.identifier(labels.get(i));
             columns.add(name.equals(label) ? name : name + " AS " + label);
         }
-        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
+        String sql = relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
                 + exprs.orderBy(query.order(), relation.name() + ".");
+        return dialect instanceof ReadableDuckDbDialect readable
+                ? ReadableDuckDbDialect.laidOut(readable.macros().stream()
+                        .map(macro -> macro + "\n\n")
+                        .collect(Collectors.joining("", "", sql)))
+                : sql;
     }
 
     /** @param table the one into which the source has been loaded, if it has */

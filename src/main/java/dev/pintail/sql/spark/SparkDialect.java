@@ -89,7 +89,7 @@ final class SparkDialect implements SqlDialect {
             case RUN_ID, RUN_TIME ->
                 "session." + facts.computeIfAbsent(variable, unused -> "pintail_" + variable.name());
             case SECRET -> "session." + facts.computeIfAbsent(variable, unused -> "pintail_secret_" + facts.size());
-            case FILE_TIME, TITLES, ROW_INDEX -> throw SparkLimitation.FILE_FACTS.refusal();
+            case FILE_TIME, TITLES, EACH_FILE, ROW_INDEX -> throw SparkLimitation.FILE_FACTS.refusal();
         };
     }
 

@@ -12,6 +12,7 @@ import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
+import dev.pintail.sql.ScriptLayout;
 import dev.pintail.sql.SqlDialect;
 import dev.pintail.sql.duckdb.DuckDbDialect;
 import dev.pintail.sql.duckdb.DuckDbFiles;
@@ -66,12 +67,12 @@ public final class SparkExport extends ExportPrinter {
                                         + constants.print(parameter.getValue()).replaceFirst("::[^']*$", "")))
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
-        parts.add(heading(List.of("Settings")));
+
         // Stored plans of views are much quicker, but Spark loses track of their columns in joins that go both ways.
         parts.add(SETTINGS.formatted(!export.joinsBothWays()));
         parts.addAll(dialect.declarations(trial.isPresent()));
         parts.addAll(steps);
-        return String.join("\n\n", parts) + "\n";
+        return ScriptLayout.of(String.join("\n\n", parts) + "\n");
     }
 
     @Override

@@ -183,6 +183,8 @@ final class SparkOps {
                     LESS,
                     AT_MOST,
                     BETWEEN,
+                    ROWS_AFTER,
+                    ROWS_BETWEEN,
                     COALESCE,
                     LEAST,
                     GREATEST,

@@ -4,6 +4,8 @@ import static dev.pintail.sql.spark.SparkCode.text;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.StatementContext;
@@ -14,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -30,6 +32,8 @@ record SparkSources(SparkExport script, String step) {
             select = listing(listing);
         } else if (source instanceof Source.Csv csv) {
             select = csv(csv, cells);
+        } else if (source instanceof Source.CsvPattern pattern) {
+            select = pattern(pattern, cells);
         } else if (source instanceof Source.Parquet parquet) {
             select = parquet(parquet);
         } else {
@@ -72,41 +76,49 @@ record SparkSources(SparkExport script, String step) {
         return "\n  WHEN contains(" + text + ", " + text("\ufffd") + ") THEN " + fail(source, "is not UTF-8.");
     }
 
-    private String csv(Source.Csv csv, List<String> cells) {
+    private static String delimiter(Source.Csv csv) {
+        return csv.file().delimiter().isEmpty() ? "\u001f" : csv.file().delimiter();
+    }
+
+    private static String columns(List<String> cells) {
+        return cells.stream().collect(Collectors.joining(" STRING, ", " (", " STRING, malformed STRING)"));
+    }
+
+    private static String options(Source.Csv csv) {
         String quote = text(String.valueOf(csv.quote()));
-        String delimiter =
-                csv.file().delimiter().isEmpty() ? "\u001f" : csv.file().delimiter();
-        String file = open(
-                csv,
-                cells.stream().collect(Collectors.joining(" STRING, ", " (", " STRING, malformed STRING)")),
-                "csv",
-                ", sep " + text(delimiter.replace("\\", "\\\\")) + ", quote " + quote + ", escape " + quote
-                        + ",\n  multiLine true, lineSep '\\n', mode 'PERMISSIVE', columnNameOfCorruptRecord 'malformed', unescapedQuoteHandling 'RAISE_ERROR'");
+        return ", sep " + text(delimiter(csv).replace("\\", "\\\\")) + ", quote " + quote + ", escape " + quote
+                + ",\n  multiLine true, lineSep '\\n', mode 'PERMISSIVE', columnNameOfCorruptRecord 'malformed', unescapedQuoteHandling 'RAISE_ERROR'";
+    }
+
+    /** The records that are not blank lines, with more columns after their cells. */
+    private static String records(String file, List<String> cells, String more) {
         // Left to find the line end by itself, Spark would respell those within cells too.
         String last = cells.get(cells.size() - 1);
         StringJoiner columns = new StringJoiner(", ");
         for (String cell : cells) {
             String value = cell.equals(last) ? "regexp_replace(" + cell + ", " + text("\\r\\z") + ", '')" : cell;
+            value = cell.equals("c0") ? "trim(LEADING " + text("\ufeff") + " FROM " + value + ")" : value;
             columns.add("coalesce(" + value + ", '') AS " + cell);
         }
-        String numbered = "(SELECT " + columns
-                + ", malformed, " + PLACE + "\n  FROM " + file + " WHERE NOT (c0 <=> '\\r' AND "
-                + (cells.size() == 1 ? "true" : "malformed IS NOT NULL") + "))";
+        return "SELECT " + columns + ", malformed, " + more + "\n  FROM " + file + " WHERE NOT (c0 <=> '\\r' AND "
+                + (cells.size() == 1 ? "true" : "malformed IS NOT NULL") + ")";
+    }
+
+    /** The end of a CASE that is true of a sound record, and stops the script at any other. */
+    private String isSound(Source.Csv csv, List<String> cells, UnaryOperator<String> fail) {
+        // An open quote in the last column takes all later lines for its text.
+        String swallowed =
+                "\\n(?:[^\\n]*" + Pattern.quote(delimiter(csv)) + "){" + (cells.size() - 1) + "}[^\\n]*\\n\\z";
+        return "\n  WHEN malformed IS NOT NULL OR rlike(" + cells.get(cells.size() - 1) + ", " + text(swallowed)
+                + ") THEN "
+                + fail.apply("has a row with another number of cells, or an open quote.")
+                + "\n  WHEN contains(concat(" + String.join(", ", cells) + "), " + text("\ufffd") + ") THEN "
+                + fail.apply("is not UTF-8.") + "\n  ELSE true END";
+    }
+
+    private String csv(Source.Csv csv, List<String> cells) {
+        String file = open(csv, columns(cells), "csv", options(csv));
         int above = csv.above().size();
-        if (!csv.header().isEmpty()) {
-            String first = "trim(LEADING " + text("\ufeff") + " FROM c0)";
-            String found =
-                    "array(" + String.join(", ", cells).replaceFirst("c0", Matcher.quoteReplacement(first)) + ")";
-            String expected = csv.header().stream().map(SparkCode::text).collect(Collectors.joining(", "));
-            script.add(
-                    step,
-                    "Columns are read by position, so the header must not have changed.",
-                    "SELECT raise_error(" + text(ExportPrinter.changedHeader(step, csv))
-                            + ")\nFROM (SELECT count_if(place = " + above + " AND malformed IS NULL AND " + found
-                            + " = array(" + expected + ")) AS found\nFROM (SELECT * FROM " + numbered + " LIMIT "
-                            + (above + 1)
-                            + "))\nWHERE found = 0");
-        }
         if (cells.size() == 1) {
             script.add(
                     step,
@@ -115,13 +127,30 @@ record SparkSources(SparkExport script, String step) {
                             + "\nFROM (SELECT count_if(value = '') AS found FROM " + open(csv, "", "text", "")
                             + ")\nWHERE found > " + (csv.skip() - above));
         }
-        // An open quote in the last column takes all later lines for its text.
-        String swallowed = "\\n(?:[^\\n]*" + Pattern.quote(delimiter) + "){" + (cells.size() - 1) + "}[^\\n]*\\n\\z";
-        return "SELECT * FROM " + numbered + "\nWHERE CASE WHEN place < "
-                + (above + (csv.header().isEmpty() ? 0 : 1)) + " THEN false\n  WHEN malformed IS NOT NULL OR rlike("
-                + last + ", " + text(swallowed) + ") THEN "
-                + fail(csv, "has a row with another number of cells, or an open quote.")
-                + whenNotUtf8(csv, "concat(" + String.join(", ", cells) + ")") + "\n  ELSE true END";
+        String place = "monotonically_increasing_id()" + (above == 0 ? "" : " - " + above) + " AS place";
+        return "SELECT * FROM (" + records(file, cells, place) + ")\nWHERE CASE WHEN place < 0 THEN false"
+                + isSound(csv, cells, predicate -> fail(csv, predicate));
+    }
+
+    /** Of the files in the folder itself, with more than one column. */
+    private String pattern(Source.CsvPattern pattern, List<String> columns) {
+        List<String> cells = columns.subList(0, columns.size() - 1);
+        String name = columns.get(cells.size());
+        String folder = name("_folder");
+        String root = pattern.prefix().isEmpty() ? "./" : pattern.prefix();
+        createView(folder + columns(cells) + "\nUSING csv OPTIONS (path " + path(root) + options(pattern.form()) + ")");
+        Column file = Column.root("name", Type.TEXT);
+        String takes = new ExprPrinter(script.dialect(), Map.of(file, name))
+                .bare(pattern.takes().apply(file));
+        String named = records(
+                folder, cells, "url_decode(replace(_metadata.file_name, '+', '%2B')) AS " + name + ", " + PLACE);
+        return "SELECT * FROM (SELECT *, place - min(place) OVER (PARTITION BY " + name + ") AS line FROM (" + named
+                + "))\nWHERE CASE WHEN line < " + pattern.form().above().size() + " OR NOT (" + takes + ") THEN false"
+                + isSound(
+                        pattern.form(),
+                        cells,
+                        predicate -> "raise_error(" + text(ExportPrinter.inStep(step, "")) + " || " + name + " || "
+                                + text(" " + predicate) + ")");
     }
 
     private String json(Source.JsonRecords records) {

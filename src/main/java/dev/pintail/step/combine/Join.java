@@ -227,7 +227,8 @@ public final class Join {
         if (firstOnly && !step.get(DISTINCT)) {
             String advice = " rows on the right. Add a key that tells them apart, or set 'distinct' or 'multiple'";
             Expr reason = Exprs.concat(GroupLabels.describe(keys.leftFields()), " matches ", joinedMatches, advice);
-            row.failIf(Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)), reason);
+            Expr hasLeft = joinType.keepsRight() ? Exprs.not(unmatched) : Exprs.TRUE;
+            row.failIf(Exprs.and(hasLeft, Op.LESS.of(1, joinedMatches)), reason);
         }
         Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
         return sorted(step, result, byKey);

@@ -103,6 +103,11 @@ public record ColumnFiles(LoweringContext step, Table table, Field field, List<S
             return convert.apply(distinct.get(0));
         }
         Expr group = block.let("form", groupIndex(List.copyOf(forms.values())));
+        if (step.probe().leaves(Probe.Room.FILES)) {
+            // Which form a new file has is not known, so the script must name each file.
+            Expr unknown = new Expr.Variable("form", Exprs.FALSE, Expr.Variable.Meaning.EACH_FILE, null);
+            block.raise(Block.Concern.VIOLATION, unknown, "");
+        }
         List<Expr.When> branches = new ArrayList<>();
         for (F form : distinct) {
             Expr taken = block.let("taken", Op.EQUAL.of(group, branches.size()));

@@ -10,8 +10,10 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Parameters;
 import java.time.LocalDate;
@@ -37,6 +39,26 @@ public final class CellCoercion {
     /** Whether a text is empty or a mark for a missing number or date. */
     public static Expr isNoValue(Expr text) {
         return Op.REGEX_FULL_MATCH.of(text, NO_VALUE);
+    }
+
+    /**
+     * Has a script stop at a text that a routine has not read, though it is no mark for a missing value.
+     *
+     * @param what such as "number"
+     */
+    public static void requireRead(RowBuilder row, Field field, Expr text, Expr value, String what) {
+        Column name = Column.root("field", Type.TEXT);
+        Column cell = Column.root("cell", Type.TEXT);
+        Column read = Column.root("parsed", value.type());
+        Expr message =
+                Exprs.concat("Column '", name, "': ", Exprs.shown(cell), " is not a " + what + " in a known form.");
+        Expr reason = new Routine(
+                        "unread_" + what,
+                        "Why a cell gave no " + what + ", unless it is empty or a mark such as n/a.",
+                        List.of(name, cell, read),
+                        Exprs.when(Exprs.and(Exprs.isNull(read), Exprs.not(isNoValue(cell))), message))
+                .of(Exprs.expr(field.name()), text, value);
+        row.replanIf(Exprs.notNull(reason), reason);
     }
 
     /** Whether a text has not been read as a value, though it is no mark for a missing one. */

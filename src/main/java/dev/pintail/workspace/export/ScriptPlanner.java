@@ -5,11 +5,12 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.RowOrigin;
+import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
-import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.project.Step;
@@ -19,21 +20,23 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.combine.Compare;
 import dev.pintail.step.combine.Join;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.step.option.ScriptParameters;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Plans a project for a script: with a section for each step, and with as many parameters left open as can be. */
 final class ScriptPlanner {
@@ -41,21 +44,58 @@ final class ScriptPlanner {
     private static final int MOST_LINES = 12;
 
     private final ProjectDocument document;
-    private final Probe probe;
+    private final QueryRunner probe;
     private final ScriptEngine engine;
     private final List<List<Object>> expected;
 
     /** @param run the same project as a run would plan it */
-    ScriptPlanner(ProjectDocument document, Probe probe, ScriptEngine engine, ProjectPlanner run) {
+    ScriptPlanner(ProjectDocument document, QueryRunner probe, ScriptEngine engine, ProjectPlanner run) {
         this.document = document;
         this.probe = probe;
         this.engine = engine;
         this.expected = columns(run.job());
     }
 
-    record Planned(ExportPlan export, List<Diagnostic> warnings) {}
+    /** @param pinned the parameters that were planned as constants */
+    record Planned(ExportPlan export, List<Diagnostic> warnings, Set<String> pinned) {}
 
+    /** Leaves room for new files and for more decimal places, wherever the script then still does what a run does. */
     Planned plan() {
+        boolean takesNewFiles = true;
+        probe.leave(Set.of(Probe.Room.FILES));
+        Planned narrow = withOpenParameters();
+        if (hasPatternBeyondEngine(narrow.export.job())
+                || PlanExpressions.of(narrow.export.job(), true)
+                        .flatMap(expr -> Expr.Variable.in(expr).stream())
+                        .anyMatch(variable -> variable.meaning() == Expr.Variable.Meaning.EACH_FILE)) {
+            takesNewFiles = false;
+            probe.leave(Set.of());
+            narrow = withOpenParameters();
+        }
+        probe.leave(takesNewFiles ? Set.of(Probe.Room.FILES, Probe.Room.PLACES) : Set.of(Probe.Room.PLACES));
+        return WiderDecimals.mayServe(narrow.export.job()) ? widened(narrow) : narrow;
+    }
+
+    /** Spark cannot tell a file's subfolder, and skips a lone column's empty cells. */
+    private boolean hasPatternBeyondEngine(Job job) {
+        return !engine.keepsRowOrder()
+                && Rels.scans(job.roots()).stream()
+                        .anyMatch(scan -> scan.source() instanceof Source.CsvPattern pattern
+                                && (pattern.depth() > 1 || scan.columns().size() <= 2));
+    }
+
+    private Planned widened(Planned narrow) {
+        try {
+            Planned wide = plan(narrow.pinned);
+            return WiderDecimals.fitted(wide.export.job(), narrow.export.job())
+                    .map(job -> new Planned(wide.export.of(job), wide.warnings, wide.pinned))
+                    .orElse(narrow);
+        } catch (DiagnosticException needsTodaysPlaces) {
+            return narrow;
+        }
+    }
+
+    private Planned withOpenParameters() {
         Set<String> pinned = new HashSet<>(document.project().parameters().keySet());
         if (!engine.hasVariables() || pinned.isEmpty()) {
             return plan(pinned);
@@ -121,7 +161,8 @@ final class ScriptPlanner {
                         open.fixed(),
                         open.paths(),
                         joinsBothWays()),
-                planner.diagnostics());
+                planner.diagnostics(),
+                Set.copyOf(pinned));
     }
 
     private boolean joinsBothWays() {
@@ -133,22 +174,31 @@ final class ScriptPlanner {
 
     /** For an engine that keeps rows in order only with a sort. */
     private static Table withoutStreaming(Table table) {
+        if (Rels.scans(List.of(table.rel())).stream()
+                .allMatch(scan -> scan.source() instanceof Source.Csv || scan.source() instanceof Source.CsvPattern)) {
+            // One task reads each such file, and so numbers its rows without gaps.
+            return table.withOrder(table.order().lost());
+        }
         RowOrigin origin = table.origin();
         Expr index = new Expr.Variable("row", Exprs.expr(0), Expr.Variable.Meaning.ROW_INDEX, null);
         return table.withOrder(table.order().lost())
                 .withOrigin(new RowOrigin(origin.file(), index, origin.files(), origin.meta()));
     }
 
-    /** A step's id and title, its note, and its settings. */
+    /** A step's id and caption, its note, and its expressions. */
     private List<String> heading(String id) {
         Step step = document.project().step(id).orElseThrow();
-        List<String> lines =
-                new ArrayList<>(List.of(id + ": " + Steps.require(step.type()).title()));
-        Map<String, @Nullable Object> options = new LinkedHashMap<>(step.options());
-        Optional.ofNullable(options.remove(StepType.NOTE.name()))
+        String caption = StepCaption.of(step);
+        List<String> lines = new ArrayList<>(wrapped(id + ": " + caption, ""));
+        Optional.ofNullable(step.options().get(StepType.NOTE.name()))
                 .ifPresent(note -> lines.addAll(wrapped(note.toString(), "")));
-        options.forEach((name, value) ->
-                lines.addAll(wrapped(name + ": " + (value instanceof String text ? text : Json.oneLine(value)), "  ")));
+        for (Option<?> option : Steps.require(step.type()).options()) {
+            if (option.type() == OptionType.EXPRESSION
+                    && step.options().get(option.name()) instanceof String source
+                    && !caption.contains(source)) {
+                lines.addAll(wrapped(option.name() + ": " + source, "  "));
+            }
+        }
         return lines;
     }
 

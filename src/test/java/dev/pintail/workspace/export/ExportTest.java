@@ -1,6 +1,7 @@
 package dev.pintail.workspace.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
@@ -95,6 +96,7 @@ class ExportTest {
     @ParameterizedTest
     @MethodSource("engines")
     void readsOtherRowsOfTheSameKind(Engine engine) throws IOException {
+        sandbox.file("a.csv", "id,variable,value\n1,a,(1.50)\n");
         export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT.replace("result.json", "o.csv"));
         sandbox.file(
                 "a.csv", "\ufeffid,variable,value\r\n\"2;\r\n\"\"ü#\",a,\"(1,200.50)\"\r\n\r\n,a,7\r\n=3,a,n/a\r\n");
@@ -109,8 +111,11 @@ class ExportTest {
         for (String change : List.of(
                 "value,variable,id~1,a,2|header",
                 "id;variable;value~1;a;2|",
-                "id,variable,value~1,a,1.255|more digits",
-                "id,variable,value~1,a,\"1,5\"|decimal mark",
+                "id,variable,value~1,a,1~2,a,1.2345678|a.csv, row 2: Column 'value': '1.2345678' is not a number",
+                "id,variable,value~1,a,\"1,5\"|'1,5' is not a number",
+                "id,variable,value~1,a,(1.50)|'(1.50)' is not a number",
+                "id,variable,value~1,a,1~id,variable,value~2,a,2|header",
+                "|header",
                 "id,variable,value~1,b,1|no column for 'b'",
                 "id,variable,value~1,a,1~2,a,2,3|",
                 "id,variable,value~1,a,\"1~2,a,2~|",
@@ -129,7 +134,120 @@ class ExportTest {
 
     @ParameterizedTest
     @MethodSource("engines")
-    void failsWhereAPatternHasANewFile(Engine engine) throws IOException {
+    void takesAPatternsLaterFilesInTheOrderOfTheirNames(Engine engine) throws IOException {
+        sandbox.file("m/b.csv", "Report\nk,v,n\nb,2.50,x\nc,1.00,y\nTotal,3.50,\n");
+        export(engine, """
+                {'type': 'read', 'path': 'm', 'filename_field': 'from'}, {'type': 'convertnumbers', 'fields': ['v']},
+                {'type': 'write', 'path': 'o.csv'}""");
+        sandbox.file("m/README.txt", "x")
+                .file("m/~$1.csv", "x")
+                .file("m/old/3.csv", "k\n")
+                .file("m/empty.csv", "")
+                .file("m/c.CSV", "Report\nk,v,n\n" + "long,1.25,z\n".repeat(40) + "Total,50.00,\n")
+                .file("m/a [1]+ 5%.csv", "Other\r\nk,v,n\r\na,7.00,z\r\n");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv")).startsWith("k,v,n,from\na,7.00,z,m/a [1]+ 5%.csv\nb,2.50,x,m/b.csv\n");
+
+        Map.of(
+                        "k,v,n\nd,1,x\ne,one,y\n", "m/d.csv, row 2: Column 'v': 'one'",
+                        "k,n,v\nd,x,1\n", "m/d.csv: The header has changed",
+                        "k,v,n\nd,1,x\nTotal,1,\ne,1,y\n", "m/d.csv: A row with 'Total' stands in another place")
+                .forEach((rows, message) -> {
+                    sandbox.file("m/d.csv", "Report\n" + rows);
+                    assertThatCode(() -> assertThat(run(engine, "o.csv")).contains(message))
+                            .doesNotThrowAnyException();
+                });
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void leavesOutATotalAboveTheRows(Engine engine) throws IOException {
+        sandbox.file("a.csv", "March\n\nk,v,w\nTotal,70,8\na,10,1\nb,20,2\nc,40,5\n");
+        export(engine, "{'type': 'read', 'path': 'a.csv'}, {'type': 'write', 'path': 'o.csv'}");
+        sandbox.file("a.csv", "April\n\nk,v,w\nTotal,9,12\nx,4,5\ny,5,7\n");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv")).isEqualTo("k,v,w\nx,4,5\ny,5,7\n");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void takesMoreDecimalPlacesUnlessTheyAreSetOrSpelt(Engine engine) throws IOException {
+        String convert = "{'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['value']";
+        String write = "}, {'type': 'write', 'path': 'o.csv'}";
+        for (String more :
+                List.of(", 'places': 2", "}, {'type': 'addfieldx', 'field': 'key', 'expression': 'str({value})'", "")) {
+            sandbox.file("a.csv", "id,value\n1,1.50\n2,100.00\n");
+            export(engine, convert + more + write);
+            assertGivesWhatARunDoes(engine, "o.csv");
+            sandbox.file("a.csv", "id,value\n1,1.50\n2,0.1255\n");
+            assertThat(run(engine, "o.csv")).contains(more.isEmpty() ? "" : "'0.1255' is not a number");
+        }
+        assertThat(sandbox.read("o.csv")).isEqualTo("id,value\n1,1.50\n2,0.1255\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "$1,234.50|($2.25)|-$3.00|4",
+                "12.5%|-3%|0.25",
+                "1.234,50 €|-7,25 €|3 €",
+                "1 234,50|12,00-|+5,5",
+                "CHF 1'200.50|CHF -3.00",
+                "5.00 DR|200.00 CR|1,000.00 dr"
+            })
+    void readsTheSpellingsOfNumbersThatItSawInAFewLines(String values) throws IOException {
+        sandbox.file("a.csv", "id;value\nx;" + values.replace("|", "\nx;") + "\ny;n/a\n");
+        export(
+                Engine.DUCKDB,
+                "{'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['value']"
+                        + (values.contains("DR") ? ", 'debit': 'negative'" : "")
+                        + "}, {'type': 'write', 'path': 'o.csv'}");
+        assertThat(sandbox.read("test.sql")).contains("to_decimal(").hasSizeLessThan(6000);
+        assertGivesWhatARunDoes(Engine.DUCKDB, "o.csv");
+    }
+
+    @Test
+    void aScriptIsShortWhateverTheNumberOfFiles() throws IOException {
+        FileUtils.copyDirectory(
+                new File("sample-projects/campaign-spend/data"),
+                sandbox.path("data").toFile());
+        String project = Files.readString(Path.of("sample-projects/campaign-spend/campaign-spend.pintail"));
+        sandbox.file("test.pintail", project);
+        export("duckdb").succeeds();
+        assertThat(sandbox.read("test.sql").lines())
+                .hasSizeLessThanOrEqualTo(150)
+                .allMatch(line -> line.length() <= 140);
+        assertThat(Files.size(sandbox.path("test.sql"))).isLessThanOrEqualTo(9000);
+
+        Set<String> scripts = new HashSet<>();
+        sandbox.file("test.pintail", project.replace("data/ads.csv", "days/*.csv"));
+        for (int day = 1; day <= 3; day++) {
+            sandbox.file("days/" + day + ".csv", sandbox.read("data/ads.csv"));
+            export("duckdb").succeeds();
+            scripts.add(sandbox.read("test.sql"));
+        }
+        assertThat(scripts).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void longAndInvisibleTextsStayAsTheyAre(Engine engine) throws IOException {
+        String text = "it's \\ a\u00a0b\u200b\t😀\"; -- ".repeat(40);
+        sandbox.project(Tables.json("{'type': 'read', 'path': 'a.csv'}, ")
+                + Json.oneLine(Map.of("type", "addfield", "field", "select", "value", text, "note", text))
+                + Tables.json(", {'type': 'write', 'path': 'o.csv', 'encoding': 'utf-8-sig'}"));
+        String target = engine == Engine.SPARK ? "spark" : "duckdb";
+        export(target).succeeds();
+        assertThat(sandbox.read(engine == Engine.SPARK ? "spark.sql" : "test.sql")
+                        .lines())
+                .allMatch(line -> line.length() <= 140)
+                .noneMatch(line -> line.matches(".*[\\p{Cc}\\p{Cf}\u00a0].*"));
+        assertGivesWhatARunDoes(engine, "o.csv");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void failsAtANewFileWhereTheFilesDiffer(Engine engine) throws IOException {
         sandbox.file("m/1.csv", "Title\nk,v\na,1\n").file("m/2.CSV", "k,v\nb,2\n");
         export(engine, "{'type': 'read', 'path': 'm', 'filename_field': 'from'}, {'type': 'write', 'path': 'o.tsv'}");
         sandbox.file("m/README.txt", "x")
@@ -257,15 +375,15 @@ class ExportTest {
                 {'id': 'loud', 'type': 'convertx', 'field': 'id', 'expression': 'str({id}) * 2'},""" + WRITE);
         assertThat(sandbox.read("test.sql"))
                 .containsSubsequence(
-                        "-- in: Read a file",
+                        "-- in: Read a.csv",
                         "VIEW \"in\"",
                         "-- named: ",
                         "-- As finance says.",
-                        "VIEW \"named\"",
+                        "VIEW named",
                         "\"value\" AS \"Cost (€)\"",
                         "-- loud: ",
                         "expression: str({id}) * 2",
-                        "AS \"id\"");
+                        "AS id");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.pintail.step.convert.currency;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -165,7 +166,7 @@ public final class ConvertCurrency {
                 .remember(attempt, Download.class, () -> new Download(history.refresh()))
                 .trouble();
         if (trouble.isPresent() && history.fetched().isEmpty()) {
-            throw Diagnostic.failed(trouble.get())
+            throw Diagnostic.of(Severity.UNREACHABLE, trouble.get())
                     .withHint("If this machine is offline, get " + history.address()
                             + " elsewhere and set 'rates' to that file.")
                     .error();
@@ -185,7 +186,9 @@ public final class ConvertCurrency {
             step.report(Diagnostic.note(trouble + " The copy of " + fetched + " has all the rates that are needed."));
             return;
         }
-        throw Diagnostic.failed(trouble + " The copy of " + fetched + " may lack the newest rates that are needed.")
+        throw Diagnostic.of(
+                        Severity.UNREACHABLE,
+                        trouble + " The copy of " + fetched + " may lack the newest rates that are needed.")
                 .withHint("Run again later, or set 'rates' to "
                         + Wording.quote(history.file().toString()) + " to use that copy.")
                 .withFix(new Fix(

@@ -146,7 +146,9 @@ public final class ConvertDates {
 
     private static Expr convert(
             RowBuilder row, ColumnFiles column, Map<DateForm, List<SourceFile>> forms, String zone) {
-        return column.convertByFile(row.block(), forms, form -> form.convert(row, column.field(), zone));
+        return ScriptDates.convert(row, column, forms.keySet(), zone)
+                .orElseGet(() ->
+                        column.convertByFile(row.block(), forms, form -> form.convert(row, column.field(), zone)));
     }
 
     /** The day of each cell, for a step that takes dates as they come, and so has no options to answer a question. */

@@ -138,7 +138,7 @@ final class DateFormatDetector {
         DateForm.Rest rest = check(rows, evidence, words);
         ConventionBasis ofOption = checkOption(evidence, words) ? ConventionBasis.CHECKED : ConventionBasis.GIVEN;
         boolean hasTime = evidence.stream().anyMatch(Evidence::hasTime);
-        List<String> shapes = usual ? List.of() : commonShapes(distinct(odd));
+        List<String> shapes = usual ? List.of() : commonShapes(probe, distinct(odd));
         Map<DateForm, List<SourceFile>> forms = new LinkedHashMap<>();
         for (int i = 0; i < groups.size(); i++) {
             FileGroup<Boolean> group = groups.get(i);
@@ -311,7 +311,7 @@ final class DateFormatDetector {
     }
 
     /** An example of each of the commonest shapes. */
-    private List<String> commonShapes(Table values) {
+    static List<String> commonShapes(Probe probe, Table values) {
         Column cell = values.schema().columns().get(0);
         Block block = new Block();
         Column shape = block.define(

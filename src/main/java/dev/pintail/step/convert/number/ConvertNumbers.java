@@ -99,7 +99,9 @@ public final class ConvertNumbers {
                 .toList();
         MARK.offer(step, marks);
         RowBuilder row = step.row();
-        columns.forEach(column -> row.set(column.source().field().name(), column.convert(row)));
+        columns.forEach(column -> row.set(
+                column.source().field().name(),
+                ScriptNumbers.convert(step, column, row).orElseGet(() -> column.convert(row))));
         Table converted = row.finish();
         for (NumberColumn column : columns) {
             Field text = column.source().field();

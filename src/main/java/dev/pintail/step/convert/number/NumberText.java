@@ -27,7 +27,7 @@ final class NumberText {
 
     private static final String DASH = "[-–—]";
 
-    private static final String OTHER_GROUP_MARKS = " \u00a0\u2009\u202f'’";
+    static final String OTHER_GROUP_MARKS = " \u00a0\u2009\u202f'’";
     private static final String DIGITS_AND_MARKS =
             "[.,]?[0-9](?:[0-9.," + OTHER_GROUP_MARKS + "]*[0-9.,])?(?:[eE][+-]?[0-9]{1,3})?";
 
@@ -35,7 +35,7 @@ final class NumberText {
     private static final String SIDE = "\\((?i:dr|cr)\\)|\\b(?:(?i:dr|db|cr)\\b\\.?|[DCSH] *$)";
 
     /** The whole cell, with each part as one letter: c for a currency, n for the digits, s for debit or credit. */
-    private static final String SHAPE = "[+-]?n%?|[+-]?cn|c[+-]n|[+-]?nc|n[c%]?-|cn-|n-c|\\((?:cn|n[c%]?)\\)|c\\(n\\)"
+    static final String SHAPE = "[+-]?n%?|[+-]?cn|c[+-]n|[+-]?nc|n[c%]?-|cn-|n-c|\\((?:cn|n[c%]?)\\)|c\\(n\\)"
             + "|\\(n\\)[c%]|(?:cn|nc?)s|s(?:cn|nc?)";
 
     final Expr empty;
@@ -129,10 +129,14 @@ final class NumberText {
 
     /** The pattern of a number with only digits, a decimal mark and perhaps the opposite mark between thousands. */
     static String simple(char mark, int wholeDigits, int scale, boolean grouped) {
+        return simple(mark, wholeDigits, scale, grouped ? String.valueOf(NumberForm.opposite(mark)) : "");
+    }
+
+    /** @param groups the marks that may stand between thousands */
+    static String simple(char mark, int wholeDigits, int scale, String groups) {
         String whole = wholeDigits == 0 ? "0" : "[0-9]{1," + wholeDigits + "}";
-        if (grouped && wholeDigits >= 6) {
-            whole = "(?:" + whole + "|[1-9][0-9]{0,2}(?:[" + NumberForm.opposite(mark) + "][0-9]{3}){1,"
-                    + (wholeDigits / 3 - 1) + "})";
+        if (!groups.isEmpty() && wholeDigits >= 6) {
+            whole = "(?:" + whole + "|[1-9][0-9]{0,2}(?:[" + groups + "][0-9]{3}){1," + (wholeDigits / 3 - 1) + "})";
         }
         return whole + (scale == 0 ? "" : "(?:[" + mark + "][0-9]{1," + scale + "})?");
     }

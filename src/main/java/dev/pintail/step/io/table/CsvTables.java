@@ -1,6 +1,7 @@
 package dev.pintail.step.io.table;
 
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvFile;
@@ -21,16 +22,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Files of delimited text as tables. Neighbours with the same columns are one scan, but in an exported script. */
+/** Files of delimited text as tables. Neighbours with the same columns are one scan. In a script, only a whole pattern is. */
 final class CsvTables {
     private record Tables(List<CsvTable> all) {}
 
     private CsvTables() {}
 
-    static List<FileTables.Part> read(LoweringContext step, List<FileContent> contents, ReadSettings readSettings) {
+    /** @param pattern the one that has found all these files and no others, if a script is to take new ones too */
+    static List<FileTables.Part> read(
+            LoweringContext step,
+            List<FileContent> contents,
+            ReadSettings readSettings,
+            Optional<FilePattern.Search> pattern) {
         Probe probe = step.probe();
         boolean guessed = probe.guesses(CsvScan.Settings.current()
                 .asUsual(contents.stream().mapToLong(FileContent::size).sum()));
@@ -40,7 +46,33 @@ final class CsvTables {
         Object key = Objects.requireNonNull(CacheKeys.of(List.of(contents, stamps, readSettings, guessed, apart)));
         Tables tables = probe.remember(
                 key, Tables.class, () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)));
+        if (pattern.isPresent()) {
+            List<CsvFile> files =
+                    tables.all.stream().map(table -> table.files().get(0)).toList();
+            if (ScriptCsv.canRead(files)) {
+                return List.of(forScript(
+                        step,
+                        files,
+                        tables.all.stream().map(table -> member(table, 0)).toList(),
+                        pattern));
+            }
+        }
         return tables.all.stream().map(table -> part(step, table)).toList();
+    }
+
+    private static FileTables.Part forScript(
+            LoweringContext step,
+            List<CsvFile> files,
+            List<FileTables.Member> members,
+            Optional<FilePattern.Search> pattern) {
+        List<SourceFile> sources =
+                members.stream().map(member -> member.read().file()).toList();
+        return new FileTables.Part(ScriptCsv.rows(step, files, sources, pattern), members, Exprs.NONE);
+    }
+
+    static boolean hasBreaksInCells(CsvFile file) {
+        Receipt receipt = file.table().receipt();
+        return receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) > receipt.rows();
     }
 
     private static List<CsvTable> grouped(List<CsvFile> files, boolean apart) {
@@ -70,16 +102,13 @@ final class CsvTables {
                 members.stream().map(member -> member.read().file()).toList();
         CsvFile first = table.files().get(0);
         TableLayout layout = first.table();
-        if (step.probe().isForExport() && first.clean()) {
-            Source.Csv rows = plain(first, sources.get(0), first.linesAbove());
-            Supplier<Table> scanned = () -> GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT);
-            return new FileTables.Part(
-                    ScriptInputChecks.guarded(step, scanned.get(), first, scanned), members, Exprs.NONE);
+        if (step.probe().isForExport() && ScriptCsv.canRead(table.files())) {
+            return forScript(step, table.files(), members, Optional.empty());
         }
         boolean shown = table.files().stream()
                 .allMatch(file -> file.clean() && file.table().above() == layout.above());
         List<Source.Csv> plain = IntStream.range(0, shown ? sources.size() : 0)
-                .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
+                .mapToObj(index -> plain(table.files().get(index), sources.get(index)))
                 .toList();
         Source rows = new Source.Delimited(table, sources, plain);
         if (sources.size() == 1) {
@@ -114,14 +143,13 @@ final class CsvTables {
                 FileLayout.of(file));
     }
 
-    private static Source.Csv plain(CsvFile file, SourceFile source, List<String> above) {
-        Receipt receipt = file.table().receipt();
+    private static Source.Csv plain(CsvFile file, SourceFile source) {
         return new Source.Csv(
                 source,
                 file.readSettings().quote(),
-                receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) > receipt.rows(),
+                hasBreaksInCells(file),
                 Math.toIntExact(file.table().above()),
                 file.table().header(),
-                above);
+                List.of());
     }
 }

@@ -2,6 +2,7 @@ package dev.pintail.step.io.table;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
@@ -30,10 +31,12 @@ import dev.pintail.step.io.RunMetadata;
 import dev.pintail.step.option.Options;
 import dev.pintail.step.option.Parameters;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -50,6 +53,9 @@ public final class FileTables {
     private final FileColumns columns;
     private final UnaryOperator<Diagnostic> place;
     private final List<FileRead> reads = new ArrayList<>();
+
+    /** The pattern whose files are being read, if a script is to keep it. */
+    private Optional<FilePattern.Search> pattern = Optional.empty();
 
     /**
      * The rows of one file, or of several that are read in one scan.
@@ -199,9 +205,12 @@ public final class FileTables {
                     && contents.get(next).format().isDelimited()) {
                 next++;
             }
+            boolean all = next - first == contents.size();
             parts.addAll(
                     switch (SheetFile.withFormat(content, readSettings).format()) {
-                        case CSV, TSV -> CsvTables.read(step, contents.subList(first, next), readSettings);
+                        case CSV, TSV ->
+                            CsvTables.read(
+                                    step, contents.subList(first, next), readSettings, pattern.filter(unused -> all));
                         case WORKBOOK, XLS, XLSB, ODS, HTML, XML_WORKBOOK, FIXED_WIDTH ->
                             GridTable.sheets(step, content, given, strict);
                         case XML -> List.of(XmlTable.read(step, content, readSettings));
@@ -219,9 +228,33 @@ public final class FileTables {
             member.warnings.forEach(warning -> step.report(place.apply(warning)));
             reads.add(member.read);
         }
+        Block block = new Block();
+        Map<String, @Nullable Object> own = isPattern(part.table) ? factsOfPattern(part) : factsOfFiles(part, block);
+        Expr path = (Expr) Objects.requireNonNull(own.get("source_path"));
+        own.putAll(facts);
+        RowOrigin origin = part.table.origin();
+        RowOrigin withPath = new RowOrigin(path, origin.record(), origin.files(), origin.meta());
+        return RunMetadata.describe(step, part.table.compute(block).withOrigin(withPath), own);
+    }
+
+    private Map<String, @Nullable Object> factsOfPattern(Part part) {
+        Map<String, @Nullable Object> own = new LinkedHashMap<>();
+        own.put("source_path", part.table.origin().file());
+        own.put("source_type", "FILE");
+        own.put(
+                "title_lines",
+                RunMetadata.changing(
+                        step, "title_lines", part.members.get(0).titles, Expr.Variable.Meaning.EACH_FILE, null));
+        own.put(
+                "created",
+                RunMetadata.changing(
+                        step, "created", RunMetadata.text(Instant.EPOCH), Expr.Variable.Meaning.EACH_FILE, null));
+        return own;
+    }
+
+    private Map<String, @Nullable Object> factsOfFiles(Part part, Block block) {
         Source.Direct file =
                 Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
-        Block block = new Block();
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
         Parameters parameters = step.parameters();
         Expr path = ofMember(
@@ -245,10 +278,7 @@ public final class FileTables {
                     ? Exprs.expr(created)
                     : RunMetadata.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file);
         }));
-        own.putAll(facts);
-        RowOrigin origin = part.table.origin();
-        RowOrigin withPath = new RowOrigin(path, origin.record(), origin.files(), origin.meta());
-        return RunMetadata.describe(step, part.table.compute(block).withOrigin(withPath), own);
+        return own;
     }
 
     /** A constant if all the files agree on it. */
@@ -257,6 +287,20 @@ public final class FileTables {
         return values.stream().allMatch(values.get(0)::equals)
                 ? values.get(0)
                 : block.define(name, Op.ITEM.of(Op.LIST.over(values), Op.ADD.of(part.index, 1)));
+    }
+
+    /** The same for the files of a local path. A script takes a pattern's later files too, or else stops at one. */
+    public Table stacked(DataFile path, List<DataFile> found) {
+        pattern = step.probe().leaves(Probe.Room.FILES) ? FilePattern.search(path) : Optional.empty();
+        Table all = stacked(found.stream().map(FileContent::of).toList());
+        if (!isPattern(all)) {
+            ScriptInputChecks.stopAtNewFile(step, path, found);
+        }
+        return all;
+    }
+
+    private static boolean isPattern(Table table) {
+        return Rels.scans(List.of(table.rel())).get(0).source() instanceof Source.CsvPattern;
     }
 
     /** The files one under another, by column name. */

@@ -116,8 +116,8 @@ class FingerprintTest {
                         new Expr.Variable("x", A, Expr.Variable.Meaning.PARAMETER, null),
                         new Expr.Variable("y", B, Expr.Variable.Meaning.SECRET, file)),
                 expr(
-                        new Expr.Use(Routine.of("f", "", text -> text), A),
-                        new Expr.Use(Routine.of("g", "", text -> text), B)),
+                        new Expr.Use(Routine.of("f", "", text -> text), List.of(A)),
+                        new Expr.Use(Routine.of("g", "", text -> text), List.of(B))),
                 expr(
                         new Expr.Case(List.of(new Expr.When(A, A)), A, Type.INTEGER),
                         new Expr.Case(List.of(new Expr.When(A, B)), NOTHING, Type.FLOAT)),

@@ -1,0 +1,122 @@
+package dev.pintail.sql.duckdb;
+
+import dev.pintail.function.Resources;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.Quoting;
+import dev.pintail.sql.ScriptLayout;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** DuckDB's SQL for people: routines are macros, and every character can be seen. */
+class ReadableDuckDbDialect extends DuckDbDialect {
+    private static final int LONGEST_LINE = 130;
+
+    /** Those of DuckDB 1.5 and 2.0. */
+    static final Set<String> KEYWORDS =
+            Set.of(Resources.text(ReadableDuckDbDialect.class, "keywords.txt").split("\\s+"));
+
+    private static final Set<Op> TESTS =
+            EnumSet.of(Op.EQUAL, Op.NOT_EQUAL, Op.LESS, Op.AT_MOST, Op.IS_NULL, Op.IS_NOT_NULL, Op.NOT);
+
+    private final String creating;
+    private final NameAllocator macroNames = new NameAllocator();
+
+    /** Each macro's name, by its routine's name and its text. */
+    private final Map<List<String>, String> known = new HashMap<>();
+
+    private final List<String> macros = new ArrayList<>();
+
+    /** What DuckDB takes no measure within: try, a lambda, and each macro that has one. */
+    private final Set<String> withoutMeasures = new HashSet<>(Set.of("try(", "lambda "));
+
+    /** @param creating the words that start a macro's definition */
+    ReadableDuckDbDialect(String creating) {
+        this.creating = creating;
+    }
+
+    /** The definitions that the SQL so far needs, each after those that it uses. */
+    final List<String> macros() {
+        return macros;
+    }
+
+    /** The finished SQL, as people would write it. */
+    static String laidOut(String sql) {
+        return ScriptLayout.of(sql, KEYWORDS);
+    }
+
+    /** Without the brackets that no reader needs. */
+    @Override
+    String operand(Expr.Call call, Expr operand, ExprPrinter exprs) {
+        boolean isTest = operand instanceof Expr.Call inner && (TESTS.contains(inner.op()) || inner.op() == call.op());
+        boolean connects = call.op() == Op.AND || call.op() == Op.OR;
+        return (connects && isTest) || call.op() == Op.COALESCE || call.op() == Op.LIST
+                ? exprs.bare(operand)
+                : exprs.print(operand);
+    }
+
+    @Override
+    public String literal(Expr.Literal literal) {
+        return literal.type().is(Type.Kind.TEXT) && literal.value() instanceof String text
+                ? Quoting.visibleText(text)
+                : super.literal(literal);
+    }
+
+    @Override
+    public String call(Expr.Call call, ExprPrinter exprs) {
+        List<Expr> operands = new ArrayList<>(call.children());
+        if (call.op().name().startsWith("REGEX_")) {
+            Exprs.constant(operands.get(1), String.class)
+                    .ifPresent(pattern -> operands.set(1, Exprs.expr(Quoting.visiblePattern(pattern))));
+        }
+        boolean typedByItems = call.op() == Op.LIST
+                && !operands.isEmpty()
+                && call.type().item().is(Type.Kind.INTEGER)
+                && operands.stream()
+                        .allMatch(
+                                item -> !item.columns().isEmpty() && item.type().is(Type.Kind.INTEGER));
+        return typedByItems
+                ? "[" + exprs.list(operands) + "]"
+                : super.call(new Expr.Call(call.op(), operands, call.type()), exprs);
+    }
+
+    @Override
+    public String routine(Expr.Use use, ExprPrinter exprs) {
+        Routine routine = use.definition();
+        Map<Column, String> parameters = new HashMap<>();
+        routine.parameters().forEach(parameter -> parameters.put(parameter, parameter.hint()));
+        ExprPrinter own = new ExprPrinter(this, parameters);
+        String name = define(routine.name(), routine.help(), own.list(routine.parameters()), own.bare(routine.body()));
+        return name + "(" + exprs.list(use.children()) + ")";
+    }
+
+    @Override
+    public boolean takesMeasures(String code) {
+        return withoutMeasures.stream().noneMatch(code::contains);
+    }
+
+    /** Returns the macro's name. */
+    final String define(String wanted, String help, String parameters, String body) {
+        return known.computeIfAbsent(List.of(wanted, parameters, body), unused -> {
+            String name = macroNames.fresh(wanted);
+            if (!takesMeasures(body)) {
+                withoutMeasures.add(name + "(");
+            }
+            String head = creating + " " + name + "(" + parameters + ") AS";
+            boolean fits = head.length() + body.lines().findFirst().orElse("").length() < LONGEST_LINE;
+            macros.add(Quoting.comment(help) + "\n" + head + (fits ? " " + body : Quoting.indented("\n" + body)) + ";");
+            return name;
+        });
+    }
+}
