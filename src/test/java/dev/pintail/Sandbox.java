@@ -204,7 +204,7 @@ public final class Sandbox {
                 .replaceAll(
                         "(\\) TO '|\\b(?:read_\\w+|glob|parquet_schema)\\(')(?!/)",
                         "$1" + Matcher.quoteReplacement(prefix))
-                .replaceAll("'/'\\)\\[(?=\\d)", "$0" + prefix.length() + " + ");
+                .replaceAll("'/'\\)\\[(?=\\d|CASE)", "$0" + prefix.length() + " + ");
         try (Statement statement = stock.createStatement()) {
             statement.execute(script);
         }

@@ -1,5 +1,6 @@
 package dev.pintail.function;
 
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.json.JsonValues;
 import dev.pintail.function.number.MathFunctions;
 import dev.pintail.function.regex.Regex;

@@ -1,6 +1,6 @@
 package dev.pintail.matching;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 
 /**
  * The measures of a pair of keys. Their weighted sum is the log odds of a match, against the left key's having no partner.

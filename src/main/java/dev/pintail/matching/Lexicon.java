@@ -1,6 +1,6 @@
 package dev.pintail.matching;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pintail.script;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.ZoneOffset;

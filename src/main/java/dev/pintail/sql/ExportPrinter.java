@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class ExportPrinter extends ScriptPrinter {
     public static final String EXPORT_AGAIN = "Export the project again with this data.";
 
+    public static final String ONLY_TITLES = "has nothing below its title lines, or an open quote in them.";
+
     public final ExportPlan export;
     public final Optional<ExportPlan.Trial> trial;
     private final String engine;
@@ -70,11 +72,6 @@ public abstract class ExportPrinter extends ScriptPrinter {
 
     public static String inStep(String step, String message) {
         return "step " + Wording.quote(step) + ": " + message;
-    }
-
-    public static String changedHeader(String step, Source.Csv csv) {
-        String change = Wording.quote(csv.file().shown()) + " is no longer " + Wording.list(csv.header());
-        return inStep(step, "The header of " + change + ". " + EXPORT_AGAIN);
     }
 
     public static String changedColumns(String step, Source.Parquet parquet) {

@@ -1,7 +1,7 @@
 package dev.pintail.bench;
 
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.engine.output.AtomicFiles;
-import dev.pintail.function.Resources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.pintail.python;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.engine.TaskMonitor;
-import dev.pintail.function.Resources;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.workspace.Workspace;

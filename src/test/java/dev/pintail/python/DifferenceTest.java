@@ -3,10 +3,10 @@ package dev.pintail.python;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.function.InterpreterProtocol;
-import dev.pintail.function.Resources;
 import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.project.Json;

@@ -1,6 +1,6 @@
 package dev.pintail.python;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -186,8 +186,9 @@ class StepContractTest {
             Schema predicted = preview.view(Port.main(SUBJECT)).orElseThrow().schema();
             assertThat(predicted.names()).isEqualTo(Example.header(test.example.after()));
             List<String> actual = new ArrayList<>();
-            try (ResultSet described = statement.executeQuery(
-                    "DESCRIBE " + preview.sql(Port.main(SUBJECT)).orElseThrow())) {
+            // The query follows the macros that it uses.
+            String sql = preview.sql(Port.main(SUBJECT)).orElseThrow().replaceFirst("(?s)^(.*;\n)?", "$1DESCRIBE ");
+            try (ResultSet described = statement.executeQuery(sql)) {
                 while (described.next()) {
                     actual.add(described.getString("column_type"));
                 }

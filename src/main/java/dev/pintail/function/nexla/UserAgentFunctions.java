@@ -1,6 +1,6 @@
 package dev.pintail.function.nexla;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.json.PythonJson;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pintail.function.nexla;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.HashMap;

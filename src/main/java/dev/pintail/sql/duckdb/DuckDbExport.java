@@ -50,11 +50,11 @@ public final class DuckDbExport extends ExportPrinter {
         });
         List<String> parts = new ArrayList<>(List.of(Stream.of(
                         export.title() + ", exported by Pintail for DuckDB 1.5 or later.",
-                        "Run it in the project's folder: duckdb -bail -f THIS_FILE. A failed check stops it before it writes.")
+                        "In the project's folder, run: duckdb -bail -f THIS_FILE. A failed check stops it before it writes.")
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.addAll(dialect.parameters(fixed));
-        parts.add(Quoting.comment("The disabled optimizers would misjudge a join's sides, or lose the row order.")
+        parts.add(Quoting.comment("These optimizers would misjudge a join's sides, or lose the row order.")
                 + "\nSET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET preserve_insertion_order = true;\n"
                 + DuckDbSql.JOINS_AS_WRITTEN + ";\nBEGIN;");
         parts.addAll(dialect.declarations(fixed));
@@ -148,10 +148,19 @@ public final class DuckDbExport extends ExportPrinter {
         add(
                 step,
                 "SET VARIABLE " + dialect.identifier(variable) + " = "
-                        + DuckDbFiles.files(root, pattern.depth(), takes),
+                        + DuckDbFiles.files(root, pattern.depth(), takes, inStep(step, "No file matches.")),
                 false,
                 null);
-        return DuckDbFiles.read(pattern, names, "getvariable(" + Quoting.text(variable) + ")", root);
+        String files = "getvariable(" + Quoting.text(variable) + ")";
+        String rows = DuckDbFiles.read(pattern, names, files, root);
+        if (pattern.form().skip() > 0) {
+            add(
+                    step,
+                    "An open quote in a title line would hide all of its file.",
+                    "SELECT error(" + Quoting.text(inStep(step, "A file " + ONLY_TITLES)) + ")\nFROM " + rows
+                            + "\nHAVING count(DISTINCT " + names.get(names.size() - 1) + ") < len(" + files + ")");
+        }
+        return rows;
     }
 
     @Override
@@ -180,8 +189,7 @@ public final class DuckDbExport extends ExportPrinter {
             }
             folders.stream()
                     .filter(guarded::add)
-                    .forEach(folder ->
-                            add(output.step(), "Makes the folder if it is not there.", DuckDbFiles.makeFolder(folder)));
+                    .forEach(folder -> add(output.step(), "Makes the folder.", DuckDbFiles.makeFolder(folder)));
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
         }

@@ -108,8 +108,9 @@ public final class DuckDbFiles {
     }
 
     /** The list of the files below a folder that are not empty, and whose name from there on meets a condition. */
-    static String files(String folder, int depth, String condition) {
-        return "(\n  SELECT list(regexp_replace(filename, '[*?[]', '[\\0]', 'g') ORDER BY \"name\")\n  FROM (SELECT filename, size, "
+    static String files(String folder, int depth, String condition, String ifNone) {
+        return "(\n  SELECT coalesce(list(regexp_replace(filename, '[*?[]', '[\\0]', 'g') ORDER BY \"name\"), error("
+                + Quoting.text(ifNone) + "))\n  FROM (SELECT filename, size, "
                 + below(folder, "filename") + " AS \"name\" FROM read_blob(" + everything(folder, depth)
                 + "))\n  WHERE size > 0 AND "
                 + Quoting.indented(condition) + ")";

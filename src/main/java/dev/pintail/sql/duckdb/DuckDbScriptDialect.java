@@ -88,7 +88,7 @@ final class DuckDbScriptDialect extends ReadableDuckDbDialect {
 
     @Override
     public Optional<String> rowIndex() {
-        String help = "A row's index. In a transaction, rowid starts at this number.";
+        String help = "A row's index: a transaction's rowid starts at this number.";
         return Optional.of(
                 define("nth", help, "id", "id % " + FIRST_UNCOMMITTED_ROW) + "(" + DuckDbSql.ROW_INDEX + ")");
     }

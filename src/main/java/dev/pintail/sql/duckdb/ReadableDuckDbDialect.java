@@ -1,6 +1,6 @@
 package dev.pintail.sql.duckdb;
 
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -76,6 +76,11 @@ class ReadableDuckDbDialect extends DuckDbDialect {
     @Override
     public String call(Expr.Call call, ExprPrinter exprs) {
         List<Expr> operands = new ArrayList<>(call.children());
+        if (call.op() == Op.NOT && operands.get(0) instanceof Expr.Call test && test.op() == Op.EQUAL) {
+            return exprs.print(Op.NOT_EQUAL.over(test.children()));
+        } else if (call.op() == Op.NOT && operands.get(0) instanceof Expr.Call test && test.op() == Op.IS_NULL) {
+            return exprs.print(Op.IS_NOT_NULL.over(test.children()));
+        }
         if (call.op().name().startsWith("REGEX_")) {
             Exprs.constant(operands.get(1), String.class)
                     .ifPresent(pattern -> operands.set(1, Exprs.expr(Quoting.visiblePattern(pattern))));

@@ -142,15 +142,17 @@ record SparkSources(SparkExport script, String step) {
         Column file = Column.root("name", Type.TEXT);
         String takes = new ExprPrinter(script.dialect(), Map.of(file, name))
                 .bare(pattern.takes().apply(file));
-        String named = records(
-                folder, cells, "url_decode(replace(_metadata.file_name, '+', '%2B')) AS " + name + ", " + PLACE);
-        return "SELECT * FROM (SELECT *, place - min(place) OVER (PARTITION BY " + name + ") AS line FROM (" + named
-                + "))\nWHERE CASE WHEN line < " + pattern.form().above().size() + " OR NOT (" + takes + ") THEN false"
-                + isSound(
-                        pattern.form(),
-                        cells,
-                        predicate -> "raise_error(" + text(ExportPrinter.inStep(step, "")) + " || " + name + " || "
-                                + text(" " + predicate) + ")");
+        String fileName = "url_decode(replace(substring_index(input_file_name(), '/', -1), '+', '%2B'))";
+        String named = records(folder, cells, fileName + " AS " + name + ", " + PLACE);
+        UnaryOperator<String> fail = predicate -> "raise_error(" + text(ExportPrinter.inStep(step, "")) + " || " + name
+                + " || " + text(" " + predicate) + ")";
+        String inFile = " OVER (PARTITION BY " + name + ")";
+        int above = pattern.form().above().size();
+        String titles = "\n  WHEN line < " + above + " THEN if(count_of_lines > " + above + ", false, "
+                + fail.apply(ExportPrinter.ONLY_TITLES) + ")";
+        return "SELECT * FROM (SELECT *, place - min(place)" + inFile + " AS line, count(*)" + inFile
+                + " AS count_of_lines FROM (" + named + "))\nWHERE CASE WHEN NOT (" + takes + ") THEN false"
+                + (above == 0 ? "" : titles) + isSound(pattern.form(), cells, fail);
     }
 
     private String json(Source.JsonRecords records) {

@@ -3,7 +3,7 @@ package dev.pintail.step.code;
 import static dev.pintail.diagnostic.Wording.quote;
 
 import dev.pintail.diagnostic.NameSuggestions;
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.Values;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;

@@ -54,7 +54,7 @@ public final class CellCoercion {
                 Exprs.concat("Column '", name, "': ", Exprs.shown(cell), " is not a " + what + " in a known form.");
         Expr reason = new Routine(
                         "unread_" + what,
-                        "Why a cell gave no " + what + ", unless it is empty or a mark such as n/a.",
+                        "Why a cell gave no " + what + ", unless it is empty or like n/a.",
                         List.of(name, cell, read),
                         Exprs.when(Exprs.and(Exprs.isNull(read), Exprs.not(isNoValue(cell))), message))
                 .of(Exprs.expr(field.name()), text, value);

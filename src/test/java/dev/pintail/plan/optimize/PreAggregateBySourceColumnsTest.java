@@ -90,7 +90,7 @@ class PreAggregateBySourceColumnsTest {
                 .compute(block)
                 .aggregate(List.of(key), List.of(), true)
                 .query();
-        Rel result = new Optimizer(sample -> List.of(List.of(distinct, 10_000L)), Optimizer.RULES)
+        Rel result = new Optimizer(sample -> List.of(List.of(distinct, 10_000L, distinct)), Optimizer.RULES)
                 .optimize(query)
                 .rel();
         assertThat(Rels.inputsFirst(List.of(result)))

@@ -3,7 +3,7 @@ package dev.pintail.step.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.function.Resources;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -148,6 +148,8 @@ class ExportTest {
         assertGivesWhatARunDoes(engine, "o.csv");
         assertThat(sandbox.read("o.csv")).startsWith("k,v,n,from\na,7.00,z,m/a [1]+ 5%.csv\nb,2.50,x,m/b.csv\n");
 
+        sandbox.file("m/d.csv", "\"Report\nk,v,n\nd,1,x\n");
+        assertThat(run(engine, "o.csv")).contains("an open quote");
         Map.of(
                         "k,v,n\nd,1,x\ne,one,y\n", "m/d.csv, row 2: Column 'v': 'one'",
                         "k,n,v\nd,x,1\n", "m/d.csv: The header has changed",

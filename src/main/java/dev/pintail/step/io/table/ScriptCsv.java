@@ -229,7 +229,7 @@ final class ScriptCsv {
                 Exprs.NONE);
         return new Routine(
                 "why_no_table",
-                "Judges a file by the lines that are its header, or have no name.",
+                "Judges a file by the lines that hold its header, or no name.",
                 List.of(file, top, bottom, headers, unnamed),
                 Exprs.concat(file, reason));
     }

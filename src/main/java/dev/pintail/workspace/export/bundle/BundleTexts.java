@@ -2,8 +2,8 @@ package dev.pintail.workspace.export.bundle;
 
 import dev.pintail.connector.saved.ConnectionField;
 import dev.pintail.connector.saved.ConnectionStore;
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.function.Resources;
 import dev.pintail.project.Json;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.workspace.ProjectDependencies;

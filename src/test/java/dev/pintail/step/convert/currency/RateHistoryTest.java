@@ -86,17 +86,17 @@ class RateHistoryTest {
         sandbox.run(STEPS).succeeds();
         ageTheCopy();
         served = "<html>Please log in</html>".getBytes(StandardCharsets.UTF_8);
-        assertThat(sandbox.failure(1, STEPS)).contains("The copy of 2026-03-10 may lack", "set 'rates'");
+        assertThat(sandbox.failure(3, STEPS)).contains("The copy of 2026-03-10 may lack", "set 'rates'");
         String dated = STEPS.replace("\"target\"", "\"date_field\": \"d\", \"target\"");
         sandbox.table("in.json", "d, v\n\"2026-03-09\", 8\n");
         assertThat(sandbox.rows(dated)).isEqualTo("d, v\n\"2026-03-09\", 4.0\n");
         sandbox.table("in.json", "d, v\n\"2026-03-11\", 8\n");
-        assertThat(sandbox.failure(1, dated)).contains("The copy of 2026-03-10 may lack");
+        assertThat(sandbox.failure(3, dated)).contains("The copy of 2026-03-10 may lack");
     }
 
     @Test
     void saysWhatToDoWhenOffline() {
         server.stop(0);
-        assertThat(sandbox.failure(1, STEPS)).contains("there is no connection", "offline", "set 'rates'");
+        assertThat(sandbox.failure(3, STEPS)).contains("there is no connection", "offline", "set 'rates'");
     }
 }

@@ -1,4 +1,4 @@
-package dev.pintail.function;
+package dev.pintail.diagnostic;
 
 import java.io.IOException;
 import java.io.InputStream;
