@@ -1,4 +1,6 @@
 package dev.pintail.step;
+import dev.pintail.project.Json;
+import dev.pintail.connector.file.StoredPaths;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
@@ -78,7 +80,8 @@ public final class LoweringContext {
 
     public static LoweredStep lower(StepType type, Step step, PlanningContext planning) {
         NameResolution names = new NameResolution(step.id(), type, planning.sourceColumns());
-        return names.settle(() -> new LoweringContext(type, step, planning, names).lower(type));
+        Step adapted = InputTables.of(planning.probe()).adapt(step);
+return names.settle(() -> new LoweringContext(type, adapted, planning, names).lower(type));
     }
 
     private LoweredStep lower(StepType type) {
@@ -87,10 +90,8 @@ public final class LoweringContext {
                     .inOption("input")
                     .error();
         } else if (!get(StepType.DISABLED)) {
-            options.validated().readAll();
-
-            ports.put(Port.MAIN, type.lowering().apply(this));
-            find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
+            options.validated();
+ports.put(Port.MAIN, type.source() ? sourceTable(type) : mainTable(type));
         } else if (!type.source()) {
             ports.put(Port.MAIN, input());
         }
@@ -114,7 +115,19 @@ public final class LoweringContext {
                 Collections.unmodifiableMap(detected));
     }
 
-    /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
+    private Table mainTable(StepType type) {
+options.readAll();
+Table table = type.lowering().apply(this);
+find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
+return table;
+}
+
+private Table sourceTable(StepType type) {
+Map<String, @Nullable Object> stored = Json.with(type.tidy(step).options(), "type", type.name());
+return InputTables.of(probe).tables(this, stored, () -> List.of(mainTable(type))).get(0);
+}
+
+/** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
     private void limitRejectedLines(StepType type, FailureLimit limit) {
         List<FileRead> reads = deferredMessages.stream()
                 .flatMap(message -> message instanceof FileRead.All all ? all.files().stream() : Stream.empty())
@@ -290,9 +303,9 @@ public final class LoweringContext {
         Map<String, @Nullable Object> stored = new HashMap<>(Map.of("path", file.shown()));
         connection.ifPresent(name -> stored.put("connection", name));
         boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
-        return resolving(
-                "file " + file.shown() + connection.map(name -> " with " + name).orElse(""),
-                () -> NestedSteps.source(this, zipped ? "zipload" : "read", stored));
+        Supplier<Table> rows = () -> NestedSteps.source(this, zipped ? "zipload" : "read", stored);
+return resolving("file " + file.shown() + connection.map(name -> " with " + name).orElse(""),
+                () -> StoredPaths.isRemote(file.shown()) ? rows.get() : InputTables.of(probe).part(rows));
     }
 
     public void uses(DataFile file, boolean rewrites) {
@@ -306,7 +319,12 @@ public final class LoweringContext {
         }
     }
 
-    public void defer(DeferredMessage message) {
+    /** What the step has detected so far, as stored options. */
+public Map<String, Object> detected() {
+return Collections.unmodifiableMap(detected);
+}
+
+public void defer(DeferredMessage message) {
         deferredMessages.add(message);
     }
 

@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.step.InputTables;
 
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -71,7 +72,8 @@ public class QueryRunner implements Probe {
 
     @Override
     public void contact(String place) {
-        contactGuard.accept(place);
+        InputTables.of(this).contact(place);
+contactGuard.accept(place);
     }
 
     /** @param guard throws for a database that must not be contacted */

@@ -85,7 +85,8 @@ final class ForeignKeyCheck {
         }
     }
 
-    void delete(JdbcSql.Bound condition) throws SQLException, IOException {
+    /** Returns the number of rows deleted. */
+long delete(JdbcSql.Bound condition) throws SQLException, IOException {
         boolean all = condition.sql().equals(JdbcSql.ALL_ROWS);
         for (ForeignKey key : keys.values()) {
             if (!key.deferred && !(key.self && all)) {
@@ -100,24 +101,24 @@ final class ForeignKeyCheck {
         }
         JdbcSql.Bound delete = new JdbcSql.Bound(
                 connection.sql.delete(table.name(), table.inherited(), condition.sql()), condition.values());
-        // The metadata misses a child behind a view or a partition, and rows or tables that the user may not see.
+        long deleted;
+// The metadata misses a child behind a view or a partition, and rows or tables that the user may not see.
         if (connection.product == Product.MYSQL) {
             connection.execute(JdbcSql.foreignKeyChecks(false));
-            connection.execute(delete);
+            deleted = connection.execute(delete);
             connection.execute(JdbcSql.foreignKeyChecks(true));
         } else if (connection.product == Product.POSTGRESQL) {
             String name = connection.sql.table(table.name());
             JdbcSql.Bound cascaded = bound(CatalogQueries.POSTGRES_CASCADED, name, name, name);
             List<List<String>> before = connection.texts(cascaded);
-            connection.execute(delete);
+            deleted = connection.execute(delete);
             for (List<String> child : connection.texts(cascaded)) {
                 if (!before.contains(child)) {
                     throw referredTo(child.get(0));
                 }
             }
-        } else {
-            connection.execute(delete);
-        }
+        } else { deleted = connection.execute(delete); }
+return deleted;
     }
 
     private DiagnosticException referredTo(String child) {

@@ -55,7 +55,10 @@ public final class JdbcConnection implements AutoCloseable {
     /** What this transaction has written to each table, by {@link JdbcTable#id}. */
     final Map<List<String>, List<BufferedRows>> written = new HashMap<>();
 
-    private final Optional<String> password;
+    /** Whether this transaction appends rows, which a second run would do again. */
+boolean appends;
+
+private final Optional<String> password;
     private boolean removeFile;
     private TaskMonitor monitor = new TaskMonitor();
 
@@ -118,22 +121,10 @@ public final class JdbcConnection implements AutoCloseable {
                     .map(own -> " of the connection " + Wording.quote(own))
                     .orElse("");
             throw Diagnostic.of(
-                            isTransient(e) ? Severity.UNREACHABLE : Severity.FAILED,
+                            TransientFailures.isTransient(e, product) ? Severity.UNREACHABLE : Severity.FAILED,
                             "The database " + link.url() + name + " " + predicate + ": " + complaint(e) + ".")
                     .error();
         }
-    }
-
-    /** SQL's class 08  is about the connection. With no cause in the network, it is a wrong setting, which no retry mends. */
-    private static boolean isTransient(Exception failure) {
-        String state = failure instanceof SQLException e ? String.valueOf(e.getSQLState()) : "";
-        boolean network = Stream.<@Nullable Throwable>iterate(
-                        failure,
-                        Objects::nonNull,
-                        cause -> Objects.requireNonNull(cause).getCause())
-                .anyMatch(cause -> cause instanceof IOException && !(cause instanceof SSLException));
-        // PostgreSQL's 57P01 to 57P03 are a server that stops or starts.
-        return (state.startsWith("08") && network) || state.matches("57P0[1-3]");
     }
 
     /** The error message, in one line and without the password. */
@@ -222,16 +213,17 @@ public final class JdbcConnection implements AutoCloseable {
         }
     }
 
-    void execute(String statement) throws SQLException, IOException {
-        try (Statement run = jdbc.createStatement()) {
-            cancellable(run::cancel, () -> run.execute(statement));
+    /** Returns the number of rows that the statement has changed. */
+long execute(String statement) throws SQLException, IOException { try (Statement run = jdbc.createStatement()) { cancellable(run::cancel, () -> run.execute(statement));
+return Math.max(0, run.getUpdateCount());
         }
     }
 
-    void execute(Bound statement) throws SQLException, IOException {
+    long execute(Bound statement) throws SQLException, IOException {
         try (PreparedStatement run = jdbc.prepareStatement(statement.sql())) {
             bind(run, statement.values());
             cancellable(run::cancel, run::execute);
+return Math.max(0, run.getUpdateCount());
         }
     }
 
@@ -298,7 +290,7 @@ public final class JdbcConnection implements AutoCloseable {
             return Optional.of(work.run());
         } catch (SQLException e) {
             monitor.stopIfCancelled();
-            if (before.isPresent()) {
+if (TransientFailures.isTransient(e, product)) { throw e; } else if (before.isPresent()) {
                 jdbc.rollback(before.get());
             }
             return Optional.empty();
@@ -317,7 +309,12 @@ public final class JdbcConnection implements AutoCloseable {
 
     public void commit() {
         removeFile = attempt("did not take the rows", () -> {
-            staged.publish(jdbc::commit);
+            try { staged.publish(jdbc::commit); } catch (SQLException e) {
+if (appends && TransientFailures.isConnectionLost(e)) {
+throw Diagnostic.failed("The connection to the database " + link.url() + " was lost during the commit, so it may or may not have taken the rows.")
+.withHint("Look at the table before you run again, which could append them twice.").error();
+}
+throw e; }
             return false;
         });
     }

@@ -57,7 +57,7 @@ public final class JdbcWriter {
     }
 
     /** @param open all the run's connections */
-    public long write(Collection<JdbcConnection> open) {
+    public RowChanges write(Collection<JdbcConnection> open) {
         return connection.attempt("did not take the rows", () -> {
             for (JdbcConnection other : open) {
                 requireUnwrittenBy(other);
@@ -71,16 +71,16 @@ public final class JdbcWriter {
                 new RoundTripCheck(table.connection(), table.name(), column, misfit).require(rows, i);
                 refuseNoneAsNow(table, column, i);
             }
-            clear(opened);
-            JdbcBulkLoader loader = new JdbcBulkLoader(table.connection());
-            JdbcBulkLoader.Sender<BufferedRows> sender = target.mode() == Mode.UPSERT && !opened.created
-                    ? new KeyedUpdates(table, rows, target.keys(), this::place)::upsert
-                    : part -> loader.load(table.name(), targets, part);
-            loader.locating(rows, sender, () -> clear(open()), this::refused);
-            List<BufferedRows> written = connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>());
+            long deleted = clear(opened);
+JdbcBulkLoader loader = new JdbcBulkLoader(table.connection());
+KeyedUpdates upserts = target.mode() == Mode.UPSERT && !opened.created ? new KeyedUpdates(table, rows, target.keys(), this::place) : null;
+JdbcBulkLoader.Sender<BufferedRows> sender = upserts != null ? upserts::upsert : part -> loader.load(table.name(), targets, part);
+loader.locating(rows, sender, () -> clear(open()), this::refused);
+connection.appends |= target.mode() == Mode.APPEND;
+List<BufferedRows> written = connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>());
             written.add(rows);
-            return rows.count();
-        });
+            long updated = upserts == null ? 0 : upserts.updated();
+return new RowChanges(rows.count() - updated, updated, deleted); });
     }
 
     /** Neither transaction would see the other's rows, and this one might wait for the other's locks for ever. */
@@ -255,20 +255,14 @@ public final class JdbcWriter {
         return new KeyedUpdates(table, rows, replacement.where(), this::place);
     }
 
-    /** Deletes the rows that are replaced. */
-    private void clear(Opened opened) throws SQLException, IOException {
-        if (target.mode() != Mode.REPLACE || opened.created) {
-            return;
-        }
-        ForeignKeyCheck references = new ForeignKeyCheck(opened.table);
-        if (replacement.where().isEmpty()) {
-            references.delete(bound(JdbcSql.ALL_ROWS));
-        } else {
-            keys(opened.table).delete(references);
-        }
-    }
+    /** Deletes the rows that are replaced, and returns their number. */
+private long clear(Opened opened) throws SQLException, IOException {
+if (target.mode() != Mode.REPLACE || opened.created) { return 0; }
+ForeignKeyCheck references = new ForeignKeyCheck(opened.table);
+return replacement.where().isEmpty() ? references.delete(bound(JdbcSql.ALL_ROWS)) : keys(opened.table).delete(references);
+}
 
-    private String place(long row) {
+private String place(long row) {
         return " (" + target.places().apply(row).orElse("row " + Wording.number(row + 1)) + ")";
     }
 

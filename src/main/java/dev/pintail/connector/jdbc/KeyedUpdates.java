@@ -47,6 +47,7 @@ final class KeyedUpdates {
     private final List<JdbcColumn> keyColumns;
     private final List<String> textKeys;
     private final LongFunction<String> place;
+private long updated;
 
     /** Tests a sent key and a stored one that the database takes for it, both in canonical form. */
     private interface KeyMatcher {
@@ -98,19 +99,18 @@ final class KeyedUpdates {
                 || !Collections.disjoint(keySet(distinctKeys(others)), keySet(distinctKeys(rows)));
     }
 
-    /** Deletes the table's rows whose keys occur in the rows. */
-    void delete(ForeignKeyCheck references) throws SQLException, IOException {
+    /** Deletes the table's rows whose keys occur in the rows, and returns their number. */
+long delete(ForeignKeyCheck references) throws SQLException, IOException {
         BufferedRows distinct = distinctKeys(rows);
         Set<List<@Nullable Object>> wanted = keySet(distinct);
         KeyMatcher isWanted = (sent, stored) -> wanted.contains(stored);
+long[] deleted = {0};
         if (!connection.product.isBundled()) {
             JdbcBulkLoader.inBatches(distinct, KEYS_A_QUERY, batch -> {
                 if (!textKeys.isEmpty()) {
                     lookUp(batch, isWanted);
                 }
-                references.delete(sql.keysAmong(keys, parameters(batch)));
-            });
-            return;
+                deleted[0] += references.delete(sql.keysAmong(keys, parameters(batch))); }); return deleted[0];
         }
         connection.execute(sql.createLike(STAGE, table.name(), keys));
         loader.load(STAGE, keyColumns, distinct);
@@ -118,9 +118,8 @@ final class KeyedUpdates {
         // One statement for each set of non-None keys, since a join that lets None match cannot use a hash table.
         for (List<String> given : wanted.stream().map(this::given).distinct().toList()) {
             requireExactJoin(given, isWanted);
-            references.delete(bound(sql.keysIn(STAGE, keys, given)));
-        }
-        connection.execute(sql.dropTemporary(STAGE));
+            deleted[0] += references.delete(bound(sql.keysIn(STAGE, keys, given))); } connection.execute(sql.dropTemporary(STAGE));
+return deleted[0];
     }
 
     /** SQLite would take such keys for different ones, and so keep the old row beside the new. */
@@ -155,13 +154,16 @@ final class KeyedUpdates {
         if (!others.isEmpty()) {
             connection.execute(sql.updateFrom(table.name(), STAGE, others, keys));
         }
-        connection.execute(sql.insertFrom(table.name(), STAGE, columns, keys));
+        updated += part.count() - connection.execute(sql.insertFrom(table.name(), STAGE, columns, keys));
         // Afterwards, so that two new keys are compared with each other too.
         requireExactJoin(keys, List::equals);
         connection.execute(sql.dropTemporary(STAGE));
     }
 
-    /** The step has found no key twice, but texts such as 1.5 and 1.50 are one key in a column of another type. */
+    /** How many of the upserted rows had a key that was there already. */
+long updated() { return updated; }
+
+/** The step has found no key twice, but texts such as 1.5 and 1.50 are one key in a column of another type. */
     private void requireDistinct(BufferedRows part) {
         List<Integer> indexes = indexes(part, keys);
         if (IntStream.range(0, keys.size())
@@ -192,7 +194,8 @@ final class KeyedUpdates {
             List<Field> fields = order.stream().map(rows.fields()::get).toList();
             executeBatch(sql.update(table.name(), others, keys), fields, changed);
         }
-        found.flip(0, batch.size());
+        updated += found.cardinality();
+found.flip(0, batch.size());
         List<List<@Nullable Object>> added = found.stream().mapToObj(batch::get).toList();
         executeBatch(sql.insert(table.name(), rows.names()), rows.fields(), added);
         if (!textKeys.isEmpty() && found.cardinality() > 1) {

@@ -1,4 +1,8 @@
 package dev.pintail.step.io;
+import java.util.HashMap;
+import dev.pintail.step.InputTables;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -118,6 +122,12 @@ public final class Append {
     }
 
     private void stream(String name, boolean own) {
+Map<String, @Nullable Object> choice = new HashMap<>(Map.of(Streams.NAME_KEY, name, MELTDOWN.name(), own, ALL.name(), step.get(ALL)));
+Stream.of(INCLUDE, EXCLUDE, Streams.ORDER).filter(step.options()::has).forEach(option -> choice.put("append." + option.name(), step.options().stored(option)));
+tables.addAll(InputTables.of(step.probe()).tables(step, choice, () -> extracts(name, own)));
+}
+
+private List<Table> extracts(String name, boolean own) {
         Streams stream = step.about(STREAMS, () -> new Streams(step, name, Map.of(), true));
         Set<Path> read = own
                 ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet())
@@ -141,7 +151,9 @@ public final class Append {
         List<Extract> taken = stream.newestFirst(wanted, order).stream()
                 .limit(step.get(ALL) ? Long.MAX_VALUE : 1)
                 .toList();
-        stream.fetched(taken).forEach(extract -> tolerating(() -> tables.add(stream.read(extract))));
+        List<Table> extracted = new ArrayList<>();
+stream.fetched(taken).forEach(extract -> tolerating(() -> extracted.add(stream.read(extract))));
+return extracted;
     }
 
     /** A source that is missing or unreadable follows the step's errors option. A question is asked all the same. */

@@ -1,4 +1,5 @@
 package dev.pintail.step.io;
+import dev.pintail.plan.Probe;
 
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
@@ -16,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** What is the same for all steps of one run, and differs in the next. */
 public record RunMetadata(String id, String time) {
     static RunMetadata of(LoweringContext step) {
-        return step.probe().remember(RunMetadata.class, RunMetadata.class, () -> {
+return of(step.probe());
+}
+
+public static RunMetadata of(Probe probe) {
+return probe.remember(RunMetadata.class, RunMetadata.class, () -> {
             String time = text(Instant.now());
             return new RunMetadata(
                     time.replaceAll("[-:Z]", "") + "-"

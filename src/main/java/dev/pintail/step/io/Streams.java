@@ -1,4 +1,5 @@
 package dev.pintail.step.io;
+import dev.pintail.step.InputTables;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** One of a project's streams: a series of files from one origin, each of which is an extract. */
 public final class Streams {
     /** The metadata that names a row's stream. */
-    static final String NAME_KEY = "stream";
+    public static final String NAME_KEY = "stream";
 
     static final Option<String> ORDER = Option.of(
                     "order",
@@ -94,7 +95,8 @@ public final class Streams {
 
     /** The rows of a stream's latest extract. */
     public static Table latest(LoweringContext step, String name) {
-        return step.resolving("stream " + name, () -> new Streams(step, name, Map.of(), true).latest());
+        return step.resolving("stream " + name, () -> InputTables.of(step.probe())
+.tables(step, Map.of(NAME_KEY, name), () -> List.of(new Streams(step, name, Map.of(), true).latest())).get(0));
     }
 
     Table latest() {

@@ -1,4 +1,5 @@
 package dev.pintail.step.option;
+import dev.pintail.step.InputTables;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
@@ -40,7 +41,7 @@ public record FileType(Role role, List<String> extensions) implements OptionType
         if (role != Role.OUTPUT && !StoredPaths.isRemote(path)) {
             context.probe().dependsOn(found, role == Role.INPUT);
         }
-        return found;
+        return role == Role.INPUT ? InputTables.of(context.probe()).locate(found) : found;
     }
 
     /** True of data, which a lookup's table is too. Code and mapping tables stay with the project. */

@@ -1,4 +1,5 @@
 package dev.pintail.workspace.run;
+import dev.pintail.connector.jdbc.RowChanges;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
@@ -31,10 +32,17 @@ import org.jspecify.annotations.Nullable;
  * @param steps empty unless the run was measured
  */
 public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read, List<StepFigures> steps) {
-    /** @param file empty for a table in a database, and for a file on a server */
-    public record Written(String step, String path, long rows, Optional<Path> file) {
-        public String sentence() {
-            return "Wrote " + Wording.count(rows, "row") + " to " + Secrets.mask(path) + ".";
+    /**
+ * @param file empty for a table in a database, and for a file on a server
+ * @param changes empty for a file
+ */
+public record Written(String step, String path, long rows, Optional<Path> file, Optional<RowChanges> changes) {
+public Written(String step, String path, long rows, Optional<Path> file) { this(step, path, rows, file, Optional.empty()); }
+
+public Written with(RowChanges made) { return new Written(step, path, rows, file, Optional.of(made)); }
+
+public String sentence() {
+            return "Wrote " + Wording.count(rows, "row") + " to " + Secrets.mask(path) + changes.filter(made -> made.updated() + made.deleted() > 0).map(made -> ": " + made.summary()).orElse("") + ".";
         }
     }
 
