@@ -1,4 +1,9 @@
 package dev.pintail.cli;
+import dev.pintail.project.Json;
+import dev.pintail.workspace.ProjectSchema;
+import picocli.AutoComplete;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -50,7 +55,9 @@ public final class CommandLineApp implements Callable<Integer> {
             scope = CommandLine.ScopeType.LOCAL)
     private @Nullable Path file;
 
-    static final class Version implements CommandLine.IVersionProvider {
+    @Spec private CommandSpec spec;
+
+static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {
@@ -68,23 +75,6 @@ public final class CommandLineApp implements Callable<Integer> {
 
         @Option(names = "--param", paramLabel = "K=V", description = "Sets a parameter.")
         private Map<String, String> parameters = new LinkedHashMap<>();
-
-        /** Of "run FILE" with nothing but parameters. Picocli would take a fifth of such a small run's time. */
-        static Optional<ProjectArguments> ofPlainRun(String[] words) {
-            if (words.length % 2 != 0 || words.length == 0 || !words[0].equals("run") || words[1].startsWith("-")) {
-                return Optional.empty();
-            }
-            ProjectArguments project = new ProjectArguments();
-            project.file = Path.of(words[1]);
-            for (int i = 2; i < words.length; i += 2) {
-                String[] pair = words[i + 1].split("=", 2);
-                if (!words[i].equals("--param") || pair.length < 2 || pair[0].startsWith("-")) {
-                    return Optional.empty();
-                }
-                project.parameters.put(pair[0], pair[1]);
-            }
-            return Optional.of(project);
-        }
 
         ProjectDocument open() {
             return ProjectDocument.open(file).withParameters(parameters);
@@ -122,17 +112,15 @@ public final class CommandLineApp implements Callable<Integer> {
             TaskMonitor monitor,
             Consumer<Optional<Path>> designer,
             Supplier<Workspace> workspace) {
-        CommandLineApp app = new CommandLineApp(terminal, workspace, monitor, designer);
-        Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
-        if (plainRun.isPresent()) {
-            try {
-                return app.run(plainRun.get(), null, null);
-            } catch (RuntimeException e) {
-                return terminal.fail(e);
-            }
-        }
-        return new CommandLine(app)
-                .addSubcommand(new ImportCommand(terminal))
+        RunCommand plainRun = new RunCommand(terminal, workspace, monitor);
+if (plainRun.takePlain(arguments)) {
+try { return plainRun.call(); } catch (RuntimeException e) { return terminal.fail(e); }
+}
+return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer))
+.addSubcommand(new RunCommand(terminal, workspace, monitor))
+.addSubcommand(new CheckCommand(terminal, workspace, monitor))
+.addSubcommand(new TestCommand(terminal, workspace, monitor))
+.addSubcommand(new ImportCommand(terminal))
                 .addSubcommand(new LearnCommand(terminal, workspace, monitor))
                 .addSubcommand(new AskCommand(terminal, workspace, monitor))
                 .setOut(terminal.out())
@@ -149,64 +137,12 @@ public final class CommandLineApp implements Callable<Integer> {
     @Override
     public Integer call() {
         if (file != null && !Files.exists(file)) {
-            List<String> commands =
-                    List.of("run", "check", "preview", "trace", "export", "import", "steps", "learn", "ask");
             throw Diagnostic.invalid(Wording.quote(file.toString()) + " is neither a command nor a file.")
-                    .withHint(NameSuggestions.hint(file.toString(), commands))
+                    .withHint(NameSuggestions.hint(file.toString(), spec.subcommands().keySet()))
                     .error();
         }
         designer.accept(Optional.ofNullable(file));
         return 0;
-    }
-
-    @Command(description = "Runs a project. Its outputs appear only if all of it succeeds.")
-    int run(
-            @Mixin ProjectArguments project,
-            @Option(
-                            names = "--report",
-                            paramLabel = "R.json",
-                            description =
-                                    "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
-                    @Nullable
-                    Path reportFile,
-            @Option(
-                            names = "--trial",
-                            paramLabel = "FOLDER",
-                            description = "Puts all outputs there, and changes no file or database of the project.")
-                    @Nullable
-                    Path trial) {
-        ProjectDocument document = project.open();
-        Consumer<RunReport> save =
-                outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
-        RunReport report;
-        try {
-            report = terminal.withProgress(
-                    monitor,
-                    () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, monitor));
-        } catch (DiagnosticException e) {
-            int code = terminal.fail(e);
-            save.accept(RunReport.ofFailure(e.diagnostics()));
-            return code;
-        }
-        terminal.report(report.diagnostics());
-        report.written()
-                .forEach(written -> terminal.err()
-                        .println((trial == null ? "" : "As a trial, in " + trial + ": ")
-                                + Wording.oneLine(written.sentence())));
-        save.accept(report);
-        return 0;
-    }
-
-    @Command(description = "Validates a project without running it.")
-    int check(@Mixin ProjectArguments project, @Mixin Consent consent) {
-        ProjectDocument document = project.open();
-        int code = terminal.report(workspace.get().check(document, consent.given, monitor));
-        if (code == 0) {
-            terminal.err()
-                    .println(document.name() + " is valid: "
-                            + Wording.count(document.project().steps().size(), "step") + ".");
-        }
-        return code;
     }
 
     @Command(description = "Prints a step's first rows. It writes no output.")
@@ -222,7 +158,7 @@ public final class CommandLineApp implements Callable<Integer> {
             @Option(names = "--diff", description = "Prints what the step changed, counted over all rows.")
                     boolean difference,
             @Mixin Consent consent) {
-        ProjectDocument document = project.open();
+        ProjectDocument document = new StandardStreams(terminal, workspace).connect(project.open());
         return new PreviewCommand(terminal, document, previewAll(document, consent))
                 .print(Optional.ofNullable(step), rows, difference);
     }
@@ -250,7 +186,7 @@ public final class CommandLineApp implements Callable<Integer> {
                     @Nullable
                     String name,
             @Mixin Consent consent) {
-        ProjectDocument document = project.open();
+        ProjectDocument document = new StandardStreams(terminal, workspace).connect(project.open());
         return new TraceCommand(terminal, document, previewAll(document, consent))
                 .print(Optional.ofNullable(source), Optional.ofNullable(name), line);
     }
@@ -265,7 +201,7 @@ public final class CommandLineApp implements Callable<Integer> {
             @Option(
                             names = "--to",
                             required = true,
-                            paramLabel = "duckdb|spark|bundle",
+                            paramLabel = "duckdb|spark|postgres|bundle",
                             description = "A SQL script, or a folder with all that a run needs.")
                     ExportTarget target,
             @Option(
@@ -288,4 +224,18 @@ public final class CommandLineApp implements Callable<Integer> {
         terminal.out().flush();
         return 0;
     }
+
+@Command(description = "Prints a JSON Schema of project files, for editors and CI.")
+int schema() {
+terminal.out().print(Json.pretty(ProjectSchema.json()));
+terminal.out().flush();
+return 0;
+}
+
+@Command(description = "Prints a completion script for bash and zsh. Load it with: source <(pintail completion)")
+int completion() {
+terminal.out().print(AutoComplete.bash(spec.name(), spec.commandLine()));
+terminal.out().flush();
+return 0;
+}
 }

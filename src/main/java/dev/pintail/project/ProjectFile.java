@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The {@code .pintail} file. */
 public final class ProjectFile {
     public static final String EXTENSION = ".pintail";
-    private static final long FORMAT = 1;
+    /** The key by which an editor finds a JSON Schema. Pintail only keeps it. */
+public static final String SCHEMA = "$schema";
+
+public static final long FORMAT = 1;
     private static final long MOST_BYTES = 20L << 20;
 
     private final Predicate<String> isSource;
@@ -134,7 +137,8 @@ public final class ProjectFile {
             above = step.id();
         }
         Map<String, @Nullable Object> file = new LinkedHashMap<>();
-        file.put("format", FORMAT);
+        if (project.settings().containsKey(SCHEMA)) { file.put(SCHEMA, project.settings().get(SCHEMA)); }
+file.put("format", FORMAT);
         file.putAll(new TreeMap<>(project.settings()));
         file.put("steps", steps);
         if (!layout.isEmpty()) {

@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.project.ProjectFile;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -165,7 +166,7 @@ public final class ProjectPlanner implements PlanningContext {
     public List<Diagnostic> diagnostics() {
         List<Diagnostic> found = new ArrayList<>();
         document.project().settings().forEach((key, value) -> {
-            if (!SETTINGS.contains(key)) {
+            if (key.equals(ProjectFile.SCHEMA)) { return; } else if (!SETTINGS.contains(key)) {
                 found.add(Diagnostic.invalid("The project has the unknown key " + Wording.quote(key) + ".")
                         .withHint(NameSuggestions.hint(key, SETTINGS)));
             } else if (key.equals(LoweringContext.GEO_DATABASE.name())) {

@@ -1,4 +1,7 @@
 package dev.pintail.workspace.run;
+import java.time.Duration;
+import dev.pintail.step.io.RunMetadata;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.connector.jdbc.RowChanges;
 
 import dev.pintail.diagnostic.Diagnostic;
@@ -62,51 +65,73 @@ public String sentence() {
 
     public record Read(String step, Receipt receipt) {}
 
-    /** A report of a run that has failed, and so has written nothing. */
-    public static RunReport ofFailure(List<Diagnostic> errors) {
-        return new RunReport(List.of(), errors, List.of(), List.of());
-    }
+    /** What a call knows of a run beside its outcome. */
+public record Call(RunMetadata run, ProjectDocument project, boolean trial, Duration time, int exitCode) {}
 
-    /** Writes it as JSON, for programs. It takes the place of no file but an earlier report. */
-    public void save(Path file, ProjectDocument project) {
-        if (file.toAbsolutePath().normalize().equals(project.file()) || holdsOtherThanReport(file)) {
-            throw Diagnostic.invalid(Wording.quote(file.toString()) + " is there already, and is no report.")
-                    .withHint("Write the report to another file.")
-                    .error();
-        }
-        Map<String, @Nullable Object> report =
-                object("succeeded", messages(Severity::isError).isEmpty());
-        report.put("steps", steps.stream().map(this::json).toList());
-        report.put("read", read.stream().map(RunReport::json).toList());
-        report.put("written", written.stream().map(RunReport::json).toList());
-        report.put("errors", messages(Severity::isError));
-        report.put("warnings", messages(Severity.WARNING::equals));
-        report.put("notes", messages(Severity.NOTE::equals));
-        AtomicFiles.write(file, Json.pretty(report));
-    }
+/** Fails if the report would take the place of a file that is no earlier report. */
+public static void requireReplaceable(Path file) {
+    ReportFiles.requireReplaceable(file, "\\{\\s*\"succeeded\"");
+}
 
-    private static boolean holdsOtherThanReport(Path file) {
-        if (!Files.isRegularFile(file)) {
-            return false;
-        }
-        try (InputStream bytes = Files.newInputStream(file)) {
-            return !new String(bytes.readNBytes(20), StandardCharsets.ISO_8859_1)
-                    .matches("(?s)\\s*|\\{\\s*\"succeeded\".*");
-        } catch (IOException e) {
-            return true;
-        }
-    }
+/** With messages about what followed the run. */
+public RunReport with(List<Diagnostic> later) {
+return new RunReport(written, Stream.concat(diagnostics.stream(), later.stream()).toList(), read, steps);
+}
 
-    private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
-        return diagnostics.stream()
-                .filter(diagnostic -> wanted.test(diagnostic.severity()))
-                .map(diagnostic -> object(
-                        "step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))
-                .toList();
-    }
+/** As JSON, for programs. */
+public String json(Call call) {
+    return Json.pretty(members(call));
+}
 
-    private static Map<String, @Nullable Object> json(Written file) {
-        return object("step", file.step, "path", file.path, "rows", file.rows);
+/**
+ * The JSON of a run that has failed.
+ *
+ * @param activity what it was doing then
+ */
+public static String jsonOfFailure(Call call, List<Diagnostic> errors, RunProgress progress, String activity) {
+    Map<String, @Nullable Object> report = new RunReport(List.of(), errors, progress.read(), List.of()).members(call);
+    List<Map<String, @Nullable Object>> prepared = progress.prepared().stream().map(RunReport::json).toList();
+    report.put("progress", object("stopped_while", activity, "planned", progress.planned(), "prepared", prepared));
+    return Json.pretty(report);
+}
+
+private Map<String, @Nullable Object> members(Call call) {
+    Map<String, @Nullable Object> parameters = call.project.project().parameters();
+    parameters.replaceAll((name, value) -> SecretParameter.of(value).isPresent() ? Secrets.MASK : masked(value));
+    Map<String, @Nullable Object> report = object(
+            "succeeded", call.exitCode == 0,
+            "exit_code", call.exitCode,
+            "run_id", call.run.id(),
+            "started", call.run.time(),
+            "seconds", BigDecimal.valueOf(call.time.toMillis(), 3),
+            "project", call.project.file().toString(),
+            "trial", call.trial,
+            "parameters", parameters);
+    report.put("steps", steps.stream().map(this::json).toList());
+    report.put("read", read.stream().map(RunReport::json).toList());
+    report.put("written", written.stream().map(RunReport::json).toList());
+    report.putAll(messages(diagnostics));
+return report;
+}
+
+/** The errors, the warnings and the notes, as members of a JSON object. */
+public static Map<String, @Nullable Object> messages(List<Diagnostic> diagnostics) {
+return Json.object("errors", messages(diagnostics, Severity::isError), "warnings", messages(diagnostics, Severity.WARNING::equals), "notes", messages(diagnostics, Severity.NOTE::equals));
+}
+
+private static List<Map<String, @Nullable Object>> messages(List<Diagnostic> diagnostics, Predicate<Severity> wanted) {
+return diagnostics.stream()
+.filter(diagnostic -> wanted.test(diagnostic.severity()))
+                .map(RunReport::json).toList(); }
+
+public static Map<String, @Nullable Object> json(Diagnostic diagnostic) {
+return object("step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice());
+}
+
+    public static Map<String, @Nullable Object> json(Written file) {
+        Map<String, @Nullable Object> json = object("step", file.step, "path", file.path, "rows", file.rows);
+file.changes.ifPresent(made -> json.putAll(object("inserted", made.inserted(), "updated", made.updated(), "deleted", made.deleted())));
+return json;
     }
 
     private Map<String, @Nullable Object> json(StepFigures figures) {
@@ -152,14 +177,14 @@ public String sentence() {
         return json;
     }
 
-    /** Builds a JSON object from alternating keys and values. */
-    private static Map<String, @Nullable Object> object(@Nullable Object... members) {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < members.length; i += 2) {
-            object.put(
-                    String.valueOf(members[i]),
-                    members[i + 1] instanceof String text ? Secrets.mask(text) : members[i + 1]);
-        }
-        return object;
-    }
+/** Builds a JSON object from alternating keys and values, with any secret masked. */
+private static Map<String, @Nullable Object> object(@Nullable Object... members) {
+Map<String, @Nullable Object> object = Json.object(members);
+object.replaceAll((key, value) -> masked(value));
+return object;
+}
+
+private static @Nullable Object masked(@Nullable Object value) {
+return value instanceof String text ? Secrets.mask(text) : value;
+}
 }
