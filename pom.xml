@@ -304,6 +304,23 @@
       <version>1.3.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- Without its own versions of libraries that Pintail ships. -->
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.dataformat</groupId>
+          <artifactId>jackson-dataformat-yaml</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -352,6 +369,7 @@
         <targetPath>dev/pintail/workspace/export/bundle</targetPath>
         <includes>
           <include>pintail</include>
+          <include>pintail.bat</include>
         </includes>
       </resource>
       <resource>
@@ -460,6 +478,20 @@
               <outputDirectory>${dist}/lib</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>licence-texts</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includes>%regex[(?i)(META-INF/)?((licen[cs]es?|legal)/.+|[^/]*(licen[cs]e|notice|copying)[^/]*)]</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <outputDirectory>${dist}/lib/licenses</outputDirectory>
+              <markersDirectory>${dist}/lib/.unpacked/licenses</markersDirectory>
+            </configuration>
+          </execution>
           <!-- Tests load these by themselves: the oldest DuckDB that a script must run on, and a user's own driver. -->
           <execution>
             <id>test-engines</id>
@@ -516,6 +548,26 @@
               <includes>libduckdb_java.so_${duckdb.platform}</includes>
               <outputDirectory>${dist}/lib</outputDirectory>
               <markersDirectory>${dist}/lib/.unpacked</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <id>third-party</id>
+            <phase>package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <includedScopes>compile,runtime</includedScopes>
+              <failOnMissing>true</failOnMissing>
+              <fileTemplate>${basedir}/jlink-config/third-party.ftl</fileTemplate>
+              <outputDirectory>${dist}/lib</outputDirectory>
             </configuration>
           </execution>
         </executions>

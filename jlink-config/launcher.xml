@@ -14,6 +14,7 @@
       <fileset dir="${config}/bin"/>
     </copy>
     <copy file="${config}/jvm.options" todir="${dist}/lib"/>
+    <copy file="${config}/../LICENSE" todir="${dist}/lib"/>
     <chmod file="${dist}/bin/pintail" perm="755"/>
     <property name="training" location="${project.build.directory}/training"/>
     <copy todir="${training}">

@@ -74,6 +74,7 @@
     </exec>
     <copy todir="${image}">
       <fileset dir="${dist}" includes="bin/*, lib/*.jar, lib/libduckdb*, lib/jvm.options, lib/run.classes"/>
+      <fileset dir="${dist}" includes="lib/LICENSE, lib/THIRD-PARTY.txt, lib/licenses/**"/>
       <fileset file="${config}/../LICENSE"/>
     </copy>
     <chmod file="${image}/bin/pintail" perm="755"/>

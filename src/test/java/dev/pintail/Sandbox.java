@@ -1,4 +1,6 @@
 package dev.pintail;
+import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -100,7 +102,18 @@ public final class Sandbox {
         return execute(false, arguments);
     }
 
-    private static Call execute(boolean shared, String... arguments) {
+    /** Calls a command on the project with this text on standard input. */
+public Call pipe(String input, String command, String... arguments) {
+ByteArrayOutputStream out = new ByteArrayOutputStream();
+StringWriter err = new StringWriter();
+Terminal terminal = new Terminal(new PrintWriter(out, true, StandardCharsets.UTF_8), new PrintWriter(err), false,
+new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)), out, Terminal.Style.PLAIN);
+String[] words = Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments)).toArray(String[]::new);
+int code = CommandLineApp.execute(words, terminal, new TaskMonitor(), file -> fail("opened the designer"), SharedEngines::workspace);
+return new Call(code, out.toString(StandardCharsets.UTF_8), err.toString().replace(System.lineSeparator(), "\n"));
+}
+
+private static Call execute(boolean shared, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);

@@ -1,4 +1,7 @@
 package dev.pintail.cli;
+import dev.pintail.workspace.export.BundleExporter;
+import dev.pintail.workspace.export.Exporter;
+import dev.pintail.workspace.export.bundle.Bundle;
 import dev.pintail.project.Json;
 import dev.pintail.workspace.ProjectSchema;
 import picocli.AutoComplete;
@@ -214,8 +217,15 @@ return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer
                             names = "--verify",
                             description =
                                     "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
-                    boolean verify) {
-        return new ExportCommand(terminal, workspace.get(), monitor).write(project.open(), target, output, verify);
+                    boolean verify,
+@Option(names = "--with-data", description = "For a bundle: includes the input files.") boolean withData,
+@Option(names = "--with-python", description = "For a bundle: includes the Python interpreter, even if all Python runs as SQL.") boolean withPython) {
+ProjectDocument document = project.open();
+ExportCommand command = new ExportCommand(terminal, workspace.get(), monitor);
+if (!withData && !withPython) { return command.write(document, target, output, verify); }
+else if (target != ExportTarget.BUNDLE) { throw Diagnostic.invalid("--with-data and --with-python need --to bundle.").error(); }
+Exporter exporter = new BundleExporter(workspace.get(), document, new Bundle.Options(withData, withPython), monitor);
+return command.write(exporter, document, target, output, verify);
     }
 
     @Command(description = "Lists the steps, or explains one.")

@@ -17,7 +17,12 @@ public interface InputTables {
         return probe.remember(InputTables.class, InputTables.class, () -> LIVE);
     }
 
-    /** The step as it is to be planned. */
+    /** The step with all its files, whichever of them earlier runs have taken. */
+static Step withAllFiles(Step step) {
+return step.options().containsKey("only_new") ? step.with("only_new", null) : step;
+}
+
+/** The step as it is to be planned. */
     default Step adapt(Step step) {
         return step;
     }

@@ -48,7 +48,8 @@ public class QueryRunner implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Sampling sampling;
     private volatile boolean guessed;
-    private Consumer<String> contactGuard = place -> {};
+    private Consumer<Query> observer = query -> {};
+private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
@@ -65,7 +66,10 @@ public class QueryRunner implements Probe {
         this.sampling = sampling;
     }
 
-    /** @param guard throws for a place that must not be contacted */
+    /** The observer sees each query that is asked from now on. */
+public void observe(Consumer<Query> queries) { observer = queries; }
+
+/** @param guard throws for a place that must not be contacted */
     public void guardContacts(Consumer<String> guard) {
         contactGuard = guard;
     }
@@ -136,7 +140,8 @@ contactGuard.accept(place);
 
     @Override
     public List<List<@Nullable Object>> rows(Query query) {
-        String sql = sql(query);
+        observer.accept(query);
+String sql = sql(query);
         List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
         List<Object> question =
                 List.of(sql, scans.stream().map(scan -> scan.source().key()).toList());

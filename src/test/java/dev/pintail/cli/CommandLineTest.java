@@ -109,7 +109,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "rnu", "run nowhere.pintail", "export a.pintail --to cobol -o a", "check a b"})
+    @ValueSource(strings = {"run", "rnu", "run nowhere.pintail", "export a.pintail --to cobol -o a", "run a b", "test a --record --accept"})
     void aWrongCallExitsWithTwo(String call) {
         assertThat(Sandbox.pintail(call.split(" "))).satisfies(result -> {
             assertThat(result.code()).isEqualTo(2);
@@ -131,8 +131,7 @@ class CommandLineTest {
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
                         "run",
-                        sandbox.path("test.pintail").toString())
-                .redirectErrorStream(true)
+                        sandbox.path("test.pintail").toString(), "--quiet").redirectErrorStream(true)
                 .start();
         List<String> loaded = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
                 .lines()
@@ -140,7 +139,8 @@ class CommandLineTest {
         assertThat(process.waitFor()).isZero();
         assertThat(loaded)
                 .anyMatch(line -> line.contains("] org.duckdb."))
-                .noneMatch(line -> line.contains("] javafx.") || line.contains("] org.graalvm.polyglot."));
+                .noneMatch(line -> line.contains("] javafx.") || line.contains("] org.graalvm.polyglot."))
+.noneMatch(line -> line.contains("] picocli.CommandLine ") || line.contains(".ObjectMapper "));
         assertThat(sandbox.read("out.csv")).isEqualTo("Campaign,Clicks\nBrand,3\n");
     }
 }

@@ -148,7 +148,7 @@ class SecretParameterTest {
     void aBundleNamesTheVariableAndDoesNotNeedIt() throws IOException {
         ProjectDocument project =
                 project(SALTED + ", {'type': 'writedb', 'url': 'jdbc:postgresql://127.0.0.1/${salt}', 'table': 't'}");
-        Bundle.write(project, sandbox.path("bundle"), new TaskMonitor());
+        Bundle.write(project, new Bundle.Options(false, true), sandbox.path("bundle"), new TaskMonitor());
         assertThat(sandbox.read("bundle/crontab")).contains("PATH=...");
         try (Stream<Path> files = Files.list(sandbox.path("bundle"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -156,7 +156,7 @@ class SecretParameterTest {
             }
         }
         assertThat(Bundle.preview(
-                        ProjectDocument.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file())))
+                        ProjectDocument.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file()), new Bundle.Options(false, true)))
                 .contains("PINTAIL_UNSET");
     }
 

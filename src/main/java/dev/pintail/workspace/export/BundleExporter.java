@@ -1,4 +1,8 @@
 package dev.pintail.workspace.export;
+import dev.pintail.workspace.export.bundle.InterpreterNeed;
+import java.util.Optional;
+import java.util.ArrayList;
+import java.util.stream.Stream;
 
 import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
@@ -20,12 +24,23 @@ import java.util.List;
 import java.util.Set;
 
 /** Exports a project as a {@link Bundle}. */
-final class BundleExporter extends Exporter {
-    BundleExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
-        super(workspace, document, monitor);
-    }
+public final class BundleExporter extends Exporter {
+private final Bundle.Options options;
+private final List<Diagnostic> notes = new ArrayList<>();
 
-    /** Also in a step that is turned off, since the projects are copied whole. */
+BundleExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
+this(workspace, document, new Bundle.Options(false, false), monitor);
+}
+
+/** Whatever the options say, Python's interpreter is included if the project may need it. */
+public BundleExporter(Workspace workspace, ProjectDocument document, Bundle.Options wanted, TaskMonitor monitor) {
+super(workspace, document, monitor);
+Optional<String> reason = wanted.withPython() ? Optional.empty() : InterpreterNeed.reason(workspace, document, monitor);
+reason.ifPresent(text -> notes.add(Diagnostic.note("The bundle includes the Python interpreter, since " + text + ".")));
+this.options = new Bundle.Options(wanted.withData(), wanted.withPython() || reason.isPresent());
+}
+
+/** Also in a step that is turned off, since the projects are copied whole. */
     private void refuseKeys() {
         for (ProjectDocument each : new ProjectDependencies(document).projects.values()) {
             each.project().steps().stream()
@@ -41,13 +56,13 @@ final class BundleExporter extends Exporter {
     @Override
     public Shown show() {
         refuseKeys();
-        return new Shown(Bundle.preview(document), List.of());
+        return new Shown(Bundle.preview(document, options), notes);
     }
 
     @Override
     public List<Diagnostic> write(Path place) {
         refuseKeys();
-        return Bundle.write(document, place, monitor);
+        return Stream.concat(notes.stream(), Bundle.write(document, options, place, monitor).stream()).toList();
     }
 
     @Override
@@ -55,7 +70,7 @@ final class BundleExporter extends Exporter {
         return () -> {
             ProjectPlanner run = new ProjectPlanner(document, queries(QueryRunner.Sampling.EXACT));
             write(folder.resolve("bundle"));
-            Bundle.tryOut(document, folder.resolve("bundle"), inputs(run), outputs, monitor);
+            Bundle.tryOut(document, options, folder.resolve("bundle"), inputs(run), outputs, monitor);
             return run;
         };
     }

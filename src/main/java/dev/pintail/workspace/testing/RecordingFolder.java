@@ -158,8 +158,9 @@ final class RecordingFolder {
 
     private Rows rows(Map<String, @Nullable Object> json) {
         String name = text(json, "file");
+Path file = inside(name);
         try {
-            return Rows.parse(json.get("columns"), Files.readString(inside(name)));
+            return Rows.parse(json.get("columns"), Files.readString(file));
         } catch (IOException e) {
             throw unreadable(name, Wording.cause(e));
         } catch (DiagnosticException e) {

@@ -52,7 +52,7 @@ public final Step adapt(Step step) {
                 .inOption("rates")
                 .error();
     }
-    return step.options().containsKey("only_new") ? step.with("only_new", null) : step;
+    return InputTables.withAllFiles(step);
 }
 
 /** Where a real run would write the output. */

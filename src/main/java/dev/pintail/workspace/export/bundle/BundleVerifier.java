@@ -23,14 +23,14 @@ final class BundleVerifier {
 
     private BundleVerifier() {}
 
-    static void run(ProjectDocument document, Path bundle, Collection<Path> inputs, Path outputs, TaskMonitor monitor)
+    static void run(BundleLayout layout, Path bundle, Collection<Path> inputs, Path outputs, TaskMonitor monitor)
             throws IOException {
         if (!Files.isExecutable(SHELL)) {
             throw Diagnostic.invalid("A bundle cannot be verified here, since its run.sh needs a POSIX shell.")
                     .withHint("Export without verifying, or verify on Linux or macOS.")
                     .error();
         }
-        BundleLayout layout = new BundleLayout(document);
+        
         Path place = Files.createTempDirectory("pintail-bundle-");
         try {
             // As deep as the project lies, so that no path with .. leads out of this place.

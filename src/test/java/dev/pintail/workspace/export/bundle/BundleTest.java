@@ -1,4 +1,7 @@
 package dev.pintail.workspace.export.bundle;
+import java.util.Optional;
+import dev.pintail.SharedEngines;
+import dev.pintail.step.Tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,8 +40,9 @@ class BundleTest {
     private static final String COPY = """
             {"type": "read", "path": "data/in.csv"}, {"type": "write", "path": "out/result.csv"}""";
 
-    @TempDir
-    Path folder;
+    private static final Bundle.Options PLAIN = new Bundle.Options(false, true);
+
+@TempDir Path folder;
 
     private Sandbox desk;
     private Path bundle;
@@ -50,7 +54,7 @@ class BundleTest {
     }
 
     private List<String> write(ProjectDocument document) {
-        return Bundle.write(document, bundle, new TaskMonitor()).stream()
+        return Bundle.write(document, PLAIN, bundle, new TaskMonitor()).stream()
                 .map(Diagnostic::line)
                 .toList();
     }
@@ -69,7 +73,7 @@ class BundleTest {
 
     private Set<String> projectFiles() throws IOException {
         Set<String> names = contents(bundle).keySet();
-        names.removeAll(Set.of("run.sh", "README.md", "Dockerfile", ".dockerignore", "crontab", BundleFolder.LIST));
+        names.removeAll(Set.of("run.sh", "run.bat", "README.md", "Dockerfile", ".dockerignore", "crontab", BundleFolder.LIST));
         return names;
     }
 
@@ -86,12 +90,9 @@ class BundleTest {
                 copy.toFile(),
                 file -> !file.getName().equals("out"));
         Path project = copy.resolve(sample + ".pintail");
-        assertThat(write(ProjectDocument.open(project))).isEmpty();
-        Path moved = Files.move(bundle, folder.resolve("it's moved 100%"));
-        FileUtils.copyDirectory(
-                copy.resolve("data").toFile(), moved.resolve("data").toFile());
-
-        Server.run(moved.resolve("run.sh")).succeeds();
+        assertThat(Sandbox.pintail("export", project.toString(), "--to", "bundle", "--with-data", "-o", bundle.toString()).succeeds().err()).doesNotContain("warning");
+Path moved = Files.move(bundle, folder.resolve("it's moved 100%"));
+Server.run(moved.resolve("run.sh")).succeeds();
 
         Sandbox.pintail("run", project.toString()).succeeds();
         assertThat(contents(moved.resolve("out"))).isNotEmpty().isEqualTo(contents(copy.resolve("out")));
@@ -219,7 +220,7 @@ class BundleTest {
     @Test
     void passwordsAreNamedAndNeverCarried() {
         String read = "{\"type\": \"readdb\", \"table\": \"t\", \"url\": \"jdbc:postgresql://127.0.0.1/shop%s}";
-        assertThat(Bundle.preview(desk.project(read.formatted("\", \"password_env\": \"SHOP_PASSWORD\""))))
+        assertThat(Bundle.preview(desk.project(read.formatted("\", \"password_env\": \"SHOP_PASSWORD\"")), PLAIN))
                 .contains("SHOP_PASSWORD", "lib/ (core, postgresql)", "exec sh");
         assertThatThrownBy(() -> write(desk.project(read.formatted("?password=x\", \"disabled\": true"))))
                 .hasMessageContaining("holds a password");
@@ -253,7 +254,7 @@ class BundleTest {
     void everyRuntimeJarHasAGroup() throws IOException {
         Pattern ofTests = Pattern.compile(
                 "(junit|jqwik|assertj|archunit|testfx|openjfx-monocle|opentest4j|apiguardian|byte-buddy|hamcrest|org.osgi|surefire|asm|fastexcel|opczip"
-                        + "|jimfs|guava|failureaccess|listenablefuture|error_prone_annotations|j2objc).*");
+                        + "|json-schema-validator|itu|jimfs|guava|failureaccess|listenablefuture|error_prone_annotations|j2objc).*");
         assertThat(new Installation().jars())
                 .filteredOn(
                         jar -> !ofTests.matcher(jar.getFileName().toString()).matches())
@@ -332,11 +333,66 @@ class BundleTest {
         write(document);
         TaskMonitor monitor = new TaskMonitor();
         Path outputs = folder.resolve("trial");
-        assertThatThrownBy(() -> Bundle.tryOut(document, bundle, List.of(), outputs, monitor))
+        assertThatThrownBy(() -> Bundle.tryOut(document, PLAIN, bundle, List.of(), outputs, monitor))
                 .hasMessageContainingAll("The bundle's run failed", "'data/absent.csv' cannot be read")
                 .hasMessageNotContaining("mirror");
         monitor.cancel();
-        assertThatThrownBy(() -> Bundle.tryOut(document, bundle, List.of(desk.path("data/in.csv")), outputs, monitor))
+        assertThatThrownBy(() -> Bundle.tryOut(document, PLAIN, bundle, List.of(desk.path("data/in.csv")), outputs, monitor))
                 .isInstanceOf(CancellationException.class);
     }
+
+private Sandbox.Call export(String... flags) {
+    return desk.call("export", Stream.concat(Stream.of("--to", "bundle", "-o", bundle.toString()), Stream.of(flags)).toArray(String[]::new));
+}
+
+@Test
+void dataComesAlongOnRequestFromOutsideTheProjectsFolderToo() throws IOException {
+    desk.file("../drops/a.csv", "Name\nold\n").file("../drops/a.csv.meta.json", "{}").file("../drops/notes.doc", "")
+            .project(COPY + ", {\"type\": \"read\", \"path\": \"../drops\"}, {\"type\": \"read\", \"path\": \"absent.csv\"}");
+    assertThat(export("--with-data").succeeds().err()).contains("'absent.csv' is not in the bundle");
+    assertThat(projectFiles()).containsExactly("drops/a.csv", "drops/a.csv.meta.json", "report/data/in.csv", "report/test.pintail");
+    assertThat(bundle.resolve(".dockerignore")).content().doesNotContain(".csv");
+    assertThat(bundle.resolve("run.bat")).content().endsWith("run \"%~dp0report\\test.pintail\" %*\r\n");
+    assertThat(bundle.resolve("lib/pintail.bat")).exists();
+
+    desk.project(COPY.replace("data/in.csv", "**/*.csv"));
+    bundle = desk.path("test-bundle");
+    assertThat(export("--with-data").err()).contains("would also read the copies");
+    assertThat(bundle).doesNotExist();
+}
+
+@Test
+void pythonThatIsAllSqlNeedsOnlyTheParserAndOtherPythonSaysWhatIsMissing() throws IOException {
+    String steps = "{\"type\": \"read\", \"path\": \"data/in.csv\"}, {\"type\": \"addfieldx\", \"field\": \"x\", \"errors\": \"ignore\", \"expression\": \"%s\"},"
+            + "{\"type\": \"write\", \"path\": \"out/result.csv\"}";
+    desk.file("data/in.csv", "Größe\nab\n").project(steps.formatted("Größe.upper() + '\\\\N{EM DASH}'"));
+    export("--with-data").succeeds();
+    assertThat(bundle.resolve("lib").toFile().list()).contains("python-parser.jar").noneMatch(name -> name.matches("python-[lr].*|truffle.*|icu.*"));
+    Server.run(bundle.resolve("run.sh")).succeeds();
+    assertThat(new Sandbox(bundle).read("out/result.csv")).isEqualTo("Größe,x\nab,AB—\n");
+
+    new Sandbox(bundle).file("data/in.csv", "Größe\nß\n").project(steps.formatted("Größe.title()"));
+    Sandbox.Call call = Server.run(bundle.resolve("run.sh"));
+    assertThat(call.code()).isEqualTo(1);
+    assertThat(call.err()).contains("needs the Python interpreter", "--with-python");
+    assertThat(new Sandbox(bundle).read("out/result.csv")).contains("AB—");
+}
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        {'type': 'select', 'where': '{Name}.startswith(`a`)'}                                              |
+        {'type': 'select', 'where': '{Name}.title() == `Ab`'}                                              | may need it for other values
+        {'type': 'select', 'where': '{Name}.encode(`utf-16`).hex() == ``'}                                 | runs in it
+        {'type': 'if', 'condition': 'False', 'then': [{'type': 'select', 'where': '{Name}.title()'}]}      | another run may choose
+        {'type': 'readdb', 'url': 'jdbc:sqlite:a.db', 'table': 't'}, {'type': 'select', 'where': '{Name}'} | cannot be read here
+        """)
+void theInterpreterIsNeededUnlessAnyValuesWouldRunAsSql(String steps, String reason) {
+    ProjectDocument document = desk.project(COPY + ", " + Tables.json(steps));
+    Optional<String> found = InterpreterNeed.reason(SharedEngines.workspace(), document, new TaskMonitor());
+    if (reason == null) {
+        assertThat(found).isEmpty();
+    } else {
+        assertThat(found).get().asString().contains(reason);
+    }
+}
 }
