@@ -133,6 +133,8 @@ public final class CommandLineApp implements Callable<Integer> {
         }
         return new CommandLine(app)
                 .addSubcommand(new ImportCommand(terminal))
+                .addSubcommand(new StateCommands.Reset(terminal))
+                .addSubcommand(new StateCommands.Accept(terminal))
                 .addSubcommand(new LearnCommand(terminal, workspace, monitor))
                 .addSubcommand(new AskCommand(terminal, workspace, monitor))
                 .setOut(terminal.out())

@@ -21,7 +21,9 @@ public record Diagnostic(
         OTHER,
         /** A required option has no value yet. */
         NOT_SET,
-        SCRIPT_LIMIT,
+        /** A folder or a pattern has no file. */
+NO_FILES,
+SCRIPT_LIMIT,
         INTERPRETED
     }
 

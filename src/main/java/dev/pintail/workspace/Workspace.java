@@ -1,4 +1,6 @@
 package dev.pintail.workspace;
+import dev.pintail.workspace.incremental.Delivery;
+import java.util.stream.Stream;
 
 import dev.pintail.connector.remote.RemoteReads;
 import dev.pintail.diagnostic.Diagnostic;
@@ -91,7 +93,7 @@ public final class Workspace implements AutoCloseable {
             }
             return attempt(document, queries, false);
         });
-        return attempt.planner.diagnostics();
+        return Stream.concat(attempt.planner.diagnostics().stream(), Delivery.problems(attempt.planner).stream()).toList();
     }
 
     public RunReport run(ProjectDocument document, TaskMonitor monitor) {
@@ -112,42 +114,12 @@ public final class Workspace implements AutoCloseable {
     }
 
     public RunReport run(ProjectDocument document, Run.Mode mode, LruCache known, TaskMonitor monitor) {
-        monitor.report("Planning", -1);
-        Function<Sampling, Attempt> attempts =
-                sampling -> attempt(document, queries(known, monitor, sampling), mode.measured());
-        Attempt first = planned(attempts);
-        if (mode.trial().isEmpty() && first.planner.errors().isEmpty()) {
-            TableOverwriteGuard.requireUnread(first.planner, monitor);
-        }
-        try {
-            return run(first, attempts, mode, monitor);
-        } catch (DiagnosticException e) {
-            // A file that has changed during the run may be the real cause.
-            FileStamps.of(first.queries).requireUnchanged();
-            throw e;
-        }
+        return new ProjectRun(this, mode, known, monitor, Optional.empty()).run(document);
     }
 
-    private RunReport run(Attempt first, Function<Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
-        Attempt attempt = first;
-        while (true) {
-            attempt.planner.requireValid();
-            Run run = new Run(attempt.planner, attempt.queries, database, attempt.profiler, mode.trial(), monitor);
-            try {
-                return run.execute(filesDirectly(monitor));
-            } catch (RestartException e) {
-                if (!attempt.queries.guessed()) {
-                    throw run.firstFailure();
-                }
-            } catch (DiagnosticException e) {
-                if (!run.restsOnGuess()) {
-                    throw e;
-                }
-            }
-            FileStamps.of(attempt.queries).requireUnchanged();
-            monitor.report("Planning from all rows", -1);
-            attempt = attempts.apply(Sampling.EXACT);
-        }
+    /** A run from the designer, which starts the project's history and adds each step's rows and pinned sum to it. */
+    public RunReport runRecorded(ProjectDocument document, Optional<String> pinned, TaskMonitor monitor) {
+        return new ProjectRun(this, new Run.Mode(Optional.empty(), true), runCache(), monitor, Optional.of(pinned.orElse(""))).run(document);
     }
 
     public Exporter exporter(ProjectDocument document, ExportTarget target, TaskMonitor monitor) {
@@ -164,15 +136,15 @@ public final class Workspace implements AutoCloseable {
         return new Preview(this, document, monitor, true);
     }
 
-    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
+    record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
 
     /** Plans from the first rows, or from all rows if the first ones give errors. */
-    private static Attempt planned(Function<Sampling, Attempt> attempts) {
+    static Attempt planned(Function<Sampling, Attempt> attempts) {
         Attempt guess = attempts.apply(Sampling.GUESS);
         return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Sampling.EXACT) : guess;
     }
 
-    private static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
+    static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
         Optional<StepProfiler> profiler =
                 measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
         ProjectPlanner.Ports ports = measured ? profiler.get() : ProjectPlanner.Ports.AS_THEY_ARE;
@@ -197,7 +169,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** A run reads its files anew, whatever a preview has loaded. */
-    private Function<Rel.Scan, Optional<String>> filesDirectly(TaskMonitor monitor) {
+    Function<Rel.Scan, Optional<String>> filesDirectly(TaskMonitor monitor) {
         return scan -> {
             if (scan.source() instanceof Source.Delimited files) {
                 return Optional.of(database.csvFunctions().inOrder(files.table()));

@@ -76,7 +76,7 @@ final class CasesInDesigner {
         double checked = Frames.millisSince(start);
         FileUtils.deleteQuietly(data.resolve("out").toFile());
         double run = frames.until(
-                () -> designer.run().run(designer.project().document()),
+                () -> designer.run().run(designer.project().document(), Optional.empty()),
                 () -> !designer.run().runningProperty().get());
         RunModel.Outcome outcome = Frames.onFx(designer.run().outcomeProperty()::get);
         if (outcome.failed()) {

@@ -77,6 +77,7 @@ class OrderAtSizeTest {
             {'type': 'round', 'fields': ['n']},
             {'type': 'fillright', 'fields': ['pad', 'band']},
             {'type': 'validate', 'rules': [{'where': '{n} >= 0'}]},
+            {'type': 'checkdrift', 'max_change': '900%'},
             {'type': 'if', 'condition': 'True', 'then': [{'type': 'cutout', 'fields': ['zero']}]},
             {'type': 'cutoutre', 'pattern': 'empty'},
             {'type': 'cutre', 'pattern': '^(i|c|n|first|m)$'},

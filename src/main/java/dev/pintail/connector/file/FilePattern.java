@@ -102,6 +102,7 @@ public final class FilePattern {
                                 + (found.isEmpty() && !search.namesExtension()
                                         ? " For XML or HTML files, end the path in *.xml or *.html."
                                         : ""))
+                        .because(found.isEmpty() ? Diagnostic.Cause.NO_FILES : Diagnostic.Cause.OTHER)
                         .error();
             }
             return found;

@@ -1,4 +1,5 @@
 package dev.pintail.step.catalog;
+import dev.pintail.step.control.CheckDrift;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -165,7 +166,8 @@ public final class Steps {
             new Entry("expectheader", () -> ExpectHeader.TYPE),
             new Entry("conflicts", () -> Conflicts.TYPE),
             new Entry("validate", () -> Validate.TYPE),
-            new Entry("if", () -> If.TYPE),
+            new Entry("checkdrift", () -> CheckDrift.TYPE),
+new Entry("if", () -> If.TYPE),
             new Entry("transform", () -> Transform.TYPE),
             new Entry("convertfields", () -> ConvertFields.TYPE));
 

@@ -75,7 +75,7 @@ public final class Read {
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)
-            .options(ReadOptions.after(PATH, RemoteOptions.CONNECTION, STREAM, ORDER))
+            .options(ReadOptions.after(PATH, RemoteOptions.CONNECTION, STREAM, ORDER, OnlyNew.ENABLED, OnlyNew.CHANGED_FILES, OnlyNew.MISSING_FILES, OnlyNew.ANY_PARAMETERS))
             .example(Example.of("""
                             {"path": "shops.csv"}""", "", """
                             Zip, Visits
@@ -107,7 +107,22 @@ public final class Read {
                 .toList();
     }
 
+    private static void requireOnlyNewPossible(LoweringContext step) {
+        if (step.find(STREAM).isPresent()) {
+            throw step.refuse(OnlyNew.ENABLED, "A stream gives its latest extract, whether or not that is new.", "Set 'path' in place of 'stream'.");
+        } else if (step.planning().projects().size() > 1) {
+            throw step.refuse(OnlyNew.ENABLED, "A called project does not remember its files.", "Read them in the calling project, and wire them to the call.");
+        } else if (step.probe().isForExport()) {
+            throw Diagnostic.invalid("A SQL script cannot remember which files it has read.")
+                    .withHint("Export a bundle, or run the project with 'pintail run'.")
+                    .inOption(OnlyNew.ENABLED.name()).because(Diagnostic.Cause.SCRIPT_LIMIT).error();
+        }
+    }
+
     private static Table lower(LoweringContext step) {
+        if (step.get(OnlyNew.ENABLED)) {
+            requireOnlyNewPossible(step);
+        }
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
                     ? step.refuse(STREAM, "It cannot be set together with 'path'.", null)
@@ -118,6 +133,13 @@ public final class Read {
                             .error();
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
+            if (step.get(OnlyNew.ENABLED)) {
+                FileSelection selection = FileSelection.of(step.probe());
+                if (selection.isActive()) {
+                    return step.about(PATH, () -> selection.read(step, PATH, files));
+                }
+                step.report(Diagnostic.note("All files are read here. A run takes only those that are new or have changed."));
+            }
             return step.about(PATH, () -> {
                 List<DataFile> found = RemoteOptions.isRemote(step.options(), PATH)
                         ? new RemoteInput(step, step.options(), step.get(PATH), false).fetchAll()

@@ -73,8 +73,7 @@ public final class WriteDatabase {
                     MODE,
                     KEYS,
                     WHERE,
-                    ALLOW_EMPTY,
-                    RECREATE)
+                    ALLOW_EMPTY, RECREATE, OnlyNew.NEW_ROWS_ONLY)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks

@@ -1,4 +1,5 @@
 package dev.pintail.ui.model;
+import java.util.Optional;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -56,7 +57,8 @@ public final class RunModel implements AutoCloseable {
         return new ExportModel(workspace, background, document);
     }
 
-    public void run(ProjectDocument document) {
+    /** @param pinned the column whose sum at each step goes into the history */
+public void run(ProjectDocument document, Optional<String> pinned) {
         if (running.get()) {
             return;
         }
@@ -68,20 +70,20 @@ public final class RunModel implements AutoCloseable {
         TaskMonitor reporting = new TaskMonitor();
         background.fetch(
                 reporting,
-                () -> attempt(document, current),
+                () -> attempt(document, pinned, current),
                 this::finish,
                 problems -> finish(new Outcome("The run failed. No output was changed.", true, problems)));
     }
 
-    private Outcome attempt(ProjectDocument document, TaskMonitor current) {
+    private Outcome attempt(ProjectDocument document, Optional<String> pinned, TaskMonitor current) {
         try {
             long start = System.nanoTime();
-            RunReport report = workspace.run(document, current);
+            RunReport report = workspace.runRecorded(document, pinned, current);
             StringJoiner headline = new StringJoiner(" ");
             headline.add(String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9));
             List<RunReport.Written> written = report.written();
             written.stream().limit(MOST_NAMED).forEach(output -> headline.add(output.sentence()));
-            if (written.size() > MOST_NAMED) {
+            if (written.isEmpty()) { headline.add("No output was changed."); } else if (written.size() > MOST_NAMED) {
                 headline.add("Wrote " + Wording.count(written.size() - MOST_NAMED, "more output") + ".");
             }
             List<Path> files = written.stream()

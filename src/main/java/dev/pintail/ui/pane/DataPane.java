@@ -1,4 +1,5 @@
 package dev.pintail.ui.pane;
+import dev.pintail.ui.history.HistoryPane;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Receipt;
@@ -46,9 +47,7 @@ public final class DataPane extends TabPane {
         SUGGESTIONS,
         MATCHES,
         SQL,
-        MESSAGES,
-        RECEIPT
-    }
+        MESSAGES, RECEIPT, HISTORY }
 
     public DataPane(Shell shell) {
         DesignerModel designer = shell.designer();
@@ -73,6 +72,8 @@ public final class DataPane extends TabPane {
         Tab messagesTab = add(Page.MESSAGES, new Tab("Messages", messages));
         counting(messagesTab, messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         offerReceipts(designer);
+HistoryPane history = new HistoryPane(shell);
+whenInView(add(Page.HISTORY, new Tab("History", history)), history::setInView);
         sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");

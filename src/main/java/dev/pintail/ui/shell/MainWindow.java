@@ -1,4 +1,6 @@
 package dev.pintail.ui.shell;
+import dev.pintail.workspace.schedule.Scheduler;
+import dev.pintail.ui.schedule.ScheduleView;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -315,7 +317,8 @@ public final class MainWindow {
                 files.alerts.askToConnect(designer.preview().refusedProperty().get());
             case CONNECTIONS -> ConnectionsView.open(shell);
             case COPILOT -> withCopilot(CopilotPanel::takeFocus);
-            case RUN -> designer.run().run(model.document());
+            case RUN -> designer.run().run(model.document(), designer.preview().pinnedProperty().get());
+case SCHEDULE -> ScheduleView.open(designer, shell.overlay(), Scheduler.ofSystem());
             case CANCEL -> designer.run().cancel();
             case MANUAL -> help.show("designer.md");
             case TUTORIAL -> help.show("tutorial.md");

@@ -1,4 +1,6 @@
 package dev.pintail.workspace.inspect;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.plan.Table;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.AggregateCall;
@@ -21,12 +23,12 @@ public record PortTotals(long rows, Optional<Number> sum) {
     public static PortTotals of(PagedTable view, Optional<String> pinned) {
         Optional<Field> summed =
                 pinned.flatMap(view.schema()::find).filter(field -> field.type().isNumber());
-        return new PortTotals(view.count(), summed.map(field -> sumOf(view, field)));
+        return new PortTotals(view.count(), summed.map(field -> sumOf(view.table(), field, view.queries())));
     }
 
-    private static Number sumOf(PagedTable view, Field field) {
+    public static Number sumOf(Table table, Field field, QueryRunner queries) {
         AggregateCall sum = AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, field.column());
-        Object total = view.queries().totals(view.table(), List.of(sum)).get(sum.column());
+        Object total = queries.totals(table, List.of(sum)).get(sum.column());
         return total instanceof Number number ? number : BigDecimal.ZERO;
     }
 

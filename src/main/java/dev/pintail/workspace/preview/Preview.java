@@ -1,4 +1,5 @@
 package dev.pintail.workspace.preview;
+import dev.pintail.workspace.incremental.Delivery;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -282,7 +283,7 @@ public final class Preview {
 
     /** What planning says about the whole project. */
     public synchronized List<Diagnostic> diagnostics() {
-        return planner.diagnostics();
+        return Stream.concat(planner.diagnostics().stream(), Delivery.problems(planner).stream()).toList();
     }
 
     /** Whether the step, and all before it, can be planned. */

@@ -1,4 +1,9 @@
 package dev.pintail.workspace.run;
+import dev.pintail.sql.duckdb.KeyIndexSql;
+import dev.pintail.connector.jdbc.JdbcRemover;
+import dev.pintail.plan.Field;
+import dev.pintail.connector.jdbc.RowChanges;
+import dev.pintail.sql.duckdb.PartitionSql;
 
 import static dev.pintail.diagnostic.DiagnosticException.inStep;
 import static dev.pintail.diagnostic.DiagnosticException.runInStep;
@@ -52,11 +57,16 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     private final List<PartitionedWriter> partitioned = new ArrayList<>();
     private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
     private final OverwriteGuard guard;
-    private @Nullable RemoteOutputs remote;
+    private final Function<Output, Optional<String>> obsoleteKeys;
+private @Nullable RemoteOutputs remote;
 
     /** @param guard refuses a file that the run must not write, of those whose names come from the data */
-    OutputCommitter(OverwriteGuard guard) {
+    OutputCommitter(OverwriteGuard guard) { this(guard, output -> Optional.empty()); }
+
+    /** @param obsoleteKeys see {@link RunHook#obsoleteKeys} */
+    OutputCommitter(OverwriteGuard guard, Function<Output, Optional<String>> obsoleteKeys) {
         this.guard = guard;
+        this.obsoleteKeys = obsoleteKeys;
     }
 
     AtomicFiles files() {
@@ -111,7 +121,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             if (output.parts().isSplit() || output.parts().merges()) {
                 PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
                 partitioned.add(writer);
-                writer.write();
+                writer.write(obsoleteKeys.apply(output).map(KeyIndexSql::asMergeKeys));
                 return;
             } else if (output.format() instanceof Output.Sheet sheet) {
                 workbooks
@@ -216,11 +226,23 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             runInStep(each.getKey().step(), () -> {
                 JdbcConnection connection =
                         databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true));
-                new JdbcWriter(connection, table, each.getValue()).write(databases.values());
+                Output output = each.getKey();
+                obsoleteKeys.apply(output).ifPresent(keys -> removeRows(connection, table, each.getValue(), keys));
+                RowChanges changes = new JdbcWriter(connection, table, each.getValue()).write(databases.values());
+                written.replaceAll(own -> own.step().equals(output.step()) && own.path().equals(output.shown()) ? own.with(changes) : own);
             });
         }
         databases.values().forEach(JdbcConnection::prepareCommit);
         return List.copyOf(written);
+    }
+
+    private static void removeRows(JdbcConnection connection, Output.DatabaseTable table, BufferedRows rows, String keys) {
+        List<String> names = table.keys().isEmpty() ? table.replacement().where() : table.keys();
+        List<Field> fields = names.stream().map(name -> rows.fields().get(rows.names().indexOf(name))).toList();
+        String typed = rows.table() + "_obsolete";
+        rows.session().execute(KeyIndexSql.createTyped(typed, keys, fields));
+long count = rows.session().queryLong(PartitionSql.count(typed));
+        JdbcRemover.remove(connection, table.name(), new BufferedRows(rows.session(), typed, fields, count));
     }
 
     List<Diagnostic> warnings() {

@@ -51,7 +51,8 @@ public final class Run {
     private final Optional<StepProfiler> profiler;
     private final boolean trial;
     private final TaskMonitor monitor;
-    private final Job job;
+    private final List<RunHook> hooks;
+private final Job job;
     private final List<Rel.Scan> scans;
 
     /** Each file read, with the id of its step. */
@@ -66,8 +67,8 @@ public final class Run {
             QueryRunner queries,
             Database database,
             Optional<StepProfiler> profiler,
-            Optional<Path> trialFolder,
-            TaskMonitor monitor) {
+            Optional<Path> trialFolder, List<RunHook> hooks, TaskMonitor monitor) {
+this.hooks = hooks;
         this.database = database;
         this.profiler = profiler;
         this.trial = trialFolder.isPresent();
@@ -76,12 +77,24 @@ public final class Run {
         this.monitor = monitor;
         this.job = trialFolder
                 .map(folder -> new TrialOutputs(folder).moved(planner.job()))
-                .orElseGet(() -> withLocalFiles(planner.job(), database));
+                .orElseGet(() -> withLocalFiles(adjusted(planner.job(), hooks), database));
         this.scans = Rels.scans(job.roots());
         this.reads = planner.all().stream()
                 .flatMap(plan -> Receipts.reads(plan).stream()
                         .map(read -> Map.entry(plan.step().id(), read)))
                 .toList();
+    }
+
+    private static Job adjusted(Job job, List<RunHook> hooks) {
+        Job adjusted = job;
+        for (RunHook hook : hooks) {
+            adjusted = hook.adjust(adjusted);
+        }
+        return adjusted;
+    }
+
+    private Optional<String> obsoleteKeys(Output output) {
+        return hooks.stream().flatMap(hook -> hook.obsoleteKeys(output).stream()).findFirst();
     }
 
     /** The job with a local file for each remote output. The sheets of one workbook share theirs. */
@@ -126,13 +139,17 @@ public final class Run {
     }
 
     private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
-        try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()));
+        try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), this::obsoleteKeys);
                 RunScope tableFunctions = database.csvFunctions().open()) {
             committer.openRemote(job.outputs(), monitor);
             RunScript script = script(optimized, loaded, tableFunctions, committer);
             RunReport rows = queries.on(scans, session -> report(script, session, tableFunctions, committer));
             List<Diagnostic> diagnostics = new ArrayList<>(rows.diagnostics());
             diagnostics.addAll(preCommitActions(committer.files()));
+            for (RunHook hook : hooks) {
+                hook.beforeCommit(planner, queries, rows);
+                committer.files().beforeCommit(hook::committing);
+            }
             boolean readsRemote = FileStamps.of(queries).hasRemote();
             committer.upload(readsRemote ? queries.remoteReads().fetched() : List.of());
             if (readsRemote) {
@@ -177,6 +194,7 @@ public final class Run {
                 }
                 if (output != null) {
                     committer.take(output, rows, session);
+RunProgress.of(queries).prepared(output, rows);
                 }
             } catch (EngineException e) {
                 Optional<RestartReason> reason = e.restartReason();

@@ -413,4 +413,21 @@ class RemoteFilesTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
                 .isEqualTo("rw-r-----");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s3", "sftp"})
+    void takesOnlyNewAndChangedFiles(String scheme) throws IOException {
+        TestServer server = TestServer.of(scheme, folder);
+        server.put("in/a.csv", "Shop,Sales\nA,1\n");
+        box.project(read(server.at("in/*.csv") + ", \"only_new\": true")
+                + write("out", "\"path\": \"all.csv\", \"existing\": \"merge\", \"keys\": [\"Shop\"]"));
+        box.call("run").succeeds();
+        server.put("in/a.csv", "Shop,Sales\nA,1\n");
+        assertThat(box.call("run").succeeds().err()).contains("No file is new");
+        server.put("in/b.csv", "Shop,Sales\nB,2\n");
+        assertThat(box.call("run").succeeds().err()).doesNotContain("a.csv");
+        server.put("in/a.csv", "Shop,Sales\nA,3\n");
+        assertThat(box.call("run").succeeds().err()).doesNotContain("b.csv");
+        assertThat(box.read("all.csv")).isEqualTo("Shop,Sales\nA,3\nB,2\n");
+    }
 }

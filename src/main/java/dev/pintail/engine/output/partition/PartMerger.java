@@ -1,4 +1,6 @@
 package dev.pintail.engine.output.partition;
+import dev.pintail.sql.duckdb.KeyIndexSql;
+import java.util.Optional;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
@@ -80,13 +82,18 @@ final class PartMerger {
      * The partitions that change, with all their rows.
      *
      * @param written the new rows as one file
+     * @param obsolete the keys whose old rows go, as SQL
      */
-    Partitions merge(DataFile written, Consumer<Diagnostic> notes) {
+    Partitions merge(DataFile written, Optional<String> obsolete, Consumer<Diagnostic> notes) {
         loadNew(written);
         existing.values().forEach(parts -> parts.forEach(this::requireColumns));
         String oldKeys = incoming.table() + "_keys";
         session.execute(PartitionSql.createKeys(oldKeys));
         load(existing.keySet(), (rows, part) -> PartitionSql.insertKeys(oldKeys, rows, part, key));
+        obsolete.ifPresent(keys -> {
+            counts(KeyIndexSql.partsWith(oldKeys, keys)).forEach(part -> rewritten.add(labels.get(Math.toIntExact(number(part, 0)))));
+            session.execute(KeyIndexSql.deleteKeys(oldKeys, keys));
+        });
         requireUniqueKeys(oldKeys, "Several rows of earlier runs have ", ", so it is not clear which to update.");
         for (List<@Nullable Object> moved : counts(PartitionSql.movedRows(oldKeys, fresh))) {
             String label = labels.get(Math.toIntExact(number(moved, 0)));
@@ -98,7 +105,8 @@ final class PartMerger {
         String old = incoming.table() + "_old";
         PartitionSql.createKeyed(old, stored).forEach(session::execute);
         load(rewritten, (rows, part) -> PartitionSql.insertKeyed(old, rows, part, key));
-        String merged = incoming.table() + "_merged";
+        obsolete.ifPresent(keys -> session.execute(KeyIndexSql.deleteKeys(old, keys)));
+String merged = incoming.table() + "_merged";
         session.execute(PartitionSql.merge(merged, old, fresh, stored.size()));
         List<Range> ranges = new ArrayList<>();
         long first = 0;

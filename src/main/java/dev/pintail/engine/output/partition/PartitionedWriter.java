@@ -96,8 +96,8 @@ public final class PartitionedWriter {
         return output;
     }
 
-    public void write() {
-        Partitions partitions = options.merges() ? merged(partitions()) : partitions();
+    /** @param obsolete for a merge, the keys whose old rows go, as SQL */
+public void write(Optional<String> obsolete) { Partitions partitions = options.merges() ? merged(partitions(), obsolete) : partitions();
         if (partitions.ranges().stream().mapToLong(this::batches).sum() > Partitions.MOST_FILES) {
             throw Partitions.tooMany();
         }
@@ -149,7 +149,7 @@ public final class PartitionedWriter {
         return new Partitions(held.table(), fields, ranges);
     }
 
-    private Partitions merged(Partitions incoming) {
+    private Partitions merged(Partitions incoming, Optional<String> obsolete) {
         Predicate<Candidate> own = candidate -> !(options.isSplit()
                 && candidate.isWhole()
                 && destination.uses(candidate.file().path(), ""));
@@ -162,7 +162,7 @@ public final class PartitionedWriter {
             ParquetTypeCheck.requireSame(session, rows, select(parts, part -> true));
         }
         PartMerger merge = new PartMerger(output, session, reader, incoming, parts);
-        Partitions merged = merge.merge(rows, notes);
+        Partitions merged = merge.merge(rows, obsolete, notes);
         superseded.addAll(merge.rewritten);
         return merged;
     }
