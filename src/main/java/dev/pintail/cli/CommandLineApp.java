@@ -124,6 +124,8 @@ return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer
 .addSubcommand(new CheckCommand(terminal, workspace, monitor))
 .addSubcommand(new TestCommand(terminal, workspace, monitor))
 .addSubcommand(new ImportCommand(terminal))
+.addSubcommand(new StateCommands.Reset(terminal))
+.addSubcommand(new StateCommands.Accept(terminal))
                 .addSubcommand(new LearnCommand(terminal, workspace, monitor))
                 .addSubcommand(new AskCommand(terminal, workspace, monitor))
                 .setOut(terminal.out())

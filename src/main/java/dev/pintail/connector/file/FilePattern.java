@@ -105,6 +105,7 @@ public static final String TEST_FOLDER = ".pintail-test";
                                 + (found.isEmpty() && !search.namesExtension()
                                         ? " For XML or HTML files, end the path in *.xml or *.html."
                                         : ""))
+                        .because(found.isEmpty() ? Diagnostic.Cause.NO_FILES : Diagnostic.Cause.OTHER)
                         .error();
             }
             return found;
