@@ -1,4 +1,5 @@
 package dev.pintail.cli;
+import dev.pintail.workspace.incremental.IncrementalRun;
 import java.util.Map;
 import java.nio.file.Files;
 import dev.pintail.diagnostic.Wording;
@@ -43,7 +44,10 @@ Project project = document.project();
         if (project.steps().stream().noneMatch(step -> mentionsStream(step.options(), parameters))) {
             return document;
         }
-        for (Step outer : project.steps()) {
+        if (IncrementalRun.isNeeded(project)) {
+throw Diagnostic.invalid("A project with 'only_new' cannot use standard input or output, which no later run could read or write again.").withHint("Use files.").error();
+}
+for (Step outer : project.steps()) {
             for (Step step : OptionValues.unnested(outer, any -> true)) {
                 if (Steps.has(step, StepTrait.WRITES_FILES) && mentionsStream(step.options(), parameters)) {
                     requireOneFile(step);

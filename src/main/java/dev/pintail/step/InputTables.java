@@ -1,4 +1,7 @@
 package dev.pintail.step;
+import dev.pintail.step.io.OnlyNew;
+import java.util.stream.Stream;
+import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Probe;
@@ -19,7 +22,9 @@ public interface InputTables {
 
     /** The step with all its files, whichever of them earlier runs have taken. */
 static Step withAllFiles(Step step) {
-return step.options().containsKey("only_new") ? step.with("only_new", null) : step;
+Map<String, @Nullable Object> options = Json.members(step.options());
+Stream.of(OnlyNew.ENABLED, OnlyNew.CHANGED_FILES, OnlyNew.MISSING_FILES, OnlyNew.ANY_PARAMETERS).forEach(option -> options.remove(option.name()));
+return step.withOptions(options);
 }
 
 /** The step as it is to be planned. */

@@ -125,6 +125,8 @@ class SchedulerOptionsTest {
         assertThat(sandbox.pipe("", "run").err()).contains("cannot be written in parts");
         project(COPY + ", {'type': 'write', 'path': '-'}, {'type': 'write', 'path': '-.json'}");
         assertThat(sandbox.pipe("", "run").err()).contains("Several steps write to standard output");
+project("{'type': 'read', 'path': 'ads.csv', 'only_new': true}, {'type': 'write', 'path': '-'}");
+assertThat(sandbox.pipe("", "run").err()).contains("'only_new' cannot use standard");
     }
 
     @Test

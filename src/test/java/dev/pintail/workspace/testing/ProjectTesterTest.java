@@ -1,4 +1,5 @@
 package dev.pintail.workspace.testing;
+import java.util.HashMap;
 import dev.pintail.workspace.ProjectDependencies;
 import dev.pintail.workspace.ProjectDocument;
 import org.junit.jupiter.api.BeforeEach;
@@ -263,5 +264,26 @@ void streamsAreRecordedAsFilesOrAsRows() {
     assertThat(sandbox.path("test.pintail-test/files/drops/2026-01-01.csv")).doesNotExist();
     sandbox.file("drops/2026-01-03.csv", "k\ne\n");
     sandbox.call("test").succeeds();
+}
+
+@Test
+void filesThatRunsHaveTakenAreTestedAndNoStateChanges() throws IOException {
+    project(READ.replace("'ads.csv'", "'ads.csv', 'only_new': true"), "{'type': 'checkdrift'}",
+            "{'id': 'out', 'type': 'write', 'path': 'out.csv', 'existing': 'merge', 'keys': ['Campaign']}");
+    sandbox.call("run").succeeds();
+    Map<File, Long> before = stamps();
+    record("--rows", "1");
+    assertThat(sandbox.call("test").succeeds().out()).contains("1 row as recorded");
+    assertThat(stamps()).hasSizeGreaterThan(3).isEqualTo(before);
+}
+
+private Map<File, Long> stamps() throws IOException {
+    Map<File, Long> stamps = new HashMap<>();
+    for (File file : FileUtils.listFiles(sandbox.path("").toFile(), null, true)) {
+        if (!file.toString().contains(".pintail-test")) {
+            stamps.put(file, FileUtils.checksumCRC32(file));
+        }
+    }
+    return stamps;
 }
 }
