@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import dev.pintail.ui.testing.TestView;
 import dev.pintail.workspace.schedule.Scheduler;
 import dev.pintail.ui.schedule.ScheduleView;
 
@@ -318,6 +319,7 @@ public final class MainWindow {
             case CONNECTIONS -> ConnectionsView.open(shell);
             case COPILOT -> withCopilot(CopilotPanel::takeFocus);
             case RUN -> designer.run().run(model.document(), designer.preview().pinnedProperty().get());
+case TEST -> TestView.open(shell);
 case SCHEDULE -> ScheduleView.open(designer, shell.overlay(), Scheduler.ofSystem());
             case CANCEL -> designer.run().cancel();
             case MANUAL -> help.show("designer.md");

@@ -37,6 +37,7 @@ enum WindowCommand {
     COPILOT,
     RUN,
     CANCEL,
+TEST,
 SCHEDULE,
     MANUAL,
     TUTORIAL,

@@ -29,7 +29,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 
 /** The folder beside a project in which its runs keep what they remember. Its files have no extension, so no read takes them. */
 public record StateFolder(Path path) {
-    private static final String SUFFIX = ".state";
+    private static final String SUFFIX = "-state";
 
     /** A process must not open a lock file that it holds, since closing it would unlock it. */
     private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();

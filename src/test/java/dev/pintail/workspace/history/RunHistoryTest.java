@@ -34,7 +34,7 @@ class RunHistoryTest {
     void aPlainRunStartsNoHistoryButAddsToOne() {
         ProjectDocument project = box.project(READ + ", {\"id\": \"big\", \"type\": \"selectgt\", \"field\": \"n\", \"value\": 20}" + WRITE);
         box.call("run").succeeds();
-        assertThat(box.path("test.pintail.state")).doesNotExist();
+        assertThat(box.path("test.pintail-state")).doesNotExist();
         SharedEngines.workspace().runRecorded(project, Optional.of("n"), new TaskMonitor());
         box.table("in.json", "n\n10\n30\n60\n");
         box.call("run", "--report", box.path("r.json").toString()).succeeds();
@@ -50,7 +50,7 @@ class RunHistoryTest {
 
     @Test
     void onlyADriftCheckNeedsTheFolder() {
-        box.file("test.pintail.state", "in the way");
+        box.file("test.pintail-state", "in the way");
         SharedEngines.workspace().runRecorded(box.project(READ + WRITE), Optional.empty(), new TaskMonitor());
         assertThat(box.path("out.csv")).exists();
         box.project(READ + CHECK + WRITE);

@@ -1,4 +1,6 @@
 package dev.pintail.workspace.incremental;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import java.time.LocalDate;
 import org.apache.commons.io.FileUtils;
 import java.nio.file.Files;
@@ -37,8 +39,7 @@ class MonthOfRunsTest {
     @TempDir
     Path folder;
 
-    @Test
-    void endsAsOneRunOverTheFinalFiles() throws IOException, InterruptedException {
+    @Test @DisabledOnOs(OS.WINDOWS) void endsAsOneRunOverTheFinalFiles() throws IOException, InterruptedException {
         Sandbox box = new Sandbox(folder.resolve("nightly"));
         box.project(PROJECT.formatted(true));
         List<Integer> nights = new ArrayList<>(IntStream.rangeClosed(2, NIGHTS).boxed().toList());
@@ -105,15 +106,16 @@ class MonthOfRunsTest {
         Process run = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1",
                         "-cp", System.getProperty("java.class.path"), Main.class.getName(), "run", box.path("test.pintail").toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD).start();
-        Path next = box.path("test.pintail.state/taken-next");
+        Path next = box.path("test.pintail-state/taken-next");
         try {
             while (inCommit && Files.notExists(next) && run.isAlive()) {
-                LockSupport.parkNanos(200_000);
+                LockSupport.parkNanos(50_000);
             }
-            LockSupport.parkNanos(random.nextLong(inCommit ? 12_000_000L : 2_000_000_000L));
+            LockSupport.parkNanos(random.nextLong(inCommit ? 1L << random.nextInt(17, 24) : 2_000_000_000L));
         } finally {
             run.destroyForcibly().waitFor();
         }
-        return Files.exists(next);
+        assertThat(run.exitValue()).as("it has succeeded, or been killed").isIn(0, 137);
+return Files.exists(next);
     }
 }

@@ -261,7 +261,7 @@ class OnlyNewTest {
 
     /** As if the process had died just after the commit of the outputs. */
     private void runWithoutSavingTheState() throws IOException {
-        Path state = box.path("test.pintail.state");
+        Path state = box.path("test.pintail-state");
         FileUtils.copyDirectory(state.toFile(), box.path("before").toFile());
         run();
         Files.move(state.resolve("taken"), state.resolve("taken-next"));
@@ -290,7 +290,7 @@ class OnlyNewTest {
         file("b", "2,2,20");
         runWithoutSavingTheState();
         assertThat(question()).contains("'in/b.csv'", "taken-next");
-        Files.move(box.path("test.pintail.state/taken-next"), box.path("test.pintail.state/taken"), StandardCopyOption.REPLACE_EXISTING);
+        Files.move(box.path("test.pintail-state/taken-next"), box.path("test.pintail-state/taken"), StandardCopyOption.REPLACE_EXISTING);
         assertThat(run()).contains("No file is new");
         expect("1,1,10", "2,2,20");
     }
