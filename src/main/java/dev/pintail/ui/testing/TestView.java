@@ -85,6 +85,10 @@ public final class TestView extends VBox {
         record.setText(state.recorded() ? "Record again" : "Record a test");
         Controls.setShown(run, state.recorded());
         Controls.setShown(accept, !state.lines().isEmpty());
-        List.of(record, accept, run).forEach(button -> button.setDisable(state.busy()));
+        if (state.busy() && getScene() != null) {
+// A button that is disabled would pass the focus out of the sheet, where Escape does not close it.
+requestFocus();
+}
+List.of(record, accept, run).forEach(button -> button.setDisable(state.busy()));
     }
 }

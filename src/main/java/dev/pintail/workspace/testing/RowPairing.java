@@ -17,6 +17,7 @@ final class RowPairing {
     private static final int REACH = 300;
 
     private static final int CANDIDATES = 10;
+private static final double MOST_ROWS_BY_CHANCE = 1.5;
 private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(Candidate::likeness).reversed().thenComparingInt(Candidate::distance);
 
 private final List<List<String>> before;
@@ -87,18 +88,22 @@ private final List<List<String>> before;
         }
     }
 
-    /** A rare value that two rows share counts for more than a common one. It is negative for rows that are unrelated. */
-    private double likeness(int was, int now) {
-        double likeness = 0;
+    /**
+ * How unlikely it is that two rows share their equal cells by chance, in logarithms. They are related if those cells would
+ * pick out one row, as a key does, or are most of the row. For unrelated rows it is negative.
+ */
+private double likeness(int was, int now) {
+double likeness = 0;
         int equal = 0;
         for (int column = 0; column < frequencies.size(); column++) {
             String cell = before.get(was).get(column);
             if (cell.equals(after.get(now).get(column))) {
-                likeness += 1.0 / frequencies.get(column).getOrDefault(cell, 1L);
+                likeness += Math.log((double) before.size() / frequencies.get(column).getOrDefault(cell, 1L));
                 equal++;
             }
         }
         boolean inPlace = was == now && before.size() == after.size();
-        return inPlace || likeness >= 1 || equal * 2 > frequencies.size() ? likeness : -1;
+        boolean sharesKey = equal > 0 && likeness > Math.log(before.size() / MOST_ROWS_BY_CHANCE);
+return inPlace || sharesKey || equal * 2 > frequencies.size() ? likeness : -1;
     }
 }

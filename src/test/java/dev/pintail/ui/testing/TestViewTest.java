@@ -9,14 +9,14 @@ class TestViewTest extends WindowTest {
     @Test
     void recordsATestShowsWhatAnEditChangesAndAcceptsThat() {
         open(Tables.json("{'type': 'read', 'path': 'ads.csv'}, {'id': 'top', 'type': 'head', 'rows': 3}, {'id': 'out', 'type': 'write', 'path': 'out.csv'}"));
-        command("Test");
+        command("test…");
         expectText("#project-test", "No test has been recorded yet");
         hit("#test-record");
         expectText("#project-test", "The test has been recorded", "Recorded a copy of 1 file");
         push(KeyCode.ESCAPE);
 
         interact(() -> designer.project().setOption("top", "rows", 2L, false));
-        command("Test");
+        command("test…");
         expectText("#project-test", "1 row removed", "Recorded row 3 is gone: Campaign = \"BRAND_de\", Clicks = \"4\"");
         hit("#test-accept");
         expectText("#project-test", "The test has been recorded");
