@@ -18,7 +18,13 @@ public final class Main {
 
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17, 21 and 25.
     public static void main(String[] arguments) throws InterruptedException {
-        Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null, System.in, new FileOutputStream(FileDescriptor.out), Terminal.Style.PLAIN);
+        Terminal terminal = new Terminal(
+                utf8(FileDescriptor.out),
+                utf8(FileDescriptor.err),
+                System.console() != null,
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                Terminal.Style.PLAIN);
         TaskMonitor monitor = new TaskMonitor();
         int[] code = {1};
         Thread worker = Workspace.threads("main")

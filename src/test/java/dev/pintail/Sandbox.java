@@ -1,6 +1,4 @@
 package dev.pintail;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -11,6 +9,8 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
 import dev.pintail.step.Example;
 import dev.pintail.workspace.ProjectDocument;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -103,17 +103,25 @@ public final class Sandbox {
     }
 
     /** Calls a command on the project with this text on standard input. */
-public Call pipe(String input, String command, String... arguments) {
-ByteArrayOutputStream out = new ByteArrayOutputStream();
-StringWriter err = new StringWriter();
-Terminal terminal = new Terminal(new PrintWriter(out, true, StandardCharsets.UTF_8), new PrintWriter(err), false,
-new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)), out, Terminal.Style.PLAIN);
-String[] words = Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments)).toArray(String[]::new);
-int code = CommandLineApp.execute(words, terminal, new TaskMonitor(), file -> fail("opened the designer"), SharedEngines::workspace);
-return new Call(code, out.toString(StandardCharsets.UTF_8), err.toString().replace(System.lineSeparator(), "\n"));
-}
+    public Call pipe(String input, String command, String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(
+                new PrintWriter(out, true, StandardCharsets.UTF_8),
+                new PrintWriter(err),
+                false,
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                out,
+                Terminal.Style.PLAIN);
+        String[] words = Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
+                .toArray(String[]::new);
+        int code = CommandLineApp.execute(
+                words, terminal, new TaskMonitor(), file -> fail("opened the designer"), SharedEngines::workspace);
+        return new Call(
+                code, out.toString(StandardCharsets.UTF_8), err.toString().replace(System.lineSeparator(), "\n"));
+    }
 
-private static Call execute(boolean shared, String... arguments) {
+    private static Call execute(boolean shared, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);

@@ -1,23 +1,24 @@
 package dev.pintail.cli;
-import java.util.Map;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.workspace.run.RunReport;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.LinkedHashMap;
-import java.util.concurrent.Callable;
-import dev.pintail.engine.TaskMonitor;
-import java.util.List;
+
 import dev.pintail.diagnostic.Diagnostic;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.workspace.Workspace;
-import java.util.ArrayList;
-import java.util.function.Supplier;
-import dev.pintail.project.Json;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.project.Json;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.RunReport;
 import java.nio.file.Path;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code pintail check}. */
 @Command(name = "check", description = "Validates projects without running them.", sortOptions = false)
@@ -38,7 +39,9 @@ final class CheckCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Prints the results as JSON, on standard output.")
     private boolean json;
 
-    @Option(names = {"-q", "--quiet"}, description = "Prints only warnings and errors.")
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Prints only warnings and errors.")
     private boolean quiet;
 
     CheckCommand(Terminal terminal, Supplier<Workspace> workspace, TaskMonitor monitor) {
@@ -65,15 +68,19 @@ final class CheckCommand implements Callable<Integer> {
             all.addAll(found);
             boolean valid = Terminal.exitCode(found) == 0;
             if (json) {
-                Map<String, @Nullable Object> result = Json.object("file", file.toString(), "valid", valid, "steps", steps);
+                Map<String, @Nullable Object> result =
+                        Json.object("file", file.toString(), "valid", valid, "steps", steps);
                 result.putAll(RunReport.messages(found));
                 results.add(result);
                 continue;
             }
             String place = files.size() > 1 ? file + ": " : "";
-            plain.in(new Terminal.Style(quiet, false, line -> place + streams.named(line))).report(found);
+            plain.in(new Terminal.Style(quiet, false, line -> place + streams.named(line)))
+                    .report(found);
             if (valid && steps != null && !quiet) {
-                plain.err().println((files.size() > 1 ? file : file.getFileName()) + " is valid: " + Wording.count(steps, "step") + ".");
+                plain.err()
+                        .println((files.size() > 1 ? file : file.getFileName()) + " is valid: "
+                                + Wording.count(steps, "step") + ".");
             }
         }
         int code = Terminal.exitCode(all);

@@ -1,25 +1,20 @@
 package dev.pintail.cli;
-import dev.pintail.workspace.export.BundleExporter;
-import dev.pintail.workspace.export.Exporter;
-import dev.pintail.workspace.export.bundle.Bundle;
-import dev.pintail.project.Json;
-import dev.pintail.workspace.ProjectSchema;
-import picocli.AutoComplete;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.project.Json;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectSchema;
 import dev.pintail.workspace.StepReference;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.export.BundleExporter;
 import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.export.Exporter;
+import dev.pintail.workspace.export.bundle.Bundle;
 import dev.pintail.workspace.preview.Preview;
-import dev.pintail.workspace.run.RunReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -31,11 +26,14 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "pintail",
@@ -58,9 +56,10 @@ public final class CommandLineApp implements Callable<Integer> {
             scope = CommandLine.ScopeType.LOCAL)
     private @Nullable Path file;
 
-    @Spec private CommandSpec spec;
+    @Spec
+    private CommandSpec spec;
 
-static final class Version implements CommandLine.IVersionProvider {
+    static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {
@@ -116,16 +115,20 @@ static final class Version implements CommandLine.IVersionProvider {
             Consumer<Optional<Path>> designer,
             Supplier<Workspace> workspace) {
         RunCommand plainRun = new RunCommand(terminal, workspace, monitor);
-if (plainRun.takePlain(arguments)) {
-try { return plainRun.call(); } catch (RuntimeException e) { return terminal.fail(e); }
-}
-return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer))
-.addSubcommand(new RunCommand(terminal, workspace, monitor))
-.addSubcommand(new CheckCommand(terminal, workspace, monitor))
-.addSubcommand(new TestCommand(terminal, workspace, monitor))
-.addSubcommand(new ImportCommand(terminal))
-.addSubcommand(new StateCommands.Reset(terminal))
-.addSubcommand(new StateCommands.Accept(terminal))
+        if (plainRun.takePlain(arguments)) {
+            try {
+                return plainRun.call();
+            } catch (RuntimeException e) {
+                return terminal.fail(e);
+            }
+        }
+        return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer))
+                .addSubcommand(new RunCommand(terminal, workspace, monitor))
+                .addSubcommand(new CheckCommand(terminal, workspace, monitor))
+                .addSubcommand(new TestCommand(terminal, workspace, monitor))
+                .addSubcommand(new ImportCommand(terminal))
+                .addSubcommand(new StateCommands.Reset(terminal))
+                .addSubcommand(new StateCommands.Accept(terminal))
                 .addSubcommand(new LearnCommand(terminal, workspace, monitor))
                 .addSubcommand(new AskCommand(terminal, workspace, monitor))
                 .setOut(terminal.out())
@@ -143,7 +146,8 @@ return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer
     public Integer call() {
         if (file != null && !Files.exists(file)) {
             throw Diagnostic.invalid(Wording.quote(file.toString()) + " is neither a command nor a file.")
-                    .withHint(NameSuggestions.hint(file.toString(), spec.subcommands().keySet()))
+                    .withHint(NameSuggestions.hint(
+                            file.toString(), spec.subcommands().keySet()))
                     .error();
         }
         designer.accept(Optional.ofNullable(file));
@@ -220,14 +224,23 @@ return new CommandLine(new CommandLineApp(terminal, workspace, monitor, designer
                             description =
                                     "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
                     boolean verify,
-@Option(names = "--with-data", description = "For a bundle: includes the input files.") boolean withData,
-@Option(names = "--with-python", description = "For a bundle: includes the Python interpreter, even if all Python runs as SQL.") boolean withPython) {
-ProjectDocument document = project.open();
-ExportCommand command = new ExportCommand(terminal, workspace.get(), monitor);
-if (!withData && !withPython) { return command.write(document, target, output, verify); }
-else if (target != ExportTarget.BUNDLE) { throw Diagnostic.invalid("--with-data and --with-python need --to bundle.").error(); }
-Exporter exporter = new BundleExporter(workspace.get(), document, new Bundle.Options(withData, withPython), monitor);
-return command.write(exporter, document, target, output, verify);
+            @Option(names = "--with-data", description = "For a bundle: includes the input files.") boolean withData,
+            @Option(
+                            names = "--with-python",
+                            description =
+                                    "For a bundle: includes the Python interpreter, even if all Python runs as SQL.")
+                    boolean withPython) {
+        ProjectDocument document = project.open();
+        ExportCommand command = new ExportCommand(terminal, workspace.get(), monitor);
+        if (!withData && !withPython) {
+            return command.write(document, target, output, verify);
+        } else if (target != ExportTarget.BUNDLE) {
+            throw Diagnostic.invalid("--with-data and --with-python need --to bundle.")
+                    .error();
+        }
+        Exporter exporter =
+                new BundleExporter(workspace.get(), document, new Bundle.Options(withData, withPython), monitor);
+        return command.write(exporter, document, target, output, verify);
     }
 
     @Command(description = "Lists the steps, or explains one.")
@@ -237,17 +250,17 @@ return command.write(exporter, document, target, output, verify);
         return 0;
     }
 
-@Command(description = "Prints a JSON Schema of project files, for editors and CI.")
-int schema() {
-terminal.out().print(Json.pretty(ProjectSchema.json()));
-terminal.out().flush();
-return 0;
-}
+    @Command(description = "Prints a JSON Schema of project files, for editors and CI.")
+    int schema() {
+        terminal.out().print(Json.pretty(ProjectSchema.json()));
+        terminal.out().flush();
+        return 0;
+    }
 
-@Command(description = "Prints a completion script for bash and zsh. Load it with: source <(pintail completion)")
-int completion() {
-terminal.out().print(AutoComplete.bash(spec.name(), spec.commandLine()));
-terminal.out().flush();
-return 0;
-}
+    @Command(description = "Prints a completion script for bash and zsh. Load it with: source <(pintail completion)")
+    int completion() {
+        terminal.out().print(AutoComplete.bash(spec.name(), spec.commandLine()));
+        terminal.out().flush();
+        return 0;
+    }
 }

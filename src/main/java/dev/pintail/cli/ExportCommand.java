@@ -11,9 +11,10 @@ import java.nio.file.Path;
 /** Writes an export, if asked only once it has been found to give what a run gives. */
 record ExportCommand(Terminal terminal, Workspace workspace, TaskMonitor monitor) {
     int write(ProjectDocument document, ExportTarget target, Path place, boolean verify) {
-        return write(workspace.exporter(document, target, monitor), document, target, place, verify); }
+        return write(workspace.exporter(document, target, monitor), document, target, place, verify);
+    }
 
-int write(Exporter exporter, ProjectDocument document, ExportTarget target, Path place, boolean verify) {
+    int write(Exporter exporter, ProjectDocument document, ExportTarget target, Path place, boolean verify) {
         if (verify) {
             terminal.withProgress(monitor, exporter::verify)
                     .forEach(sentence -> terminal.err().println(Wording.oneLine(sentence)));

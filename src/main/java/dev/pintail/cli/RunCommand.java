@@ -1,43 +1,50 @@
 package dev.pintail.cli;
-import java.time.Duration;
-import java.util.Map;
-import dev.pintail.project.Project;
-import dev.pintail.workspace.run.Run;
-import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.workspace.run.RunProgress;
-import java.util.LinkedHashMap;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.engine.TaskMonitor;
-import java.util.List;
-import java.util.concurrent.CancellationException;
-import dev.pintail.step.io.RunMetadata;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.workspace.Workspace;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.output.AtomicFiles;
-import dev.pintail.workspace.ErrorMessages;
-import dev.pintail.workspace.run.RunReport;
-import java.util.concurrent.Callable;
-import dev.pintail.workspace.QueryRunner;
-import java.util.Optional;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.function.Supplier;
 import dev.pintail.project.Json;
-import java.nio.file.Path;
+import dev.pintail.project.Project;
+import dev.pintail.step.io.RunMetadata;
+import dev.pintail.workspace.ErrorMessages;
 import dev.pintail.workspace.LruCache;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.Run;
+import dev.pintail.workspace.run.RunProgress;
+import dev.pintail.workspace.run.RunReport;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code pintail run}. */
-@Command(name = "run", description = "Runs a project. Its outputs appear only if all of it succeeds.", sortOptions = false)
+@Command(
+        name = "run",
+        description = "Runs a project. Its outputs appear only if all of it succeeds.",
+        sortOptions = false)
 final class RunCommand implements Callable<Integer> {
     private final Terminal plain;
     private final Supplier<Workspace> workspace;
     private final TaskMonitor monitor;
 
-    enum LogFormat { TEXT, JSON }
+    enum LogFormat {
+        TEXT,
+        JSON
+    }
 
     @Parameters(paramLabel = "FILE", description = "The project.")
     private Path file;
@@ -45,16 +52,28 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--param", paramLabel = "K=V", description = "Sets a parameter.")
     private Map<String, String> parameters = new LinkedHashMap<>();
 
-    @Option(names = "--report", paramLabel = "R.json", description = "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
+    @Option(
+            names = "--report",
+            paramLabel = "R.json",
+            description =
+                    "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
     private @Nullable Path reportFile;
 
-    @Option(names = "--trial", paramLabel = "FOLDER", description = "Puts all outputs there, and changes no file or database of the project.")
+    @Option(
+            names = "--trial",
+            paramLabel = "FOLDER",
+            description = "Puts all outputs there, and changes no file or database of the project.")
     private @Nullable Path trial;
 
-    @Option(names = {"-q", "--quiet"}, description = "Prints only warnings and errors.")
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Prints only warnings and errors.")
     private boolean quiet;
 
-    @Option(names = "--log", paramLabel = "text|json", description = "With json, each message is an object on one line, with its time.")
+    @Option(
+            names = "--log",
+            paramLabel = "text|json",
+            description = "With json, each message is an object on one line, with its time.")
     private LogFormat log = LogFormat.TEXT;
 
     RunCommand(Terminal terminal, Supplier<Workspace> workspace, TaskMonitor monitor) {
@@ -77,7 +96,10 @@ final class RunCommand implements Callable<Integer> {
                 quiet = true;
             } else if (!words[i].startsWith("-")) {
                 files.add(words[i]);
-            } else if (words[i].equals("--param") && i + 1 < words.length && words[i + 1].contains("=") && !words[i + 1].startsWith("-")) {
+            } else if (words[i].equals("--param")
+                    && i + 1 < words.length
+                    && words[i + 1].contains("=")
+                    && !words[i + 1].startsWith("-")) {
                 String[] pair = words[++i].split("=", 2);
                 parameters.put(pair[0], pair[1]);
             } else {
@@ -129,12 +151,18 @@ final class RunCommand implements Callable<Integer> {
         if (reportFile != null) {
             RunReport.Call call = new RunReport.Call(run, document, trial != null, time, code);
             String text = report == null
-                    ? RunReport.jsonOfFailure(call, errors, RunProgress.of(workspace.get().queries(known, new TaskMonitor(), QueryRunner.Sampling.GUESS)), monitor.progress().activity())
+                    ? RunReport.jsonOfFailure(
+                            call,
+                            errors,
+                            RunProgress.of(
+                                    workspace.get().queries(known, new TaskMonitor(), QueryRunner.Sampling.GUESS)),
+                            monitor.progress().activity())
                     : report.with(errors).json(call);
             code = save(streams.named(text), reportFile, terminal, code);
         }
         if (json) {
-            Map<String, @Nullable Object> outcome = Json.object("run_id", run.id(), "exit_code", code, "seconds", BigDecimal.valueOf(time.toMillis(), 3));
+            Map<String, @Nullable Object> outcome = Json.object(
+                    "run_id", run.id(), "exit_code", code, "seconds", BigDecimal.valueOf(time.toMillis(), 3));
             terminal.inform("finished", code == 0 ? "The run has succeeded." : "The run has failed.", outcome);
         }
         return code;
@@ -145,7 +173,10 @@ final class RunCommand implements Callable<Integer> {
         RunReport report = terminal.withProgress(monitor, () -> workspace.get().run(document, mode, known, monitor));
         terminal.report(report.diagnostics());
         for (RunReport.Written written : report.written()) {
-            terminal.inform("written", (trial == null ? "" : "As a trial, in " + trial + ": ") + written.sentence(), RunReport.json(written));
+            terminal.inform(
+                    "written",
+                    (trial == null ? "" : "As a trial, in " + trial + ": ") + written.sentence(),
+                    RunReport.json(written));
         }
         return report;
     }

@@ -1,13 +1,14 @@
 package dev.pintail.cli;
-import java.time.Instant;
-import java.util.Optional;
+
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.workspace.Workspace;
-import java.io.PrintWriter;
-import java.nio.file.Path;
 import dev.pintail.workspace.schedule.ScheduledJob;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
 
 /** What a scheduler starts: it runs the job in the given folder, and leaves its messages and its result there. */
 public final class ScheduledRun {
@@ -21,7 +22,8 @@ public final class ScheduledRun {
         try (PrintWriter log = new PrintWriter(Files.newBufferedWriter(job.log()), true)) {
             Terminal terminal = new Terminal(log, log, false);
             String[] call = job.arguments().toArray(String[]::new);
-            Thread worker = Workspace.threads("main").newThread(() -> code[0] = CommandLineApp.execute(call, terminal, new TaskMonitor(), file -> {}));
+            Thread worker = Workspace.threads("main")
+                    .newThread(() -> code[0] = CommandLineApp.execute(call, terminal, new TaskMonitor(), file -> {}));
             worker.setUncaughtExceptionHandler((thread, failure) -> code[0] = terminal.fail(failure));
             worker.start();
             worker.join();

@@ -1,18 +1,21 @@
 package dev.pintail.cli;
+
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.workspace.inspect.PortTotals;
 import dev.pintail.workspace.history.RunHistory;
-import java.nio.file.Path;
 import dev.pintail.workspace.incremental.TakenFiles;
-import picocli.CommandLine.Parameters;
+import dev.pintail.workspace.inspect.PortTotals;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** The commands that change what a project remembers of its runs. */
 final class StateCommands {
     private StateCommands() {}
 
-    @Command(name = "reset", description = "Forgets the files that only_new has taken, so that the next run takes them all.")
+    @Command(
+            name = "reset",
+            description = "Forgets the files that only_new has taken, so that the next run takes them all.")
     static final class Reset implements Runnable {
         private final Terminal terminal;
 
@@ -30,7 +33,10 @@ final class StateCommands {
         }
     }
 
-    @Command(name = "accept", description = "Takes the figures of the run that a checkdrift step has stopped as the ones to compare with.")
+    @Command(
+            name = "accept",
+            description =
+                    "Takes the figures of the run that a checkdrift step has stopped as the ones to compare with.")
     static final class Accept implements Runnable {
         private final Terminal terminal;
 
@@ -43,8 +49,12 @@ final class StateCommands {
 
         @Override
         public void run() {
-            new RunHistory(ProjectDocument.open(file)).accept().checked()
-                    .forEach((figure, value) -> terminal.err().println(Wording.oneLine("Accepted. In " + figure + " is " + PortTotals.spell(value) + ".")));
+            new RunHistory(ProjectDocument.open(file))
+                    .accept()
+                    .checked()
+                    .forEach((figure, value) -> terminal.err()
+                            .println(Wording.oneLine(
+                                    "Accepted. In " + figure + " is " + PortTotals.spell(value) + ".")));
         }
     }
 }

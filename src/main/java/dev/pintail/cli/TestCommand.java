@@ -1,35 +1,38 @@
 package dev.pintail.cli;
-import java.util.Map;
-import java.util.TimeZone;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.workspace.testing.TestResult;
-import dev.pintail.workspace.testing.Difference;
-import java.util.Objects;
-import java.time.Duration;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.LinkedHashMap;
-import java.util.concurrent.Callable;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.engine.TaskMonitor;
-import java.util.List;
-import dev.pintail.workspace.testing.JUnitReport;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.workspace.Workspace;
-import java.util.ArrayList;
-import java.util.function.Supplier;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.testing.Difference;
+import dev.pintail.workspace.testing.JUnitReport;
 import dev.pintail.workspace.testing.ProjectTester;
+import dev.pintail.workspace.testing.TestResult;
 import java.nio.file.Path;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TimeZone;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code pintail test}. */
 @Command(
         name = "test",
-        description = "Runs projects on their recorded inputs, and shows how the outputs differ from the recorded ones.",
+        description =
+                "Runs projects on their recorded inputs, and shows how the outputs differ from the recorded ones.",
         sortOptions = false,
-        footer = "%nExit 0: as recorded. Exit 1: an output differs, or the run fails. Exit 2: the call or the project is wrong.")
+        footer =
+                "%nExit 0: as recorded. Exit 1: an output differs, or the run fails. Exit 2: the call or the project is wrong.")
 final class TestCommand implements Callable<Integer> {
     private static final int MOST_SHOWN = 50;
 
@@ -43,25 +46,38 @@ final class TestCommand implements Callable<Integer> {
     @Option(names = "--record", description = "Records small inputs and their outputs beside the project.")
     private boolean record;
 
-    @Option(names = "--accept", description = "Keeps the recorded inputs, and expects from now on what the project gives for them.")
+    @Option(
+            names = "--accept",
+            description = "Keeps the recorded inputs, and expects from now on what the project gives for them.")
     private boolean accept;
 
-    @Option(names = "--rows", paramLabel = "N", description = "For --record: an input with more rows is sampled. Default: " + ProjectTester.USUAL_ROWS + ".")
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description =
+                    "For --record: an input with more rows is sampled. Default: " + ProjectTester.USUAL_ROWS + ".")
     private @Nullable Integer rows;
 
     @Option(names = "--connect", description = "For --record: lets it contact the project's databases and the network.")
     private boolean connect;
 
-    @Option(names = "--param", paramLabel = "K=V", description = "Sets a parameter. With --record, the test keeps the value.")
+    @Option(
+            names = "--param",
+            paramLabel = "K=V",
+            description = "Sets a parameter. With --record, the test keeps the value.")
     private Map<String, String> parameters = new LinkedHashMap<>();
 
     @Option(names = "--junit", paramLabel = "R.xml", description = "Also writes the results as JUnit XML.")
     private @Nullable Path junit;
 
-    @Option(names = "--all", description = "Prints every difference, and not only the first " + MOST_SHOWN + " of each output.")
+    @Option(
+            names = "--all",
+            description = "Prints every difference, and not only the first " + MOST_SHOWN + " of each output.")
     private boolean all;
 
-    @Option(names = {"-q", "--quiet"}, description = "Prints only differences, warnings and errors.")
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Prints only differences, warnings and errors.")
     private boolean quiet;
 
     TestCommand(Terminal terminal, Supplier<Workspace> workspace, TaskMonitor monitor) {
@@ -73,8 +89,12 @@ final class TestCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         require(!(record && accept), "--record cannot go with --accept.");
-        require(junit == null || !(record || accept), "--junit cannot go with --record or --accept, which compare nothing.");
-        require(!accept || parameters.isEmpty(), "--accept keeps the recorded parameters, so it cannot go with --param.");
+        require(
+                junit == null || !(record || accept),
+                "--junit cannot go with --record or --accept, which compare nothing.");
+        require(
+                !accept || parameters.isEmpty(),
+                "--accept keeps the recorded parameters, so it cannot go with --param.");
         require(rows == null || (record && rows > 0), "--rows needs --record, and a number from 1.");
         List<JUnitReport.Suite> suites = new ArrayList<>();
         int code = 0;
@@ -115,7 +135,8 @@ final class TestCommand implements Callable<Integer> {
                 TimeZone.setDefault(own);
             }
         }
-        ProjectTester.Settings settings = new ProjectTester.Settings(parameters, Objects.requireNonNullElse(rows, ProjectTester.USUAL_ROWS), place -> connect);
+        ProjectTester.Settings settings = new ProjectTester.Settings(
+                parameters, Objects.requireNonNullElse(rows, ProjectTester.USUAL_ROWS), place -> connect);
         return new TestResult(List.of(), record ? tester.record(workspace.get(), settings) : tester.accept());
     }
 
@@ -129,7 +150,8 @@ final class TestCommand implements Callable<Integer> {
             int shown = all ? differences.size() : Math.min(MOST_SHOWN, differences.size());
             differences.subList(0, shown).forEach(difference -> terminal.out().println("  " + difference.sentence()));
             if (shown < differences.size()) {
-                terminal.out().println("  And " + Wording.number(differences.size() - shown) + " more, which --all prints.");
+                terminal.out()
+                        .println("  And " + Wording.number(differences.size() - shown) + " more, which --all prints.");
             }
         }
         terminal.out().flush();

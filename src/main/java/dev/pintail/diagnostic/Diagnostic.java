@@ -22,8 +22,8 @@ public record Diagnostic(
         /** A required option has no value yet. */
         NOT_SET,
         /** A folder or a pattern has no file. */
-NO_FILES,
-SCRIPT_LIMIT,
+        NO_FILES,
+        SCRIPT_LIMIT,
         INTERPRETED
     }
 

@@ -148,13 +148,15 @@ public final class Json {
     }
 
     /** Builds an object from alternating keys and values. */
-public static Map<String, @Nullable Object> object(@Nullable Object... members) {
-Map<String, @Nullable Object> object = new LinkedHashMap<>();
-for (int i = 0; i < members.length; i += 2) { object.put(String.valueOf(members[i]), members[i + 1]); }
-return object;
-}
+    public static Map<String, @Nullable Object> object(@Nullable Object... members) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < members.length; i += 2) {
+            object.put(String.valueOf(members[i]), members[i + 1]);
+        }
+        return object;
+    }
 
-/** The object with one member set, or removed if the value is null. */
+    /** The object with one member set, or removed if the value is null. */
     public static Map<String, @Nullable Object> with(@Nullable Object object, String key, @Nullable Object value) {
         Map<String, @Nullable Object> members = members(object);
         if (value == null) {

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectFile {
     public static final String EXTENSION = ".pintail";
     /** The key by which an editor finds a JSON Schema. Pintail only keeps it. */
-public static final String SCHEMA = "$schema";
+    public static final String SCHEMA = "$schema";
 
-public static final long FORMAT = 1;
+    public static final long FORMAT = 1;
     private static final long MOST_BYTES = 20L << 20;
 
     private final Predicate<String> isSource;
@@ -137,8 +137,10 @@ public static final long FORMAT = 1;
             above = step.id();
         }
         Map<String, @Nullable Object> file = new LinkedHashMap<>();
-        if (project.settings().containsKey(SCHEMA)) { file.put(SCHEMA, project.settings().get(SCHEMA)); }
-file.put("format", FORMAT);
+        if (project.settings().containsKey(SCHEMA)) {
+            file.put(SCHEMA, project.settings().get(SCHEMA));
+        }
+        file.put("format", FORMAT);
         file.putAll(new TreeMap<>(project.settings()));
         file.put("steps", steps);
         if (!layout.isEmpty()) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The interpreters of one engine. Nothing of them is loaded until one is needed. */
 public final class Interpreters implements AutoCloseable {
     private static final String PYTHON_LANGUAGE = "/com/oracle/graal/python/PythonLanguage.class";
-private static final int ANSWERS_KEPT = 200_000;
+    private static final int ANSWERS_KEPT = 200_000;
     private static final int HOSTS_KEPT = 100;
     private static final int LONGEST_KEPT = 400;
     /** Signs that an expression may give another value for the same arguments. */
@@ -40,9 +40,11 @@ private static final int ANSWERS_KEPT = 200_000;
     }
 
     private synchronized Interpreter interpreter(String language) {
-if (language.equals("python") && Interpreters.class.getResource(PYTHON_LANGUAGE) == null) {
-throw Diagnostic.failed("This data needs the Python interpreter, which was left out of this bundle. Export the bundle again with --with-python.").error();
-}
+        if (language.equals("python") && Interpreters.class.getResource(PYTHON_LANGUAGE) == null) {
+            throw Diagnostic.failed(
+                            "This data needs the Python interpreter, which was left out of this bundle. Export the bundle again with --with-python.")
+                    .error();
+        }
         return byLanguage.computeIfAbsent(
                 language,
                 unused -> language.equals("python")

@@ -111,7 +111,9 @@ final class SelectBuilder {
 
     /** The shorter of naming what stays and naming what goes. */
     private List<String> carried() {
-        boolean canUseStar = star && (!dialect.except().isEmpty() || kept.size() == input.columns().size());
+        boolean canUseStar = star
+                && (!dialect.except().isEmpty()
+                        || kept.size() == input.columns().size());
         if (canUseStar && !kept.isEmpty() && input.columns().size() < 2 * kept.size()) {
             String gone = input.columns().entrySet().stream()
                     .filter(column -> !kept.containsKey(column.getKey()))

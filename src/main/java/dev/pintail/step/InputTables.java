@@ -1,14 +1,15 @@
 package dev.pintail.step;
-import dev.pintail.step.io.OnlyNew;
-import java.util.stream.Stream;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
-import dev.pintail.plan.Table;
-import dev.pintail.plan.Probe;
+import dev.pintail.step.io.OnlyNew;
 import java.util.List;
-import java.util.function.Supplier;
-import dev.pintail.connector.file.DataFile;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between a plan and the data outside the project, so that a test can record that data and later replay it. */
@@ -21,13 +22,14 @@ public interface InputTables {
     }
 
     /** The step with all its files, whichever of them earlier runs have taken. */
-static Step withAllFiles(Step step) {
-Map<String, @Nullable Object> options = Json.members(step.options());
-Stream.of(OnlyNew.ENABLED, OnlyNew.CHANGED_FILES, OnlyNew.MISSING_FILES, OnlyNew.ANY_PARAMETERS).forEach(option -> options.remove(option.name()));
-return step.withOptions(options);
-}
+    static Step withAllFiles(Step step) {
+        Map<String, @Nullable Object> options = Json.members(step.options());
+        Stream.of(OnlyNew.ENABLED, OnlyNew.CHANGED_FILES, OnlyNew.MISSING_FILES, OnlyNew.ANY_PARAMETERS)
+                .forEach(option -> options.remove(option.name()));
+        return step.withOptions(options);
+    }
 
-/** The step as it is to be planned. */
+    /** The step as it is to be planned. */
     default Step adapt(Step step) {
         return step;
     }
@@ -42,7 +44,8 @@ return step.withOptions(options);
      *
      * @param options the stored options that decide which rows those are
      */
-    default List<Table> tables(LoweringContext step, Map<String, @Nullable Object> options, Supplier<List<Table>> live) {
+    default List<Table> tables(
+            LoweringContext step, Map<String, @Nullable Object> options, Supplier<List<Table>> live) {
         return live.get();
     }
 

@@ -1,8 +1,7 @@
 package dev.pintail.step;
-import dev.pintail.project.Json;
-import dev.pintail.connector.file.StoredPaths;
 
 import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Field;
@@ -11,6 +10,7 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.step.expression.Lookup;
@@ -81,7 +81,7 @@ public final class LoweringContext {
     public static LoweredStep lower(StepType type, Step step, PlanningContext planning) {
         NameResolution names = new NameResolution(step.id(), type, planning.sourceColumns());
         Step adapted = InputTables.of(planning.probe()).adapt(step);
-return names.settle(() -> new LoweringContext(type, adapted, planning, names).lower(type));
+        return names.settle(() -> new LoweringContext(type, adapted, planning, names).lower(type));
     }
 
     private LoweredStep lower(StepType type) {
@@ -91,7 +91,7 @@ return names.settle(() -> new LoweringContext(type, adapted, planning, names).lo
                     .error();
         } else if (!get(StepType.DISABLED)) {
             options.validated();
-ports.put(Port.MAIN, type.source() ? sourceTable(type) : mainTable(type));
+            ports.put(Port.MAIN, type.source() ? sourceTable(type) : mainTable(type));
         } else if (!type.source()) {
             ports.put(Port.MAIN, input());
         }
@@ -116,18 +116,20 @@ ports.put(Port.MAIN, type.source() ? sourceTable(type) : mainTable(type));
     }
 
     private Table mainTable(StepType type) {
-options.readAll();
-Table table = type.lowering().apply(this);
-find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
-return table;
-}
+        options.readAll();
+        Table table = type.lowering().apply(this);
+        find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
+        return table;
+    }
 
-private Table sourceTable(StepType type) {
-Map<String, @Nullable Object> stored = Json.with(type.tidy(step).options(), "type", type.name());
-return InputTables.of(probe).tables(this, stored, () -> List.of(mainTable(type))).get(0);
-}
+    private Table sourceTable(StepType type) {
+        Map<String, @Nullable Object> stored = Json.with(type.tidy(step).options(), "type", type.name());
+        return InputTables.of(probe)
+                .tables(this, stored, () -> List.of(mainTable(type)))
+                .get(0);
+    }
 
-/** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
+    /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
     private void limitRejectedLines(StepType type, FailureLimit limit) {
         List<FileRead> reads = deferredMessages.stream()
                 .flatMap(message -> message instanceof FileRead.All all ? all.files().stream() : Stream.empty())
@@ -304,8 +306,11 @@ return InputTables.of(probe).tables(this, stored, () -> List.of(mainTable(type))
         connection.ifPresent(name -> stored.put("connection", name));
         boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
         Supplier<Table> rows = () -> NestedSteps.source(this, zipped ? "zipload" : "read", stored);
-return resolving("file " + file.shown() + connection.map(name -> " with " + name).orElse(""),
-                () -> StoredPaths.isRemote(file.shown()) ? rows.get() : InputTables.of(probe).part(rows));
+        return resolving(
+                "file " + file.shown() + connection.map(name -> " with " + name).orElse(""),
+                () -> StoredPaths.isRemote(file.shown())
+                        ? rows.get()
+                        : InputTables.of(probe).part(rows));
     }
 
     public void uses(DataFile file, boolean rewrites) {
@@ -320,11 +325,11 @@ return resolving("file " + file.shown() + connection.map(name -> " with " + name
     }
 
     /** What the step has detected so far, as stored options. */
-public Map<String, Object> detected() {
-return Collections.unmodifiableMap(detected);
-}
+    public Map<String, Object> detected() {
+        return Collections.unmodifiableMap(detected);
+    }
 
-public void defer(DeferredMessage message) {
+    public void defer(DeferredMessage message) {
         deferredMessages.add(message);
     }
 

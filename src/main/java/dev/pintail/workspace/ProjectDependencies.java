@@ -63,18 +63,18 @@ public final class ProjectDependencies {
 
     public final Set<String> secretVariables = new TreeSet<>();
     public final Set<LibraryGroup> libraries = EnumSet.of(LibraryGroup.CORE);
-    
-/** The ids of the outermost project's steps that have Python in them, or in a project that they call. */
-public final Set<String> pythonSteps = new LinkedHashSet<>();
 
-/** Those of them where a condition or a parameter decides which Python runs. */
-public final Set<String> conditionalPython = new LinkedHashSet<>();
+    /** The ids of the outermost project's steps that have Python in them, or in a project that they call. */
+    public final Set<String> pythonSteps = new LinkedHashSet<>();
 
-public final Set<Diagnostic> warnings = new LinkedHashSet<>();
+    /** Those of them where a condition or a parameter decides which Python runs. */
+    public final Set<String> conditionalPython = new LinkedHashSet<>();
+
+    public final Set<Diagnostic> warnings = new LinkedHashSet<>();
 
     private final Set<LibraryGroup> storesIfConnected = EnumSet.noneOf(LibraryGroup.class);
     private final Set<ProjectDocument> seen = new HashSet<>();
-private String outermost = "";
+    private String outermost = "";
 
     /** A path as a project stores it, and that project's folder. */
     public record Use(Path folder, String stored) {
@@ -117,15 +117,16 @@ private String outermost = "";
         for (Step outer : document.project().steps()) {
             OptionValues.unnested(outer, step -> true).forEach(ProjectDependencies::refusePassword);
             outermost = depth == 0 ? outer.id() : outermost;
-List<Step> steps = OptionValues.unnested(outer, runs.and(ProjectDependencies::isOn));
-for (Step step : steps) {
-DiagnosticException.runInStep(step.id(), () -> addStep(document, parameters, step, outer.input() != null, depth));
-}
-if (steps.size() > 1 && pythonSteps.contains(outermost)) {
-conditionalPython.add(outermost);
-}
-}
-OptionValues.change(document.project().withSteps(List.of()), (type, stored) -> {
+            List<Step> steps = OptionValues.unnested(outer, runs.and(ProjectDependencies::isOn));
+            for (Step step : steps) {
+                DiagnosticException.runInStep(
+                        step.id(), () -> addStep(document, parameters, step, outer.input() != null, depth));
+            }
+            if (steps.size() > 1 && pythonSteps.contains(outermost)) {
+                conditionalPython.add(outermost);
+            }
+        }
+        OptionValues.change(document.project().withSteps(List.of()), (type, stored) -> {
             addValue(document, parameters, type, stored, false);
             return stored;
         });
@@ -174,25 +175,30 @@ OptionValues.change(document.project().withSteps(List.of()), (type, stored) -> {
                 step,
                 stored -> file.filter(found -> !hasParameter(stored))
                         .map(found -> UserCode.read(new DataFile(found, stored)).source())));
-        if (Steps.has(step, StepTrait.RUNS_CODE) && hasParameter(String.valueOf(step.options().get(UserCode.FILE.name()))) && pythonSteps.contains(outermost)) {
-conditionalPython.add(outermost);
-}
-if (Steps.has(step, StepTrait.CALLS_PROJECT)) {
-// A project that several steps call is looked at only once, so each of them counts.
-pythonSteps.add(outermost);
+        if (Steps.has(step, StepTrait.RUNS_CODE)
+                && hasParameter(String.valueOf(step.options().get(UserCode.FILE.name())))
+                && pythonSteps.contains(outermost)) {
+            conditionalPython.add(outermost);
+        }
+        if (Steps.has(step, StepTrait.CALLS_PROJECT)) {
+            // A project that several steps call is looked at only once, so each of them counts.
+            pythonSteps.add(outermost);
             if (hasParameter(String.valueOf(step.options().get("path")))) {
                 need(EnumSet.complementOf(EnumSet.of(LibraryGroup.NEVER, LibraryGroup.PYTHON_PARSER)));
-conditionalPython.add(outermost); }
+                conditionalPython.add(outermost);
+            }
             file.ifPresent(called -> addCalled(ProjectDocument.open(called), parameters, step, fed, depth));
         }
     }
 
     private void need(Set<LibraryGroup> groups) {
-libraries.addAll(groups);
-if (groups.contains(LibraryGroup.PYTHON)) { pythonSteps.add(outermost); }
-}
+        libraries.addAll(groups);
+        if (groups.contains(LibraryGroup.PYTHON)) {
+            pythonSteps.add(outermost);
+        }
+    }
 
-private void addCalled(ProjectDocument called, Parameters parameters, Step call, boolean fed, int depth) {
+    private void addCalled(ProjectDocument called, Parameters parameters, Step call, boolean fed, int depth) {
         Map<String, @Nullable Object> values = called.project().parameters();
         Json.members(call.options().get(Project.PARAMETERS))
                 .forEach((name, value) -> values.put(name, parameters.value(value)));

@@ -1,5 +1,4 @@
 package dev.pintail.workspace;
-import dev.pintail.project.ProjectFile;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -13,6 +12,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
+import dev.pintail.project.ProjectFile;
 import dev.pintail.project.Step;
 import dev.pintail.step.FileUse;
 import dev.pintail.step.LoweredStep;
@@ -166,7 +166,9 @@ public final class ProjectPlanner implements PlanningContext {
     public List<Diagnostic> diagnostics() {
         List<Diagnostic> found = new ArrayList<>();
         document.project().settings().forEach((key, value) -> {
-            if (key.equals(ProjectFile.SCHEMA)) { return; } else if (!SETTINGS.contains(key)) {
+            if (key.equals(ProjectFile.SCHEMA)) {
+                return;
+            } else if (!SETTINGS.contains(key)) {
                 found.add(Diagnostic.invalid("The project has the unknown key " + Wording.quote(key) + ".")
                         .withHint(NameSuggestions.hint(key, SETTINGS)));
             } else if (key.equals(LoweringContext.GEO_DATABASE.name())) {

@@ -1,20 +1,21 @@
 package dev.pintail.workspace;
-import dev.pintail.workspace.run.RestartException;
-import dev.pintail.workspace.incremental.Delivery;
-import java.util.List;
-import dev.pintail.workspace.incremental.IncrementalRun;
-import dev.pintail.workspace.history.RunRecorder;
-import dev.pintail.step.io.table.FileStamps;
-import dev.pintail.workspace.run.Run;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.workspace.run.RunHook;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.workspace.run.TableOverwriteGuard;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.workspace.history.RunRecorder;
+import dev.pintail.workspace.incremental.Delivery;
+import dev.pintail.workspace.incremental.IncrementalRun;
+import dev.pintail.workspace.run.RestartException;
+import dev.pintail.workspace.run.Run;
+import dev.pintail.workspace.run.RunHook;
+import dev.pintail.workspace.run.RunProgress;
 import dev.pintail.workspace.run.RunReport;
+import dev.pintail.workspace.run.TableOverwriteGuard;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.run.RunProgress;
 
 /** A run from its first plan to its record in the history. It plans again whenever a plan proves not to hold. */
 final class ProjectRun {
@@ -49,7 +50,11 @@ final class ProjectRun {
                 return runIncrementally(document, recorder);
             }
             Workspace.Attempt first = Workspace.planned(sampling -> attempt(document, sampling));
-            if (designerPin.filter(String::isEmpty).isPresent() && first.planner().scans().stream().mapToLong(scan -> scan.source().bytes()).sum() > MOST_BYTES_COUNTED) {
+            if (designerPin.filter(String::isEmpty).isPresent()
+                    && first.planner().scans().stream()
+                                    .mapToLong(scan -> scan.source().bytes())
+                                    .sum()
+                            > MOST_BYTES_COUNTED) {
                 measured = false;
                 first = Workspace.planned(sampling -> attempt(document, sampling));
             }
@@ -64,7 +69,8 @@ final class ProjectRun {
 
     /** It plans from all rows, since the files' keys are worked out before the run. */
     private RunReport runIncrementally(ProjectDocument whole, RunRecorder recorder) {
-        try (IncrementalRun incremental = IncrementalRun.open(whole, workspace.queries(known, monitor, QueryRunner.Sampling.EXACT))) {
+        try (IncrementalRun incremental =
+                IncrementalRun.open(whole, workspace.queries(known, monitor, QueryRunner.Sampling.EXACT))) {
             Optional<ProjectDocument> remaining = incremental.remaining();
             if (remaining.isEmpty()) {
                 recorder.foundNothingNew();
@@ -75,13 +81,18 @@ final class ProjectRun {
                 attempt = attempt(remaining.get(), QueryRunner.Sampling.EXACT);
                 requireValid(attempt);
             } while (!incremental.accepts(attempt.planner()));
-            RunReport report = with(execute(remaining.get(), attempt, List.of(recorder, incremental)), incremental.finish());
+            RunReport report =
+                    with(execute(remaining.get(), attempt, List.of(recorder, incremental)), incremental.finish());
             return with(report, recorder.succeeded(report));
         }
     }
 
     private static RunReport with(RunReport report, List<Diagnostic> more) {
-        return new RunReport(report.written(), Stream.concat(report.diagnostics().stream(), more.stream()).toList(), report.read(), report.steps());
+        return new RunReport(
+                report.written(),
+                Stream.concat(report.diagnostics().stream(), more.stream()).toList(),
+                report.read(),
+                report.steps());
     }
 
     private Workspace.Attempt attempt(ProjectDocument document, QueryRunner.Sampling sampling) {
@@ -116,7 +127,14 @@ final class ProjectRun {
         Workspace.Attempt attempt = first;
         while (true) {
             attempt.planner().requireValid();
-            Run run = new Run(attempt.planner(), attempt.queries(), workspace.database, attempt.profiler(), mode.trial(), hooks, monitor);
+            Run run = new Run(
+                    attempt.planner(),
+                    attempt.queries(),
+                    workspace.database,
+                    attempt.profiler(),
+                    mode.trial(),
+                    hooks,
+                    monitor);
             try {
                 return run.execute(workspace.filesDirectly(monitor));
             } catch (RestartException e) {

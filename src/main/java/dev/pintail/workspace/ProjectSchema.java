@@ -1,22 +1,23 @@
 package dev.pintail.workspace;
-import java.util.Map;
-import dev.pintail.project.ProjectFile;
-import dev.pintail.step.option.SourceCodeType;
-import dev.pintail.step.option.MapType;
-import dev.pintail.step.StepType;
-import dev.pintail.step.option.ListType;
-import dev.pintail.step.catalog.Steps;
-import java.util.LinkedHashMap;
-import dev.pintail.step.option.ChoiceType;
-import java.util.List;
-import dev.pintail.step.option.BasicType;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.step.option.OptionType;
+
 import dev.pintail.project.Json;
-import dev.pintail.step.option.GroupType;
-import dev.pintail.step.option.FileType;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.BasicType;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.ColumnType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCodeType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON Schema of project files, made from the steps' declarations. It takes all that Pintail does, and more, since only
@@ -26,46 +27,89 @@ public final class ProjectSchema {
     private static final String STEP = "step";
 
     /** Where a parameter may stand for a value that is no text. */
-    private static final Map<String, @Nullable Object> PARAMETER = Json.object("type", "string", "pattern", "\\$\\{[^{}]+\\}");
+    private static final Map<String, @Nullable Object> PARAMETER =
+            Json.object("type", "string", "pattern", "\\$\\{[^{}]+\\}");
 
     private ProjectSchema() {}
 
     public static Map<String, @Nullable Object> json() {
         Map<String, @Nullable Object> properties = Json.object(
-                ProjectFile.SCHEMA, type("string"),
-                "format", Json.object("const", ProjectFile.FORMAT),
-                "steps", listOf(reference(STEP)),
-                "layout", Json.object("type", "object", "description", "Where the designer draws each step.", "additionalProperties", listOf(type("number"))));
+                ProjectFile.SCHEMA,
+                type("string"),
+                "format",
+                Json.object("const", ProjectFile.FORMAT),
+                "steps",
+                listOf(reference(STEP)),
+                "layout",
+                Json.object(
+                        "type",
+                        "object",
+                        "description",
+                        "Where the designer draws each step.",
+                        "additionalProperties",
+                        listOf(type("number"))));
         properties.putAll(properties(Steps.SETTINGS));
         return Json.object(
-                ProjectFile.SCHEMA, "http://json-schema.org/draft-07/schema#",
-                "title", "Pintail project",
-                "type", "object",
-                "required", List.of("steps"),
-                "properties", properties,
-                "additionalProperties", false,
-                "definitions", definitions());
+                ProjectFile.SCHEMA,
+                "http://json-schema.org/draft-07/schema#",
+                "title",
+                "Pintail project",
+                "type",
+                "object",
+                "required",
+                List.of("steps"),
+                "properties",
+                properties,
+                "additionalProperties",
+                false,
+                "definitions",
+                definitions());
     }
 
     private static Map<String, @Nullable Object> definitions() {
         List<StepType> types = Steps.all();
         Map<String, @Nullable Object> common = Json.object(
                 "type", Json.object("enum", types.stream().map(StepType::name).toList()),
-                "id", Json.object("type", List.of("string", "number"), "description", "The name by which other steps refer to it."),
-                "input", Json.object("type", List.of("string", "number", "null"), "description", "The step or port that feeds it. Without it, the step above."));
+                "id",
+                        Json.object(
+                                "type",
+                                List.of("string", "number"),
+                                "description",
+                                "The name by which other steps refer to it."),
+                "input",
+                        Json.object(
+                                "type",
+                                List.of("string", "number", "null"),
+                                "description",
+                                "The step or port that feeds it. Without it, the step above."));
         common.putAll(properties(StepType.COMMON));
         // Chosen by 'type', so that a validator reports only what is wrong for that step.
         List<Map<String, @Nullable Object>> choices = types.stream()
-                .map(type -> Json.object("if", having("type", type.name()), "then", reference(STEP + "." + type.name())))
+                .map(type ->
+                        Json.object("if", having("type", type.name()), "then", reference(STEP + "." + type.name())))
                 .toList();
-        Map<String, @Nullable Object> definitions = Json.object(STEP, Json.object("type", "object", "required", List.of("type"), "properties", common, "allOf", choices));
+        Map<String, @Nullable Object> definitions = Json.object(
+                STEP,
+                Json.object("type", "object", "required", List.of("type"), "properties", common, "allOf", choices));
         for (StepType type : types) {
             Map<String, @Nullable Object> properties = new LinkedHashMap<>();
             common.keySet().forEach(name -> properties.put(name, true));
             properties.putAll(properties(type.options()));
-            Map<String, @Nullable Object> step = Json.object("title", type.title(), "description", type.help(), "properties", properties, "additionalProperties", false);
+            Map<String, @Nullable Object> step = Json.object(
+                    "title",
+                    type.title(),
+                    "description",
+                    type.help(),
+                    "properties",
+                    properties,
+                    "additionalProperties",
+                    false);
             if (!required(type.options()).isEmpty()) {
-                step.putAll(Json.object("if", having(StepType.DISABLED.name(), true), "else", Json.object("required", required(type.options()))));
+                step.putAll(Json.object(
+                        "if",
+                        having(StepType.DISABLED.name(), true),
+                        "else",
+                        Json.object("required", required(type.options()))));
             }
             definitions.put(STEP + "." + type.name(), step);
         }
@@ -78,7 +122,8 @@ public final class ProjectSchema {
             Map<String, @Nullable Object> value = option.type().accept(new Values());
             Map<String, @Nullable Object> schema = Json.object("title", option.label(), "description", option.help());
             // Null leaves an option unset.
-            schema.putAll(option.required() || value.isEmpty() ? value : Json.object("if", type("null"), "else", value));
+            schema.putAll(
+                    option.required() || value.isEmpty() ? value : Json.object("if", type("null"), "else", value));
             if (option.fallback() != null) {
                 schema.put("default", option.fallback());
             }
@@ -122,7 +167,11 @@ public final class ProjectSchema {
             return switch (type.kind()) {
                 case TEXT, NOTE, NAME, PATTERN, CHARACTER, EXPRESSION, TABLE -> type("string");
                 case FLAG -> anyOf(type("boolean"), PARAMETER);
-                case COUNT -> anyOf(Json.object("type", "integer", "minimum", 0), Json.object("type", "string", "pattern", "^[0-9]+$"), PARAMETER);
+                case COUNT ->
+                    anyOf(
+                            Json.object("type", "integer", "minimum", 0),
+                            Json.object("type", "string", "pattern", "^[0-9]+$"),
+                            PARAMETER);
                 case CONSTANT, MATCH -> Json.object();
                 case STEPS -> listOrOne(reference(STEP));
             };
@@ -145,7 +194,15 @@ public final class ProjectSchema {
 
         @Override
         public Map<String, @Nullable Object> visit(GroupType type) {
-            return Json.object("type", "object", "required", required(type.options()), "properties", properties(type.options()), "additionalProperties", false);
+            return Json.object(
+                    "type",
+                    "object",
+                    "required",
+                    required(type.options()),
+                    "properties",
+                    properties(type.options()),
+                    "additionalProperties",
+                    false);
         }
 
         @Override
@@ -155,7 +212,8 @@ public final class ProjectSchema {
 
         @Override
         public Map<String, @Nullable Object> visit(MapType<?, ?> type) {
-            return Json.object("type", "object", "additionalProperties", type.value().accept(this));
+            return Json.object(
+                    "type", "object", "additionalProperties", type.value().accept(this));
         }
 
         @Override

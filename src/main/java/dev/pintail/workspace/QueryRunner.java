@@ -1,5 +1,4 @@
 package dev.pintail.workspace;
-import dev.pintail.step.InputTables;
 
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -20,6 +19,7 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.optimize.Optimizer;
 import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.step.InputTables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +49,7 @@ public class QueryRunner implements Probe {
     private final Sampling sampling;
     private volatile boolean guessed;
     private Consumer<Query> observer = query -> {};
-private Consumer<String> contactGuard = place -> {};
+    private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
@@ -67,9 +67,11 @@ private Consumer<String> contactGuard = place -> {};
     }
 
     /** The observer sees each query that is asked from now on. */
-public void observe(Consumer<Query> queries) { observer = queries; }
+    public void observe(Consumer<Query> queries) {
+        observer = queries;
+    }
 
-/** @param guard throws for a place that must not be contacted */
+    /** @param guard throws for a place that must not be contacted */
     public void guardContacts(Consumer<String> guard) {
         contactGuard = guard;
     }
@@ -77,7 +79,7 @@ public void observe(Consumer<Query> queries) { observer = queries; }
     @Override
     public void contact(String place) {
         InputTables.of(this).contact(place);
-contactGuard.accept(place);
+        contactGuard.accept(place);
     }
 
     /** @param guard throws for a database that must not be contacted */
@@ -141,7 +143,7 @@ contactGuard.accept(place);
     @Override
     public List<List<@Nullable Object>> rows(Query query) {
         observer.accept(query);
-String sql = sql(query);
+        String sql = sql(query);
         List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
         List<Object> question =
                 List.of(sql, scans.stream().map(scan -> scan.source().key()).toList());

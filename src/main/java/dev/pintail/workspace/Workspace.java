@@ -1,6 +1,4 @@
 package dev.pintail.workspace;
-import dev.pintail.workspace.incremental.Delivery;
-import java.util.stream.Stream;
 
 import dev.pintail.connector.remote.RemoteReads;
 import dev.pintail.diagnostic.Diagnostic;
@@ -16,23 +14,22 @@ import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.duckdb.DuckDbSql;
-import dev.pintail.step.io.table.FileStamps;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.workspace.QueryRunner.Sampling;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
+import dev.pintail.workspace.incremental.Delivery;
 import dev.pintail.workspace.preview.Preview;
-import dev.pintail.workspace.run.RestartException;
 import dev.pintail.workspace.run.Run;
 import dev.pintail.workspace.run.RunReport;
 import dev.pintail.workspace.run.StepProfiler;
-import dev.pintail.workspace.run.TableOverwriteGuard;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,7 +90,8 @@ public final class Workspace implements AutoCloseable {
             }
             return attempt(document, queries, false);
         });
-        return Stream.concat(attempt.planner.diagnostics().stream(), Delivery.problems(attempt.planner).stream()).toList();
+        return Stream.concat(attempt.planner.diagnostics().stream(), Delivery.problems(attempt.planner).stream())
+                .toList();
     }
 
     public RunReport run(ProjectDocument document, TaskMonitor monitor) {
@@ -119,7 +117,9 @@ public final class Workspace implements AutoCloseable {
 
     /** A run from the designer, which starts the project's history and adds each step's rows and pinned sum to it. */
     public RunReport runRecorded(ProjectDocument document, Optional<String> pinned, TaskMonitor monitor) {
-        return new ProjectRun(this, new Run.Mode(Optional.empty(), true), runCache(), monitor, Optional.of(pinned.orElse(""))).run(document);
+        return new ProjectRun(
+                        this, new Run.Mode(Optional.empty(), true), runCache(), monitor, Optional.of(pinned.orElse("")))
+                .run(document);
     }
 
     public Exporter exporter(ProjectDocument document, ExportTarget target, TaskMonitor monitor) {

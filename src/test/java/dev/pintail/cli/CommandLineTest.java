@@ -109,7 +109,15 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "rnu", "run nowhere.pintail", "export a.pintail --to cobol -o a", "run a b", "test a --record --accept"})
+    @ValueSource(
+            strings = {
+                "run",
+                "rnu",
+                "run nowhere.pintail",
+                "export a.pintail --to cobol -o a",
+                "run a b",
+                "test a --record --accept"
+            })
     void aWrongCallExitsWithTwo(String call) {
         assertThat(Sandbox.pintail(call.split(" "))).satisfies(result -> {
             assertThat(result.code()).isEqualTo(2);
@@ -131,7 +139,9 @@ class CommandLineTest {
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
                         "run",
-                        sandbox.path("test.pintail").toString(), "--quiet").redirectErrorStream(true)
+                        sandbox.path("test.pintail").toString(),
+                        "--quiet")
+                .redirectErrorStream(true)
                 .start();
         List<String> loaded = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
                 .lines()
@@ -140,7 +150,7 @@ class CommandLineTest {
         assertThat(loaded)
                 .anyMatch(line -> line.contains("] org.duckdb."))
                 .noneMatch(line -> line.contains("] javafx.") || line.contains("] org.graalvm.polyglot."))
-.noneMatch(line -> line.contains("] picocli.CommandLine ") || line.contains(".ObjectMapper "));
+                .noneMatch(line -> line.contains("] picocli.CommandLine ") || line.contains(".ObjectMapper "));
         assertThat(sandbox.read("out.csv")).isEqualTo("Campaign,Clicks\nBrand,3\n");
     }
 }

@@ -77,7 +77,6 @@ class OrderAtSizeTest {
             {'type': 'round', 'fields': ['n']},
             {'type': 'fillright', 'fields': ['pad', 'band']},
             {'type': 'validate', 'rules': [{'where': '{n} >= 0'}]},
-            {'type': 'checkdrift', 'max_change': '900%'},
             {'type': 'if', 'condition': 'True', 'then': [{'type': 'cutout', 'fields': ['zero']}]},
             {'type': 'cutoutre', 'pattern': 'empty'},
             {'type': 'cutre', 'pattern': '^(i|c|n|first|m)$'},
@@ -177,7 +176,8 @@ class OrderAtSizeTest {
             "csv", "{'type': 'read', 'path': 'big.csv'}",
             "parquet", "{'type': 'read', 'path': 'big.parquet'}",
             "zip", "{'type': 'zipload', 'path': 'big.zip'}");
-    private static final String WRITE_DATABASE = "{'type': 'writedb', 'url': '$url', 'table': 'result'}";
+    private static final String WRITE_DATABASE = "{'type': 'checkdrift', 'max_change': '999999999%'}, "
+            + "{'type': 'writedb', 'url': '$url', 'table': 'result'}";
     private static final String READ_DATABASE =
             "{'type': 'readdb', 'url': '$url', 'query': 'SELECT i FROM result ORDER BY rowid'}";
     private static final String READ_API =

@@ -54,9 +54,9 @@ class StepContractTest {
     Path folder;
 
     record Case(StepType type, Example example, int number) {
-        /** Stock DuckDB has no archives, databases or interpreters. */
+        /** Stock DuckDB has no archives, databases, history or interpreters. */
         boolean exports() {
-            return !Set.of("zipload", "readdb", "writedb").contains(type.name())
+            return !Set.of("zipload", "readdb", "writedb", "checkdrift").contains(type.name())
                     && type.category() != StepCategory.CODE;
         }
 

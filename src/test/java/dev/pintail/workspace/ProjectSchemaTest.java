@@ -1,26 +1,28 @@
 package dev.pintail.workspace;
-import dev.pintail.step.Tables;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
 import dev.pintail.step.Example;
 import dev.pintail.step.StepType;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import dev.pintail.Sandbox;
-import java.util.List;
+import dev.pintail.step.Tables;
 import dev.pintail.step.catalog.Steps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import dev.pintail.project.Json;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.networknt.schema.SchemaLocation;
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.SpecificationVersion;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.Schema;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProjectSchemaTest {
     private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7);
@@ -28,7 +30,9 @@ class ProjectSchemaTest {
     private static final Schema SCHEMA = REGISTRY.getSchema(TEXT);
 
     private static List<String> errors(String project) {
-        return SCHEMA.validate(project, InputFormat.JSON).stream().map(Object::toString).toList();
+        return SCHEMA.validate(project, InputFormat.JSON).stream()
+                .map(Object::toString)
+                .toList();
     }
 
     @Test
@@ -43,7 +47,8 @@ class ProjectSchemaTest {
         try (Stream<Path> files = Files.walk(Path.of("sample-projects"))) {
             assertThat(files.filter(file -> file.toString().endsWith(".pintail")))
                     .isNotEmpty()
-                    .allSatisfy(file -> assertThat(errors(Files.readString(file))).isEmpty());
+                    .allSatisfy(
+                            file -> assertThat(errors(Files.readString(file))).isEmpty());
         }
     }
 
@@ -52,8 +57,14 @@ class ProjectSchemaTest {
         for (StepType type : Steps.all()) {
             for (Example example : type.examples()) {
                 Map<String, Object> step = Json.with(Json.parse(example.options()), "type", type.name());
-                assertThat(errors(Json.oneLine(Map.of("steps", List.of(step))))).as("%s", step).isEmpty();
-                assertThat(errors(Json.oneLine(Map.of("steps", List.of(Json.with(step, "feild", "a")))))).as("%s", step).singleElement().asString().contains("feild");
+                assertThat(errors(Json.oneLine(Map.of("steps", List.of(step)))))
+                        .as("%s", step)
+                        .isEmpty();
+                assertThat(errors(Json.oneLine(Map.of("steps", List.of(Json.with(step, "feild", "a"))))))
+                        .as("%s", step)
+                        .singleElement()
+                        .asString()
+                        .contains("feild");
             }
         }
     }
@@ -76,10 +87,15 @@ class ProjectSchemaTest {
 
     @Test
     void aProjectMayNameItsSchemaAndKeepsThat(@TempDir Path folder) {
-        Sandbox sandbox = new Sandbox(folder).file("a.csv", "k\nx\n").settings("\"$schema\": \"pintail.schema.json\", \"parameters\": {\"n\": 1}");
-        sandbox.project(Tables.json("{'type': 'read', 'path': 'a.csv', 'sheet': null}, {'type': 'head', 'rows': '${n}'}, {'type': 'cut', 'disabled': true}"));
+        Sandbox sandbox = new Sandbox(folder)
+                .file("a.csv", "k\nx\n")
+                .settings("\"$schema\": \"pintail.schema.json\", \"parameters\": {\"n\": 1}");
+        sandbox.project(
+                Tables.json(
+                        "{'type': 'read', 'path': 'a.csv', 'sheet': null}, {'type': 'head', 'rows': '${n}'}, {'type': 'cut', 'disabled': true}"));
         assertThat(errors(sandbox.read("test.pintail"))).isEmpty();
         sandbox.call("check").succeeds();
-        assertThat(ProjectDocument.open(sandbox.path("test.pintail")).text()).startsWith("{\n  \"$schema\": \"pintail.schema.json\",\n  \"format\": 1,");
+        assertThat(ProjectDocument.open(sandbox.path("test.pintail")).text())
+                .startsWith("{\n  \"$schema\": \"pintail.schema.json\",\n  \"format\": 1,");
     }
 }

@@ -156,7 +156,8 @@ class SecretParameterTest {
             }
         }
         assertThat(Bundle.preview(
-                        ProjectDocument.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file()), new Bundle.Options(false, true)))
+                        ProjectDocument.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file()),
+                        new Bundle.Options(false, true)))
                 .contains("PINTAIL_UNSET");
     }
 

@@ -24,10 +24,11 @@ public final class FilePattern {
     public static final String SIDECAR = ".meta.json";
 
     /** Ends the name of the folder that holds a project's test, with its copies of inputs. */
-public static final String TEST_FOLDER = ".pintail-test";
+    public static final String TEST_FOLDER = ".pintail-test";
 
-/** The paths that are never data. */
-    public static final String IGNORED = "(?s)(?:__MACOSX|.*[.]pintail-test)/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
+    /** The paths that are never data. */
+    public static final String IGNORED =
+            "(?s)(?:__MACOSX|.*[.]pintail-test)/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
 
     private static final Pattern IGNORED_PATHS = Pattern.compile(IGNORED);
 

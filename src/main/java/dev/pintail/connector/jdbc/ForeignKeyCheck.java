@@ -86,7 +86,7 @@ final class ForeignKeyCheck {
     }
 
     /** Returns the number of rows deleted. */
-long delete(JdbcSql.Bound condition) throws SQLException, IOException {
+    long delete(JdbcSql.Bound condition) throws SQLException, IOException {
         boolean all = condition.sql().equals(JdbcSql.ALL_ROWS);
         for (ForeignKey key : keys.values()) {
             if (!key.deferred && !(key.self && all)) {
@@ -102,7 +102,7 @@ long delete(JdbcSql.Bound condition) throws SQLException, IOException {
         JdbcSql.Bound delete = new JdbcSql.Bound(
                 connection.sql.delete(table.name(), table.inherited(), condition.sql()), condition.values());
         long deleted;
-// The metadata misses a child behind a view or a partition, and rows or tables that the user may not see.
+        // The metadata misses a child behind a view or a partition, and rows or tables that the user may not see.
         if (connection.product == Product.MYSQL) {
             connection.execute(JdbcSql.foreignKeyChecks(false));
             deleted = connection.execute(delete);
@@ -117,8 +117,10 @@ long delete(JdbcSql.Bound condition) throws SQLException, IOException {
                     throw referredTo(child.get(0));
                 }
             }
-        } else { deleted = connection.execute(delete); }
-return deleted;
+        } else {
+            deleted = connection.execute(delete);
+        }
+        return deleted;
     }
 
     private DiagnosticException referredTo(String child) {

@@ -35,8 +35,6 @@ import java.util.TreeSet;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
@@ -56,9 +54,9 @@ public final class JdbcConnection implements AutoCloseable {
     final Map<List<String>, List<BufferedRows>> written = new HashMap<>();
 
     /** Whether this transaction appends rows, which a second run would do again. */
-boolean appends;
+    boolean appends;
 
-private final Optional<String> password;
+    private final Optional<String> password;
     private boolean removeFile;
     private TaskMonitor monitor = new TaskMonitor();
 
@@ -214,8 +212,10 @@ private final Optional<String> password;
     }
 
     /** Returns the number of rows that the statement has changed. */
-long execute(String statement) throws SQLException, IOException { try (Statement run = jdbc.createStatement()) { cancellable(run::cancel, () -> run.execute(statement));
-return Math.max(0, run.getUpdateCount());
+    long execute(String statement) throws SQLException, IOException {
+        try (Statement run = jdbc.createStatement()) {
+            cancellable(run::cancel, () -> run.execute(statement));
+            return Math.max(0, run.getUpdateCount());
         }
     }
 
@@ -223,7 +223,7 @@ return Math.max(0, run.getUpdateCount());
         try (PreparedStatement run = jdbc.prepareStatement(statement.sql())) {
             bind(run, statement.values());
             cancellable(run::cancel, run::execute);
-return Math.max(0, run.getUpdateCount());
+            return Math.max(0, run.getUpdateCount());
         }
     }
 
@@ -290,7 +290,9 @@ return Math.max(0, run.getUpdateCount());
             return Optional.of(work.run());
         } catch (SQLException e) {
             monitor.stopIfCancelled();
-if (TransientFailures.isTransient(e, product)) { throw e; } else if (before.isPresent()) {
+            if (TransientFailures.isTransient(e, product)) {
+                throw e;
+            } else if (before.isPresent()) {
                 jdbc.rollback(before.get());
             }
             return Optional.empty();
@@ -309,12 +311,17 @@ if (TransientFailures.isTransient(e, product)) { throw e; } else if (before.isPr
 
     public void commit() {
         removeFile = attempt("did not take the rows", () -> {
-            try { staged.publish(jdbc::commit); } catch (SQLException e) {
-if (appends && TransientFailures.isConnectionLost(e)) {
-throw Diagnostic.failed("The connection to the database " + link.url() + " was lost during the commit, so it may or may not have taken the rows.")
-.withHint("Look at the table before you run again, which could append them twice.").error();
-}
-throw e; }
+            try {
+                staged.publish(jdbc::commit);
+            } catch (SQLException e) {
+                if (appends && TransientFailures.isConnectionLost(e)) {
+                    throw Diagnostic.failed("The connection to the database " + link.url()
+                                    + " was lost during the commit, so it may or may not have taken the rows.")
+                            .withHint("Look at the table before you run again, which could append them twice.")
+                            .error();
+                }
+                throw e;
+            }
             return false;
         });
     }

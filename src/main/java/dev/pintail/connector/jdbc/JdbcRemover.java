@@ -1,4 +1,5 @@
 package dev.pintail.connector.jdbc;
+
 import dev.pintail.engine.BufferedRows;
 import java.util.Optional;
 
@@ -11,7 +12,9 @@ public final class JdbcRemover {
         connection.under(keys.session().monitor()).attempt("did not remove the rows", () -> {
             Optional<JdbcTable> table = JdbcTable.find(connection, name);
             // The write that follows makes a missing table, and reports a missing column.
-            if (table.isPresent() && keys.names().stream().allMatch(key -> table.get().column(key).isPresent())) {
+            if (table.isPresent()
+                    && keys.names().stream()
+                            .allMatch(key -> table.get().column(key).isPresent())) {
                 new KeyedUpdates(table.get(), keys, keys.names(), row -> "").delete(new ForeignKeyCheck(table.get()));
             }
             return name;

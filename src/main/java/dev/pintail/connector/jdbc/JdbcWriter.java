@@ -72,15 +72,19 @@ public final class JdbcWriter {
                 refuseNoneAsNow(table, column, i);
             }
             long deleted = clear(opened);
-JdbcBulkLoader loader = new JdbcBulkLoader(table.connection());
-KeyedUpdates upserts = target.mode() == Mode.UPSERT && !opened.created ? new KeyedUpdates(table, rows, target.keys(), this::place) : null;
-JdbcBulkLoader.Sender<BufferedRows> sender = upserts != null ? upserts::upsert : part -> loader.load(table.name(), targets, part);
-loader.locating(rows, sender, () -> clear(open()), this::refused);
-connection.appends |= target.mode() == Mode.APPEND;
-List<BufferedRows> written = connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>());
+            JdbcBulkLoader loader = new JdbcBulkLoader(table.connection());
+            KeyedUpdates upserts = target.mode() == Mode.UPSERT && !opened.created
+                    ? new KeyedUpdates(table, rows, target.keys(), this::place)
+                    : null;
+            JdbcBulkLoader.Sender<BufferedRows> sender =
+                    upserts != null ? upserts::upsert : part -> loader.load(table.name(), targets, part);
+            loader.locating(rows, sender, () -> clear(open()), this::refused);
+            connection.appends |= target.mode() == Mode.APPEND;
+            List<BufferedRows> written = connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>());
             written.add(rows);
             long updated = upserts == null ? 0 : upserts.updated();
-return new RowChanges(rows.count() - updated, updated, deleted); });
+            return new RowChanges(rows.count() - updated, updated, deleted);
+        });
     }
 
     /** Neither transaction would see the other's rows, and this one might wait for the other's locks for ever. */
@@ -256,13 +260,17 @@ return new RowChanges(rows.count() - updated, updated, deleted); });
     }
 
     /** Deletes the rows that are replaced, and returns their number. */
-private long clear(Opened opened) throws SQLException, IOException {
-if (target.mode() != Mode.REPLACE || opened.created) { return 0; }
-ForeignKeyCheck references = new ForeignKeyCheck(opened.table);
-return replacement.where().isEmpty() ? references.delete(bound(JdbcSql.ALL_ROWS)) : keys(opened.table).delete(references);
-}
+    private long clear(Opened opened) throws SQLException, IOException {
+        if (target.mode() != Mode.REPLACE || opened.created) {
+            return 0;
+        }
+        ForeignKeyCheck references = new ForeignKeyCheck(opened.table);
+        return replacement.where().isEmpty()
+                ? references.delete(bound(JdbcSql.ALL_ROWS))
+                : keys(opened.table).delete(references);
+    }
 
-private String place(long row) {
+    private String place(long row) {
         return " (" + target.places().apply(row).orElse("row " + Wording.number(row + 1)) + ")";
     }
 

@@ -47,7 +47,7 @@ final class KeyedUpdates {
     private final List<JdbcColumn> keyColumns;
     private final List<String> textKeys;
     private final LongFunction<String> place;
-private long updated;
+    private long updated;
 
     /** Tests a sent key and a stored one that the database takes for it, both in canonical form. */
     private interface KeyMatcher {
@@ -100,17 +100,19 @@ private long updated;
     }
 
     /** Deletes the table's rows whose keys occur in the rows, and returns their number. */
-long delete(ForeignKeyCheck references) throws SQLException, IOException {
+    long delete(ForeignKeyCheck references) throws SQLException, IOException {
         BufferedRows distinct = distinctKeys(rows);
         Set<List<@Nullable Object>> wanted = keySet(distinct);
         KeyMatcher isWanted = (sent, stored) -> wanted.contains(stored);
-long[] deleted = {0};
+        long[] deleted = {0};
         if (!connection.product.isBundled()) {
             JdbcBulkLoader.inBatches(distinct, KEYS_A_QUERY, batch -> {
                 if (!textKeys.isEmpty()) {
                     lookUp(batch, isWanted);
                 }
-                deleted[0] += references.delete(sql.keysAmong(keys, parameters(batch))); }); return deleted[0];
+                deleted[0] += references.delete(sql.keysAmong(keys, parameters(batch)));
+            });
+            return deleted[0];
         }
         connection.execute(sql.createLike(STAGE, table.name(), keys));
         loader.load(STAGE, keyColumns, distinct);
@@ -118,8 +120,10 @@ long[] deleted = {0};
         // One statement for each set of non-None keys, since a join that lets None match cannot use a hash table.
         for (List<String> given : wanted.stream().map(this::given).distinct().toList()) {
             requireExactJoin(given, isWanted);
-            deleted[0] += references.delete(bound(sql.keysIn(STAGE, keys, given))); } connection.execute(sql.dropTemporary(STAGE));
-return deleted[0];
+            deleted[0] += references.delete(bound(sql.keysIn(STAGE, keys, given)));
+        }
+        connection.execute(sql.dropTemporary(STAGE));
+        return deleted[0];
     }
 
     /** SQLite would take such keys for different ones, and so keep the old row beside the new. */
@@ -161,9 +165,11 @@ return deleted[0];
     }
 
     /** How many of the upserted rows had a key that was there already. */
-long updated() { return updated; }
+    long updated() {
+        return updated;
+    }
 
-/** The step has found no key twice, but texts such as 1.5 and 1.50 are one key in a column of another type. */
+    /** The step has found no key twice, but texts such as 1.5 and 1.50 are one key in a column of another type. */
     private void requireDistinct(BufferedRows part) {
         List<Integer> indexes = indexes(part, keys);
         if (IntStream.range(0, keys.size())
@@ -195,7 +201,7 @@ long updated() { return updated; }
             executeBatch(sql.update(table.name(), others, keys), fields, changed);
         }
         updated += found.cardinality();
-found.flip(0, batch.size());
+        found.flip(0, batch.size());
         List<List<@Nullable Object>> added = found.stream().mapToObj(batch::get).toList();
         executeBatch(sql.insert(table.name(), rows.names()), rows.fields(), added);
         if (!textKeys.isEmpty() && found.cardinality() > 1) {

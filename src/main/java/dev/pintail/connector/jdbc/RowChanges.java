@@ -1,4 +1,5 @@
 package dev.pintail.connector.jdbc;
+
 import dev.pintail.diagnostic.Wording;
 
 /**

@@ -1,9 +1,10 @@
 package dev.pintail.connector.jdbc;
-import java.sql.SQLException;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.Set;
+
 import dev.pintail.plan.DatabaseLink.Product;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Tells the failures of a database that a later attempt may not meet. */
@@ -36,8 +37,9 @@ final class TransientFailures {
         return switch (product) {
             case SQLITE -> message.matches("(?s)\\[SQLITE_(BUSY|LOCKED).*");
             case DUCKDB -> message.matches("(?s)[\\w.: ]*IO Error: Could not set lock on file.*");
-            default -> String.valueOf(error.getSQLState()).matches(STATES)
-                    || (product == Product.MYSQL && MYSQL_CODES.contains(error.getErrorCode()));
+            default ->
+                String.valueOf(error.getSQLState()).matches(STATES)
+                        || (product == Product.MYSQL && MYSQL_CODES.contains(error.getErrorCode()));
         };
     }
 
@@ -50,6 +52,7 @@ final class TransientFailures {
     }
 
     private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.concat(Stream.of(failure), Stream.ofNullable(failure.getCause()).flatMap(TransientFailures::causes));
+        return Stream.concat(
+                Stream.of(failure), Stream.ofNullable(failure.getCause()).flatMap(TransientFailures::causes));
     }
 }

@@ -52,7 +52,8 @@ public record RemoteListing(RemotePath path, List<RemoteFile> files, Map<String,
             throw path.missing().error();
         } else if (search.files.isEmpty()) {
             throw Diagnostic.failed(Wording.quote(path.shown()) + (isPattern ? " matches" : " has")
-                            + " no file that can be read.").because(Diagnostic.Cause.NO_FILES)
+                            + " no file that can be read.")
+                    .because(Diagnostic.Cause.NO_FILES)
                     .error();
         }
         search.files.sort(Comparator.comparing(RemoteFile::shown));

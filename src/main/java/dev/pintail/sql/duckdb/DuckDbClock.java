@@ -1,4 +1,5 @@
 package dev.pintail.sql.duckdb;
+
 import java.time.Instant;
 
 /** Stops a database's clock. */

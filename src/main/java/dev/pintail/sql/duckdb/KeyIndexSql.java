@@ -1,13 +1,14 @@
 package dev.pintail.sql.duckdb;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import dev.pintail.sql.Quoting;
-import java.util.Collection;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
+
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
+import dev.pintail.sql.Quoting;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The SQL for an index of which file has given which keys to which output. Its tables have the columns target, file and
@@ -21,7 +22,8 @@ public final class KeyIndexSql {
     }
 
     public static String load(String table, Path parquet) {
-        return "INSERT INTO " + table + " FROM read_parquet(" + DuckDbFiles.exactly(parquet.toString()) + ", hive_partitioning = false)";
+        return "INSERT INTO " + table + " FROM read_parquet(" + DuckDbFiles.exactly(parquet.toString())
+                + ", hive_partitioning = false)";
     }
 
     public static String save(String table, Path parquet) {
@@ -32,7 +34,8 @@ public final class KeyIndexSql {
     /** @param select gives the key's columns, and then the file */
     public static String insert(String table, String target, String select, List<Output.Parts.Key> keys) {
         String texts = IntStream.range(0, keys.size())
-                .mapToObj(i -> "CASE WHEN " + DuckDbSql.loadedColumn(i) + " IS NOT NULL THEN " + canonical(keys.get(i), PartitionSql.cell(i)) + " END")
+                .mapToObj(i -> "CASE WHEN " + DuckDbSql.loadedColumn(i) + " IS NOT NULL THEN "
+                        + canonical(keys.get(i), PartitionSql.cell(i)) + " END")
                 .collect(Collectors.joining(", "));
         return "INSERT INTO " + table + " SELECT " + Quoting.text(target) + ", " + DuckDbSql.loadedColumn(keys.size())
                 + ", to_json([" + texts + "])::VARCHAR FROM (SELECT DISTINCT * FROM (" + select + ") AS given("
@@ -58,7 +61,9 @@ public final class KeyIndexSql {
     }
 
     private static String fileIn(Collection<String> files) {
-        return files.stream().map(Quoting::text).collect(Collectors.joining(", ", "file IN (SELECT unnest([", "]::VARCHAR[]))"));
+        return files.stream()
+                .map(Quoting::text)
+                .collect(Collectors.joining(", ", "file IN (SELECT unnest([", "]::VARCHAR[]))"));
     }
 
     public static String both(String rows, String others) {

@@ -1,5 +1,4 @@
 package dev.pintail.step.catalog;
-import dev.pintail.step.control.CheckDrift;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -29,6 +28,7 @@ import dev.pintail.step.combine.Sql;
 import dev.pintail.step.combine.SumUp;
 import dev.pintail.step.combine.Window;
 import dev.pintail.step.control.Call;
+import dev.pintail.step.control.CheckDrift;
 import dev.pintail.step.control.Conflicts;
 import dev.pintail.step.control.ExpectHeader;
 import dev.pintail.step.control.If;
@@ -167,7 +167,7 @@ public final class Steps {
             new Entry("conflicts", () -> Conflicts.TYPE),
             new Entry("validate", () -> Validate.TYPE),
             new Entry("checkdrift", () -> CheckDrift.TYPE),
-new Entry("if", () -> If.TYPE),
+            new Entry("if", () -> If.TYPE),
             new Entry("transform", () -> Transform.TYPE),
             new Entry("convertfields", () -> ConvertFields.TYPE));
 

@@ -1,34 +1,46 @@
 package dev.pintail.step.control;
-import dev.pintail.plan.Probe;
-import java.util.List;
-import java.math.MathContext;
-import dev.pintail.step.StepTrait;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Type;
-import java.util.Objects;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.step.LoweringContext;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.step.option.Option;
-import dev.pintail.step.StepCategory;
-import java.math.BigDecimal;
-import dev.pintail.step.convert.ValueQuery;
-import dev.pintail.plan.Table;
-import dev.pintail.step.option.OptionType;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.convert.ValueQuery;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 public final class CheckDrift {
-    private static final Option<String> MAX_CHANGE = Option.of("max_change", "Largest change", OptionType.TEXT,
-            "How far a figure may move from the last successful run's, up or down, such as 20%.").orElse("20%").shownFirst();
-    private static final Option<Boolean> ROWS = Option.of("rows", "Number of rows", OptionType.FLAG, "Whether the number of rows is checked.").orElse(true).shownFirst();
-    private static final Option<List<Field>> SUMS = Option.optional("sums", "Sums of", OptionType.COLUMNS, "The number columns whose sums are checked.").shownFirst();
+    private static final Option<String> MAX_CHANGE = Option.of(
+                    "max_change",
+                    "Largest change",
+                    OptionType.TEXT,
+                    "How far a figure may move from the last successful run's, up or down, such as 20%.")
+            .orElse("20%")
+            .shownFirst();
+    private static final Option<Boolean> ROWS = Option.of(
+                    "rows", "Number of rows", OptionType.FLAG, "Whether the number of rows is checked.")
+            .orElse(true)
+            .shownFirst();
+    private static final Option<List<Field>> SUMS = Option.optional(
+                    "sums", "Sums of", OptionType.COLUMNS, "The number columns whose sums are checked.")
+            .shownFirst();
 
-    public static final StepType TYPE = StepType.named("checkdrift", "Check against the last run", StepCategory.CONTROL, "mdi2c-chart-timeline-variant")
+    public static final StepType TYPE = StepType.named(
+                    "checkdrift", "Check against the last run", StepCategory.CONTROL, "mdi2c-chart-timeline-variant")
             .help("""
                     Stops a run whose number of rows, or sum of a column, has moved by more than a share since the last
                     successful run, and passes its input on. The first run sets the figures. To take a true change, press
@@ -84,17 +96,28 @@ public final class CheckDrift {
         }
         for (Field field : step.find(SUMS).orElse(List.of())) {
             if (!field.type().isNumber() && !field.type().is(Type.Kind.NONE)) {
-                throw step.refuse(SUMS, "The column " + Wording.quote(field.name()) + " is " + field.type().label() + ", which has no sum.", "Convert it to numbers first.");
+                throw step.refuse(
+                        SUMS,
+                        "The column " + Wording.quote(field.name()) + " is "
+                                + field.type().label() + ", which has no sum.",
+                        "Convert it to numbers first.");
             }
             Expr value = field.type().isNumber() ? field.column() : Exprs.expr(0);
-            measures.put("the sum of " + Wording.quote(field.name()), AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, value));
+            measures.put(
+                    "the sum of " + Wording.quote(field.name()),
+                    AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, value));
         }
         if (measures.isEmpty()) {
             throw step.refuse(SUMS, "There is nothing to check.", "Name a column, or set 'rows'.");
         } else if (step.planning().projects().size() > 1) {
-            step.report(Diagnostic.warning("It is not checked, since a called project has no history of its own."));
+            throw Diagnostic.invalid("A called project has no history of its runs to compare with.")
+                    .withHint("Put this check in the calling project.")
+                    .error();
         } else if (step.probe().isForExport()) {
-            step.report(Diagnostic.warning("A script has no history of its runs, so it leaves this check out."));
+            throw Diagnostic.invalid("A SQL script has no history of its runs to compare with.")
+                    .withHint("Export a bundle, or disable this step for the script.")
+                    .because(Diagnostic.Cause.SCRIPT_LIMIT)
+                    .error();
         }
         Table input = step.input();
         step.beforeCommit(context -> {
@@ -102,11 +125,18 @@ public final class CheckDrift {
             measures.forEach((name, measure) -> {
                 Object total = Objects.requireNonNullElse(totals.get(measure.column()), 0);
                 if (total instanceof Double real && !Double.isFinite(real)) {
-                    throw Diagnostic.failed("It cannot compare " + name + ", which is " + real + ".").inStep(step.id()).error();
+                    throw Diagnostic.failed("It cannot compare " + name + ", which is " + real + ".")
+                            .inStep(step.id())
+                            .error();
                 }
                 BigDecimal value = new BigDecimal(total.toString());
                 // A sum of floats differs in its last digits from run to run.
-                Figures.of(context.probe()).add(new Figure(step.id(), name, total instanceof Double ? value.round(new MathContext(12)) : value, percent));
+                Figures.of(context.probe())
+                        .add(new Figure(
+                                step.id(),
+                                name,
+                                total instanceof Double ? value.round(new MathContext(12)) : value,
+                                percent));
             });
         });
         return input;

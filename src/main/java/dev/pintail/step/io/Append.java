@@ -1,8 +1,4 @@
 package dev.pintail.step.io;
-import java.util.HashMap;
-import dev.pintail.step.InputTables;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -15,6 +11,7 @@ import dev.pintail.plan.UnionBuilder;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.Example;
+import dev.pintail.step.InputTables;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepCategory;
@@ -27,12 +24,15 @@ import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.optional(
@@ -122,12 +122,16 @@ public final class Append {
     }
 
     private void stream(String name, boolean own) {
-Map<String, @Nullable Object> choice = new HashMap<>(Map.of(Streams.NAME_KEY, name, MELTDOWN.name(), own, ALL.name(), step.get(ALL)));
-Stream.of(INCLUDE, EXCLUDE, Streams.ORDER).filter(step.options()::has).forEach(option -> choice.put("append." + option.name(), step.options().stored(option)));
-tables.addAll(InputTables.of(step.probe()).tables(step, choice, () -> extracts(name, own)));
-}
+        Map<String, @Nullable Object> choice =
+                new HashMap<>(Map.of(Streams.NAME_KEY, name, MELTDOWN.name(), own, ALL.name(), step.get(ALL)));
+        Stream.of(INCLUDE, EXCLUDE, Streams.ORDER)
+                .filter(step.options()::has)
+                .forEach(option ->
+                        choice.put("append." + option.name(), step.options().stored(option)));
+        tables.addAll(InputTables.of(step.probe()).tables(step, choice, () -> extracts(name, own)));
+    }
 
-private List<Table> extracts(String name, boolean own) {
+    private List<Table> extracts(String name, boolean own) {
         Streams stream = step.about(STREAMS, () -> new Streams(step, name, Map.of(), true));
         Set<Path> read = own
                 ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet())
@@ -152,8 +156,8 @@ private List<Table> extracts(String name, boolean own) {
                 .limit(step.get(ALL) ? Long.MAX_VALUE : 1)
                 .toList();
         List<Table> extracted = new ArrayList<>();
-stream.fetched(taken).forEach(extract -> tolerating(() -> extracted.add(stream.read(extract))));
-return extracted;
+        stream.fetched(taken).forEach(extract -> tolerating(() -> extracted.add(stream.read(extract))));
+        return extracted;
     }
 
     /** A source that is missing or unreadable follows the step's errors option. A question is asked all the same. */

@@ -1,28 +1,29 @@
 package dev.pintail.step.io;
+
+import dev.pintail.connector.Connectors;
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.remote.RemoteFile;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.io.remote.RemoteInput;
 import dev.pintail.step.io.remote.RemoteOptions;
 import dev.pintail.step.io.table.FileTables;
-import dev.pintail.plan.Probe;
-import java.util.List;
-import dev.pintail.connector.file.FileContent;
-import java.util.Objects;
-import dev.pintail.connector.Connectors;
-import dev.pintail.connector.remote.RemoteFile;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.step.option.Option;
-import java.util.stream.Collectors;
 import java.util.Collection;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.connector.file.DataFile;
-import java.util.Set;
-import java.util.Optional;
-import dev.pintail.plan.Table;
-import java.util.function.Consumer;
-import dev.pintail.step.io.remote.RemoteInput;
-import dev.pintail.plan.expr.Exprs;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which files the reads with {@code only_new} take. A run first plans them to have their files listed, and then chooses.
@@ -38,7 +39,10 @@ public final class FileSelection {
      * @param fetch downloads those of the files that are remote
      * @param absence why there is no file
      */
-    public record Listing(List<DataFile> files, Map<DataFile, String> versions, Consumer<Collection<DataFile>> fetch,
+    public record Listing(
+            List<DataFile> files,
+            Map<DataFile, String> versions,
+            Consumer<Collection<DataFile>> fetch,
             Optional<DiagnosticException> absence) {}
 
     public static FileSelection of(Probe probe) {
@@ -81,7 +85,8 @@ public final class FileSelection {
                 return tables.stacked(List.of(FileContent.of(other))).filter(Exprs.FALSE);
             }
         }
-        throw listing.absence.orElseGet(() -> step.get(path).failure("has only empty files.").error());
+        throw listing.absence.orElseGet(
+                () -> step.get(path).failure("has only empty files.").error());
     }
 
     private static boolean hasContent(DataFile file) {
@@ -94,9 +99,11 @@ public final class FileSelection {
                 return new Listing(Connectors.list(step.get(path)), Map.of(), files -> {}, Optional.empty());
             }
             RemoteInput remote = new RemoteInput(step, step.options(), step.get(path), false);
-            Map<DataFile, String> versions = remote.files().stream().filter(RemoteFile::cacheable)
+            Map<DataFile, String> versions = remote.files().stream()
+                    .filter(RemoteFile::cacheable)
                     .collect(Collectors.toMap(remote::copy, RemoteFile::stamp));
-            return new Listing(remote.files().stream().map(remote::copy).toList(), versions, remote::fetch, Optional.empty());
+            return new Listing(
+                    remote.files().stream().map(remote::copy).toList(), versions, remote::fetch, Optional.empty());
         } catch (DiagnosticException e) {
             if (e.diagnostics().get(0).cause() != Diagnostic.Cause.NO_FILES) {
                 throw e;

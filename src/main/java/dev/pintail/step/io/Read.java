@@ -75,7 +75,15 @@ public final class Read {
             .source()
             .traits(StepTrait.READS_FILES, StepTrait.FAILS_WITHOUT_REJECTS)
             .detects(ReadOptions.DETECTED)
-            .options(ReadOptions.after(PATH, RemoteOptions.CONNECTION, STREAM, ORDER, OnlyNew.ENABLED, OnlyNew.CHANGED_FILES, OnlyNew.MISSING_FILES, OnlyNew.ANY_PARAMETERS))
+            .options(ReadOptions.after(
+                    PATH,
+                    RemoteOptions.CONNECTION,
+                    STREAM,
+                    ORDER,
+                    OnlyNew.ENABLED,
+                    OnlyNew.CHANGED_FILES,
+                    OnlyNew.MISSING_FILES,
+                    OnlyNew.ANY_PARAMETERS))
             .example(Example.of("""
                             {"path": "shops.csv"}""", "", """
                             Zip, Visits
@@ -109,13 +117,21 @@ public final class Read {
 
     private static void requireOnlyNewPossible(LoweringContext step) {
         if (step.find(STREAM).isPresent()) {
-            throw step.refuse(OnlyNew.ENABLED, "A stream gives its latest extract, whether or not that is new.", "Set 'path' in place of 'stream'.");
+            throw step.refuse(
+                    OnlyNew.ENABLED,
+                    "A stream gives its latest extract, whether or not that is new.",
+                    "Set 'path' in place of 'stream'.");
         } else if (step.planning().projects().size() > 1) {
-            throw step.refuse(OnlyNew.ENABLED, "A called project does not remember its files.", "Read them in the calling project, and wire them to the call.");
+            throw step.refuse(
+                    OnlyNew.ENABLED,
+                    "A called project does not remember its files.",
+                    "Read them in the calling project, and wire them to the call.");
         } else if (step.probe().isForExport()) {
             throw Diagnostic.invalid("A SQL script cannot remember which files it has read.")
                     .withHint("Export a bundle, or run the project with 'pintail run'.")
-                    .inOption(OnlyNew.ENABLED.name()).because(Diagnostic.Cause.SCRIPT_LIMIT).error();
+                    .inOption(OnlyNew.ENABLED.name())
+                    .because(Diagnostic.Cause.SCRIPT_LIMIT)
+                    .error();
         }
     }
 
@@ -138,7 +154,8 @@ public final class Read {
                 if (selection.isActive()) {
                     return step.about(PATH, () -> selection.read(step, PATH, files));
                 }
-                step.report(Diagnostic.note("All files are read here. A run takes only those that are new or have changed."));
+                step.report(Diagnostic.note(
+                        "All files are read here. A run takes only those that are new or have changed."));
             }
             return step.about(PATH, () -> {
                 List<DataFile> found = RemoteOptions.isRemote(step.options(), PATH)

@@ -1,6 +1,6 @@
 package dev.pintail.step.io;
-import dev.pintail.plan.Probe;
 
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Expr;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** What is the same for all steps of one run, and differs in the next. */
 public record RunMetadata(String id, String time) {
     static RunMetadata of(LoweringContext step) {
-return of(step.probe());
-}
+        return of(step.probe());
+    }
 
-public static RunMetadata of(Probe probe) {
-return probe.remember(RunMetadata.class, RunMetadata.class, () -> {
+    public static RunMetadata of(Probe probe) {
+        return probe.remember(RunMetadata.class, RunMetadata.class, () -> {
             String time = text(Instant.now());
             return new RunMetadata(
                     time.replaceAll("[-:Z]", "") + "-"

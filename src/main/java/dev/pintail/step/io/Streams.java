@@ -1,5 +1,4 @@
 package dev.pintail.step.io;
-import dev.pintail.step.InputTables;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
@@ -11,6 +10,7 @@ import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.project.Json;
+import dev.pintail.step.InputTables;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepType;
 import dev.pintail.step.io.remote.RemoteInput;
@@ -95,8 +95,14 @@ public final class Streams {
 
     /** The rows of a stream's latest extract. */
     public static Table latest(LoweringContext step, String name) {
-        return step.resolving("stream " + name, () -> InputTables.of(step.probe())
-.tables(step, Map.of(NAME_KEY, name), () -> List.of(new Streams(step, name, Map.of(), true).latest())).get(0));
+        return step.resolving(
+                "stream " + name,
+                () -> InputTables.of(step.probe())
+                        .tables(
+                                step,
+                                Map.of(NAME_KEY, name),
+                                () -> List.of(new Streams(step, name, Map.of(), true).latest()))
+                        .get(0));
     }
 
     Table latest() {

@@ -130,7 +130,9 @@ public final class Write {
                     BATCH,
                     LAYOUT,
                     EXISTING,
-                    KEYS, ALLOW_EMPTY, OnlyNew.NEW_ROWS_ONLY)
+                    KEYS,
+                    ALLOW_EMPTY,
+                    OnlyNew.NEW_ROWS_ONLY)
             .example(Example.of("""
                             {"path": "out/report.csv"}""", """
                             Campaign, Clicks

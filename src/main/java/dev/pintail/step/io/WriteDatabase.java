@@ -73,7 +73,9 @@ public final class WriteDatabase {
                     MODE,
                     KEYS,
                     WHERE,
-                    ALLOW_EMPTY, RECREATE, OnlyNew.NEW_ROWS_ONLY)
+                    ALLOW_EMPTY,
+                    RECREATE,
+                    OnlyNew.NEW_ROWS_ONLY)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks

@@ -1,11 +1,11 @@
 package dev.pintail.step.option;
-import dev.pintail.step.InputTables;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.format.FileFormat;
+import dev.pintail.step.InputTables;
 import java.util.List;
 
 /** The path of a file, a folder or a pattern. */

@@ -1,15 +1,16 @@
 package dev.pintail.ui.history;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.history.RunHistory;
+import dev.pintail.workspace.history.RunRecord;
+import dev.pintail.workspace.incremental.TakenFiles;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
-import dev.pintail.ui.model.DesignerModel;
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.incremental.TakenFiles;
-import dev.pintail.workspace.history.RunHistory;
-import dev.pintail.workspace.history.RunRecord;
 import javafx.beans.property.SimpleObjectProperty;
-import dev.pintail.workspace.ProjectDocument;
 
 /** The open project's runs, and the files that they have taken. */
 final class HistoryModel {
@@ -34,10 +35,16 @@ final class HistoryModel {
         ProjectDocument document = designer.project().document();
         monitor.cancel();
         monitor = new TaskMonitor();
-        designer.background().fetch(monitor, () -> {
-            RunHistory history = new RunHistory(document);
-            return new Snapshot(history.runs().toList(), history.drifted().isPresent(), TakenFiles.count(document));
-        }, snapshot::set, onFailure);
+        designer.background()
+                .fetch(
+                        monitor,
+                        () -> {
+                            RunHistory history = new RunHistory(document);
+                            return new Snapshot(
+                                    history.runs().toList(), history.drifted().isPresent(), TakenFiles.count(document));
+                        },
+                        snapshot::set,
+                        onFailure);
     }
 
     void accept() {

@@ -1,5 +1,4 @@
 package dev.pintail.ui.model;
-import java.util.Optional;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -11,6 +10,7 @@ import dev.pintail.workspace.run.RunReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -58,7 +58,7 @@ public final class RunModel implements AutoCloseable {
     }
 
     /** @param pinned the column whose sum at each step goes into the history */
-public void run(ProjectDocument document, Optional<String> pinned) {
+    public void run(ProjectDocument document, Optional<String> pinned) {
         if (running.get()) {
             return;
         }
@@ -83,7 +83,9 @@ public void run(ProjectDocument document, Optional<String> pinned) {
             headline.add(String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9));
             List<RunReport.Written> written = report.written();
             written.stream().limit(MOST_NAMED).forEach(output -> headline.add(output.sentence()));
-            if (written.isEmpty()) { headline.add("No output was changed."); } else if (written.size() > MOST_NAMED) {
+            if (written.isEmpty()) {
+                headline.add("No output was changed.");
+            } else if (written.size() > MOST_NAMED) {
                 headline.add("Wrote " + Wording.count(written.size() - MOST_NAMED, "more output") + ".");
             }
             List<Path> files = written.stream()

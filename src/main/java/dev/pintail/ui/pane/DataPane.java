@@ -1,5 +1,4 @@
 package dev.pintail.ui.pane;
-import dev.pintail.ui.history.HistoryPane;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.Receipt;
@@ -8,6 +7,7 @@ import dev.pintail.project.Port;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.CodeView;
 import dev.pintail.ui.editor.SyntaxHighlighter;
+import dev.pintail.ui.history.HistoryPane;
 import dev.pintail.ui.matching.MatchesPane;
 import dev.pintail.ui.model.AsyncQuery;
 import dev.pintail.ui.model.DesignerModel;
@@ -47,7 +47,10 @@ public final class DataPane extends TabPane {
         SUGGESTIONS,
         MATCHES,
         SQL,
-        MESSAGES, RECEIPT, HISTORY }
+        MESSAGES,
+        RECEIPT,
+        HISTORY
+    }
 
     public DataPane(Shell shell) {
         DesignerModel designer = shell.designer();
@@ -72,8 +75,8 @@ public final class DataPane extends TabPane {
         Tab messagesTab = add(Page.MESSAGES, new Tab("Messages", messages));
         counting(messagesTab, messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         offerReceipts(designer);
-HistoryPane history = new HistoryPane(shell);
-whenInView(add(Page.HISTORY, new Tab("History", history)), history::setInView);
+        HistoryPane history = new HistoryPane(shell);
+        whenInView(add(Page.HISTORY, new Tab("History", history)), history::setInView);
         sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");

@@ -1,38 +1,40 @@
 package dev.pintail.ui.schedule;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.control.Overlay;
 import dev.pintail.ui.model.DesignerModel;
-import javafx.scene.layout.HBox;
-import java.util.Optional;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.schedule.ScheduledJob;
+import dev.pintail.workspace.schedule.Scheduler;
+import dev.pintail.workspace.schedule.Schedules;
 import dev.pintail.workspace.schedule.Timing;
+import java.time.DayOfWeek;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javafx.collections.FXCollections;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import dev.pintail.ui.shell.Shell;
-import javafx.scene.layout.Region;
-import dev.pintail.ui.model.ProjectModel;
-import dev.pintail.workspace.schedule.Schedules;
-import java.util.LinkedHashMap;
-import dev.pintail.workspace.schedule.ScheduledJob;
 import javafx.scene.control.Label;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.workspace.schedule.Scheduler;
-import java.util.function.Supplier;
-import java.util.Map;
-import javafx.scene.layout.VBox;
-import javafx.collections.FXCollections;
 import javafx.scene.control.ListView;
-import javafx.scene.layout.GridPane;
-import atlantafx.base.theme.Styles;
-import dev.pintail.ui.control.Controls;
-import javafx.scene.layout.Priority;
 import javafx.scene.control.TextField;
-import java.time.DayOfWeek;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 
 /** Adds a job for the open project, and lists the user's jobs with their last results. */
 public final class ScheduleView extends VBox {
     private final ProjectModel project;
     private final ScheduleModel model;
-    private final ComboBox<Timing.Frequency> frequency = Controls.labelled(new ComboBox<>(FXCollections.observableArrayList(Timing.Frequency.values())), each -> each.label);
-    private final ComboBox<DayOfWeek> day = Controls.labelled(new ComboBox<>(FXCollections.observableArrayList(DayOfWeek.values())), Timing::name);
+    private final ComboBox<Timing.Frequency> frequency = Controls.labelled(
+            new ComboBox<>(FXCollections.observableArrayList(Timing.Frequency.values())), each -> each.label);
+    private final ComboBox<DayOfWeek> day =
+            Controls.labelled(new ComboBox<>(FXCollections.observableArrayList(DayOfWeek.values())), Timing::name);
     private final TextField time = new TextField("02:00");
 
     /** Each gives the text of a parameter that the user has changed. */
@@ -48,10 +50,17 @@ public final class ScheduleView extends VBox {
         problem.textProperty().bind(model.problem);
         problem.managedProperty().bind(model.problem.isNotEmpty());
         Button refresh = Controls.iconButton("mdi2r-refresh", "Look again", model::reload);
-refresh.setId("schedule-refresh");
-String intro = "The job runs the saved project with " + schedules.schedulerName() + " while this computer is on, also when Pintail is closed. ";
-        getChildren().addAll(Controls.paragraph(intro + model.advice(project.document()), "muted"), parameterFields(), timingRow(), problem,
-                Controls.inline(Controls.label("Your jobs", "option-label"), Controls.spacer(), refresh), jobList());
+        refresh.setId("schedule-refresh");
+        String intro = "The job runs the saved project with " + schedules.schedulerName()
+                + " while this computer is on, also when Pintail is closed. ";
+        getChildren()
+                .addAll(
+                        Controls.paragraph(intro + model.advice(project.document()), "muted"),
+                        parameterFields(),
+                        timingRow(),
+                        problem,
+                        Controls.inline(Controls.label("Your jobs", "option-label"), Controls.spacer(), refresh),
+                        jobList());
         model.reload();
     }
 
@@ -63,7 +72,9 @@ String intro = "The job runs the saved project with " + schedules.schedulerName(
     private HBox timingRow() {
         frequency.setId("schedule-frequency");
         frequency.setAccessibleText("How often");
-        frequency.valueProperty().addListener((property, old, chosen) -> Controls.setShown(day, chosen == Timing.Frequency.WEEKLY));
+        frequency
+                .valueProperty()
+                .addListener((property, old, chosen) -> Controls.setShown(day, chosen == Timing.Frequency.WEEKLY));
         frequency.setValue(Timing.Frequency.DAILY);
         day.setAccessibleText("Day");
         day.setValue(DayOfWeek.MONDAY);
@@ -112,16 +123,29 @@ String intro = "The job runs the saved project with " + schedules.schedulerName(
 
     private Region entry(Schedules.Status status) {
         ScheduledJob job = status.job();
-        Label title = Controls.label(Wording.oneLine(job.project().getFileName() + ": " + job.timing().describe()), "option-label");
+        Label title = Controls.label(
+                Wording.oneLine(
+                        job.project().getFileName() + ": " + job.timing().describe()),
+                "option-label");
         title.setTooltip(Controls.tooltip(job.project().toString()));
         Button remove = Controls.styled(Controls.button("Remove", () -> model.remove(job)), "schedule-remove");
         remove.setMinWidth(USE_PREF_SIZE);
         remove.disableProperty().bind(model.busy);
         VBox entry = Controls.styled(new VBox(Controls.inline(title, Controls.spacer(), remove)), "job");
-        job.parameters().forEach((name, value) -> entry.getChildren().add(Controls.label(Wording.oneLine(name + " = " + value), "counts")));
-        boolean failed = !status.installed() || status.last().flatMap(ScheduledJob.Result::exitCode).filter(code -> code != 0).isPresent();
-        entry.getChildren().add(Controls.label(ScheduleModel.result(status), "schedule-result", failed ? Styles.DANGER : "counts"));
-        status.last().ifPresent(last -> entry.getChildren().add(Controls.paragraph(String.join("\n", last.lines()), "muted", "counts")));
+        job.parameters()
+                .forEach((name, value) ->
+                        entry.getChildren().add(Controls.label(Wording.oneLine(name + " = " + value), "counts")));
+        boolean failed = !status.installed()
+                || status.last()
+                        .flatMap(ScheduledJob.Result::exitCode)
+                        .filter(code -> code != 0)
+                        .isPresent();
+        entry.getChildren()
+                .add(Controls.label(
+                        ScheduleModel.result(status), "schedule-result", failed ? Styles.DANGER : "counts"));
+        status.last()
+                .ifPresent(last -> entry.getChildren()
+                        .add(Controls.paragraph(String.join("\n", last.lines()), "muted", "counts")));
         return entry;
     }
 }

@@ -1,7 +1,4 @@
 package dev.pintail.ui.shell;
-import dev.pintail.ui.testing.TestView;
-import dev.pintail.workspace.schedule.Scheduler;
-import dev.pintail.ui.schedule.ScheduleView;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -20,6 +17,9 @@ import dev.pintail.ui.help.HelpWindow;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.pane.DataPane;
+import dev.pintail.ui.schedule.ScheduleView;
+import dev.pintail.ui.testing.TestView;
+import dev.pintail.workspace.schedule.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -318,9 +318,13 @@ public final class MainWindow {
                 files.alerts.askToConnect(designer.preview().refusedProperty().get());
             case CONNECTIONS -> ConnectionsView.open(shell);
             case COPILOT -> withCopilot(CopilotPanel::takeFocus);
-            case RUN -> designer.run().run(model.document(), designer.preview().pinnedProperty().get());
-case TEST -> TestView.open(shell);
-case SCHEDULE -> ScheduleView.open(designer, shell.overlay(), Scheduler.ofSystem());
+            case RUN ->
+                designer.run()
+                        .run(
+                                model.document(),
+                                designer.preview().pinnedProperty().get());
+            case TEST -> TestView.open(shell);
+            case SCHEDULE -> ScheduleView.open(designer, shell.overlay(), Scheduler.ofSystem());
             case CANCEL -> designer.run().cancel();
             case MANUAL -> help.show("designer.md");
             case TUTORIAL -> help.show("tutorial.md");

@@ -1,17 +1,18 @@
 package dev.pintail.ui.testing;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.testing.Difference;
+import dev.pintail.workspace.testing.ProjectTester;
+import dev.pintail.workspace.testing.TestResult;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import dev.pintail.workspace.testing.TestResult;
-import dev.pintail.workspace.testing.Difference;
-import javafx.beans.property.ReadOnlyObjectWrapper;
-import dev.pintail.ui.model.DesignerModel;
 import java.util.stream.Stream;
-import dev.pintail.engine.TaskMonitor;
-import java.util.List;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.workspace.Workspace;
-import dev.pintail.workspace.testing.ProjectTester;
+import javafx.beans.property.ReadOnlyObjectWrapper;
 
 /** Records and runs the open project's test in the background. */
 final class TestModel {
@@ -23,16 +24,24 @@ final class TestModel {
     /** A difference, with the output that has it. */
     record Line(String output, Difference difference) {}
 
-    record State(boolean busy, boolean recorded, String headline, boolean failed, List<Diagnostic> messages, List<Line> lines) {}
+    record State(
+            boolean busy,
+            boolean recorded,
+            String headline,
+            boolean failed,
+            List<Diagnostic> messages,
+            List<Line> lines) {}
 
     TestModel(DesignerModel designer) {
         this.designer = designer;
         if (!designer.project().hasFile()) {
-            state.set(new State(true, false, "Save the project first. Its test is kept beside it.", false, List.of(), List.of()));
+            state.set(new State(
+                    true, false, "Save the project first. Its test is kept beside it.", false, List.of(), List.of()));
         } else if (isRecorded()) {
             run();
         } else {
-            String advice = "No test has been recorded yet. Record one while the outputs are right, and it shows what later edits change.";
+            String advice =
+                    "No test has been recorded yet. Record one while the outputs are right, and it shows what later edits change.";
             state.set(new State(false, false, advice, false, List.of(), List.of()));
         }
     }
@@ -45,9 +54,12 @@ final class TestModel {
         start("Running the test…", tester -> {
             TestResult result = tester.run(Map.of());
             List<Line> lines = result.outputs().stream()
-                    .flatMap(output -> output.differences().stream().map(difference -> new Line(output.target(), difference)))
+                    .flatMap(output ->
+                            output.differences().stream().map(difference -> new Line(output.target(), difference)))
                     .toList();
-            Stream<String> counts = result.outputs().stream().filter(output -> !output.differences().isEmpty()).map(TestResult.Compared::heading);
+            Stream<String> counts = result.outputs().stream()
+                    .filter(output -> !output.differences().isEmpty())
+                    .map(TestResult.Compared::heading);
             String headline = Stream.concat(Stream.of(result.verdict()), counts).collect(Collectors.joining("\n"));
             return new State(false, true, headline, !result.passed(), result.messages(), lines);
         });
@@ -55,7 +67,8 @@ final class TestModel {
 
     /** It contacts only the places that the user has allowed for the preview. */
     void record() {
-        ProjectTester.Settings settings = new ProjectTester.Settings(Map.of(), ProjectTester.USUAL_ROWS, designer.preview()::isAgreed);
+        ProjectTester.Settings settings =
+                new ProjectTester.Settings(Map.of(), ProjectTester.USUAL_ROWS, designer.preview()::isAgreed);
         start("Recording…", tester -> {
             // The designer's engine may hold rows that a database no longer has.
             try (Workspace workspace = new Workspace()) {
@@ -77,8 +90,13 @@ final class TestModel {
         monitor = new TaskMonitor();
         ProjectTester tester = new ProjectTester(designer.project().document(), monitor);
         state.set(new State(true, isRecorded(), activity, false, List.of(), List.of()));
-        designer.background().fetch(monitor, () -> work.apply(tester), state::set,
-                problems -> state.set(new State(false, isRecorded(), "The project could not be run.", true, problems, List.of())));
+        designer.background()
+                .fetch(
+                        monitor,
+                        () -> work.apply(tester),
+                        state::set,
+                        problems -> state.set(new State(
+                                false, isRecorded(), "The project could not be run.", true, problems, List.of())));
     }
 
     void cancel() {

@@ -1,19 +1,20 @@
 package dev.pintail.ui.testing;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.shell.Shell;
 import java.util.List;
 import java.util.function.Function;
-import dev.pintail.ui.shell.Shell;
 import java.util.stream.Collectors;
-import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.ui.control.Controls;
-import dev.pintail.diagnostic.Diagnostic;
-import atlantafx.base.theme.Styles;
+import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Shows how the project's outputs differ from those of its recorded test. */
 public final class TestView extends VBox {
@@ -37,7 +38,8 @@ public final class TestView extends VBox {
         record.setId("test-record");
         accept.setId("test-accept");
         run.setId("test-run");
-        Controls.describe(record, "Keeps a small version of today's inputs, and the outputs for them, beside the project");
+        Controls.describe(
+                record, "Keeps a small version of today's inputs, and the outputs for them, beside the project");
         Controls.describe(accept, "Keeps the recorded inputs, and expects these outputs from now on");
         table.setId("test-differences");
         table.setAccessibleText("Differences from the recorded outputs");

@@ -1,8 +1,4 @@
 package dev.pintail.workspace.export;
-import dev.pintail.workspace.export.bundle.InterpreterNeed;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 
 import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
@@ -16,31 +12,37 @@ import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.edit.OptionValues;
 import dev.pintail.workspace.export.bundle.Bundle;
+import dev.pintail.workspace.export.bundle.InterpreterNeed;
 import dev.pintail.workspace.run.OverwriteGuard;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Exports a project as a {@link Bundle}. */
 public final class BundleExporter extends Exporter {
-private final Bundle.Options options;
-private final List<Diagnostic> notes = new ArrayList<>();
+    private final Bundle.Options options;
+    private final List<Diagnostic> notes = new ArrayList<>();
 
-BundleExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
-this(workspace, document, new Bundle.Options(false, false), monitor);
-}
+    BundleExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
+        this(workspace, document, new Bundle.Options(false, false), monitor);
+    }
 
-/** Whatever the options say, Python's interpreter is included if the project may need it. */
-public BundleExporter(Workspace workspace, ProjectDocument document, Bundle.Options wanted, TaskMonitor monitor) {
-super(workspace, document, monitor);
-Optional<String> reason = wanted.withPython() ? Optional.empty() : InterpreterNeed.reason(workspace, document, monitor);
-reason.ifPresent(text -> notes.add(Diagnostic.note("The bundle includes the Python interpreter, since " + text + ".")));
-this.options = new Bundle.Options(wanted.withData(), wanted.withPython() || reason.isPresent());
-}
+    /** Whatever the options say, Python's interpreter is included if the project may need it. */
+    public BundleExporter(Workspace workspace, ProjectDocument document, Bundle.Options wanted, TaskMonitor monitor) {
+        super(workspace, document, monitor);
+        Optional<String> reason =
+                wanted.withPython() ? Optional.empty() : InterpreterNeed.reason(workspace, document, monitor);
+        reason.ifPresent(
+                text -> notes.add(Diagnostic.note("The bundle includes the Python interpreter, since " + text + ".")));
+        this.options = new Bundle.Options(wanted.withData(), wanted.withPython() || reason.isPresent());
+    }
 
-/** Also in a step that is turned off, since the projects are copied whole. */
+    /** Also in a step that is turned off, since the projects are copied whole. */
     private void refuseKeys() {
         for (ProjectDocument each : new ProjectDependencies(document).projects.values()) {
             each.project().steps().stream()
@@ -62,7 +64,8 @@ this.options = new Bundle.Options(wanted.withData(), wanted.withPython() || reas
     @Override
     public List<Diagnostic> write(Path place) {
         refuseKeys();
-        return Stream.concat(notes.stream(), Bundle.write(document, options, place, monitor).stream()).toList();
+        return Stream.concat(notes.stream(), Bundle.write(document, options, place, monitor).stream())
+                .toList();
     }
 
     @Override

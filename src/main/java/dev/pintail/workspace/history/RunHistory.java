@@ -1,22 +1,24 @@
 package dev.pintail.workspace.history;
-import java.util.Collections;
-import java.util.List;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import java.util.Optional;
 import dev.pintail.workspace.ProjectDocument;
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A project's last runs. Each has a file of its own, so runs at the same time need no lock. */
 public final class RunHistory {
     static final int MOST_RUNS = 100;
 
     private static final String PREFIX = "run-";
-    private static final DateTimeFormatter NAME = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter NAME =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final StateFolder folder;
 
@@ -44,7 +46,13 @@ public final class RunHistory {
         List<String> names = folder.names(PREFIX);
         for (String name : names.subList(0, Math.max(0, names.size() - MOST_RUNS))) {
             // However many runs have failed since, a drift check needs its figures.
-            if (run.isBaseline() || read(name).filter(RunRecord::isBaseline).filter(old -> old.equals(runs().filter(RunRecord::isBaseline).findFirst().orElse(null))).isEmpty()) {
+            if (run.isBaseline()
+                    || read(name)
+                            .filter(RunRecord::isBaseline)
+                            .filter(old -> old.equals(runs().filter(RunRecord::isBaseline)
+                                    .findFirst()
+                                    .orElse(null)))
+                            .isEmpty()) {
                 folder.delete(name);
             }
         }
@@ -52,13 +60,17 @@ public final class RunHistory {
 
     /** The last run that a drift check has stopped, unless one has succeeded or been accepted since. */
     public Optional<RunRecord> drifted() {
-        return runs().filter(run -> run.outcome() == RunRecord.Outcome.DRIFTED || run.isBaseline()).findFirst().filter(run -> !run.isBaseline());
+        return runs().filter(run -> run.outcome() == RunRecord.Outcome.DRIFTED || run.isBaseline())
+                .findFirst()
+                .filter(run -> !run.isBaseline());
     }
 
     /** Has the next run compared with the one that a drift check has stopped, and returns that. */
     public RunRecord accept() {
-        RunRecord run = drifted().orElseThrow(() -> Diagnostic.invalid("No run is waiting to be accepted.")
-                .withHint("Only a run that a check against the last run has stopped can be.").error());
+        RunRecord run = drifted()
+                .orElseThrow(() -> Diagnostic.invalid("No run is waiting to be accepted.")
+                        .withHint("Only a run that a check against the last run has stopped can be.")
+                        .error());
         add(run.accepted());
         return run;
     }

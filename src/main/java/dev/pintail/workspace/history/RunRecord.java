@@ -1,18 +1,19 @@
 package dev.pintail.workspace.history;
-import java.time.Instant;
-import dev.pintail.workspace.inspect.PortTotals;
+
 import dev.pintail.project.Json;
-import java.util.Objects;
-import java.util.function.Function;
+import dev.pintail.workspace.inspect.PortTotals;
 import java.math.BigDecimal;
-import java.util.Optional;
-import java.util.Locale;
-import java.util.TreeMap;
 import java.math.RoundingMode;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run, as the history keeps it.
@@ -23,8 +24,16 @@ import java.time.format.DateTimeParseException;
  * @param rows by step, for those that were counted
  * @param checked the figures of the drift checks, by step and name
  */
-public record RunRecord(Instant time, Outcome outcome, long millis, String message, String parameters, String pinned,
-        Map<String, BigDecimal> rows, Map<String, BigDecimal> sums, Map<String, BigDecimal> checked) {
+public record RunRecord(
+        Instant time,
+        Outcome outcome,
+        long millis,
+        String message,
+        String parameters,
+        String pinned,
+        Map<String, BigDecimal> rows,
+        Map<String, BigDecimal> sums,
+        Map<String, BigDecimal> checked) {
     public enum Outcome {
         SUCCEEDED("Succeeded"),
         IDLE("Nothing new"),
@@ -50,17 +59,41 @@ public record RunRecord(Instant time, Outcome outcome, long millis, String messa
     }
 
     Map<String, Object> stored() {
-        return new TreeMap<>(Map.of("time", time.toString(), "outcome", outcome.name().toLowerCase(Locale.ROOT), "milliseconds", millis,
-                "message", message, "parameters", parameters, "pinned", pinned, "rows", rows, "sums", sums, "checked", checked));
+        return new TreeMap<>(Map.of(
+                "time",
+                time.toString(),
+                "outcome",
+                outcome.name().toLowerCase(Locale.ROOT),
+                "milliseconds",
+                millis,
+                "message",
+                message,
+                "parameters",
+                parameters,
+                "pinned",
+                pinned,
+                "rows",
+                rows,
+                "sums",
+                sums,
+                "checked",
+                checked));
     }
 
     /** Empty if it is no record of this version's. */
     static Optional<RunRecord> of(Map<String, @Nullable Object> stored) {
         Function<String, String> text = key -> Objects.toString(stored.get(key), "");
         try {
-            return Optional.of(new RunRecord(Instant.parse(text.apply("time")), Outcome.valueOf(text.apply("outcome").toUpperCase(Locale.ROOT)),
-                    Long.parseLong(text.apply("milliseconds")), text.apply("message"), text.apply("parameters"), text.apply("pinned"),
-                    numbers(stored.get("rows")), numbers(stored.get("sums")), numbers(stored.get("checked"))));
+            return Optional.of(new RunRecord(
+                    Instant.parse(text.apply("time")),
+                    Outcome.valueOf(text.apply("outcome").toUpperCase(Locale.ROOT)),
+                    Long.parseLong(text.apply("milliseconds")),
+                    text.apply("message"),
+                    text.apply("parameters"),
+                    text.apply("pinned"),
+                    numbers(stored.get("rows")),
+                    numbers(stored.get("sums")),
+                    numbers(stored.get("checked"))));
         } catch (DateTimeParseException | IllegalArgumentException e) {
             return Optional.empty();
         }

@@ -1,31 +1,32 @@
 package dev.pintail.workspace.history;
-import java.nio.file.StandardCopyOption;
-import dev.pintail.project.Json;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.diagnostic.Diagnostic;
-import java.io.IOException;
-import dev.pintail.diagnostic.Sha256;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.StandardOpenOption;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.engine.output.AtomicFiles;
-import java.nio.file.Files;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.nio.file.Path;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.util.HexFormat;
-import java.nio.channels.FileChannel;
-import dev.pintail.diagnostic.Severity;
-import java.util.Arrays;
-import java.util.Map;
-import java.io.StringWriter;
+
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Sha256;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.project.Json;
+import dev.pintail.workspace.ProjectDocument;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The folder beside a project in which its runs keep what they remember. Its files have no extension, so no read takes them. */
 public record StateFolder(Path path) {
@@ -47,7 +48,9 @@ public record StateFolder(Path path) {
     /** For a project that cannot run without the folder. */
     public static StateFolder required(ProjectDocument document) {
         if (!Files.exists(document.file())) {
-            throw Diagnostic.invalid("The project remembers its runs beside its file, and has no file yet.").withHint("Save it first.").error();
+            throw Diagnostic.invalid("The project remembers its runs beside its file, and has no file yet.")
+                    .withHint("Save it first.")
+                    .error();
         }
         return of(document).create();
     }
@@ -72,13 +75,17 @@ public record StateFolder(Path path) {
     /** The names that start with the prefix, in order. */
     public List<String> names(String prefix) {
         return Arrays.stream(Objects.requireNonNullElse(path.toFile().list(), new String[0]))
-                .filter(name -> name.startsWith(prefix)).sorted().toList();
+                .filter(name -> name.startsWith(prefix))
+                .sorted()
+                .toList();
     }
 
     /** The members of a JSON file; none if it is not there. */
     public Map<String, @Nullable Object> read(String name) {
         try {
-            return Json.members(Json.parse(Files.readAllBytes(resolve(name)), Wording.quote(resolve(name).toString())));
+            return Json.members(Json.parse(
+                    Files.readAllBytes(resolve(name)),
+                    Wording.quote(resolve(name).toString())));
         } catch (NoSuchFileException e) {
             return Map.of();
         } catch (IOException e) {
@@ -172,11 +179,15 @@ public record StateFolder(Path path) {
     }
 
     private static DiagnosticException busy() {
-        return Diagnostic.of(Severity.UNREACHABLE, "Another run of this project is under way.").withHint("Try again when it has ended.").error();
+        return Diagnostic.of(Severity.UNREACHABLE, "Another run of this project is under way.")
+                .withHint("Try again when it has ended.")
+                .error();
     }
 
     public DiagnosticException unusable(IOException e) {
-        return Diagnostic.failed("The project remembers its runs in " + Wording.quote(path.toString()) + ", which cannot be used: " + Wording.cause(e) + ".").error();
+        return Diagnostic.failed("The project remembers its runs in " + Wording.quote(path.toString())
+                        + ", which cannot be used: " + Wording.cause(e) + ".")
+                .error();
     }
 
     /** Stands in the folder for a text that is long, or may hold a password. */

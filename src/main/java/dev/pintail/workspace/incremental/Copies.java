@@ -1,17 +1,18 @@
 package dev.pintail.workspace.incremental;
-import java.util.List;
-import dev.pintail.step.StepTrait;
+
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Project;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.ReadOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.diagnostic.Diagnostic;
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.pintail.step.io.ReadOptions;
-import java.util.function.Consumer;
-import dev.pintail.project.Project;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Finds the files that have a taken file's content under another name. */
 final class Copies {
@@ -19,8 +20,11 @@ final class Copies {
 
     /** Whether the rows may depend on their file's name, so that equal content does not mean equal rows. */
     static boolean namesMatter(Project project) {
-        return project.steps().stream().anyMatch(step -> step.options().containsKey(ReadOptions.FILENAME_FIELD.name())
-                || step.options().toString().contains("source_path") || Steps.has(step, StepTrait.RUNS_CODE) || Steps.has(step, StepTrait.CALLS_PROJECT));
+        return project.steps().stream()
+                .anyMatch(step -> step.options().containsKey(ReadOptions.FILENAME_FIELD.name())
+                        || step.options().toString().contains("source_path")
+                        || Steps.has(step, StepTrait.RUNS_CODE)
+                        || Steps.has(step, StepTrait.CALLS_PROJECT));
     }
 
     /** The files without the copies. A copy whose original is gone has been renamed, and goes by the old name. */
@@ -42,15 +46,18 @@ final class Copies {
             if (copy == null && twin != null && !known.containsKey(file.name())) {
                 copy = new TakenFiles.Copy(twin, file.hash());
                 taken.copies.put(file.name(), copy);
-                messages.accept(Diagnostic.warning(Wording.quote(file.name()) + " has the same content as " + Wording.quote(twin)
-                                + ", which an earlier run has taken, so it is not new.")
-                        .withHint("If such files must count too, set 'filename_field'.").inStep(file.read().id()));
+                messages.accept(Diagnostic.warning(Wording.quote(file.name()) + " has the same content as "
+                                + Wording.quote(twin) + ", which an earlier run has taken, so it is not new.")
+                        .withHint("If such files must count too, set 'filename_field'.")
+                        .inStep(file.read().id()));
             }
             TakenFiles.Entry original = copy == null ? null : known.get(copy.original());
             if (copy == null || original == null) {
                 resolved.add(file);
-            } else if (!listed.contains(copy.original()) && (original.hash().equals(copy.hash()) || original.hash().isEmpty())
-                    && renamed.computeIfAbsent(copy.original(), unused -> file.name()).equals(file.name())) {
+            } else if (!listed.contains(copy.original())
+                    && (original.hash().equals(copy.hash()) || original.hash().isEmpty())
+                    && renamed.computeIfAbsent(copy.original(), unused -> file.name())
+                            .equals(file.name())) {
                 resolved.add(file.as(copy.original()));
             } else if (!copy.hash().equals(file.hash())) {
                 resolved.add(file);

@@ -1,30 +1,31 @@
 package dev.pintail.workspace.incremental;
-import dev.pintail.plan.Output;
-import dev.pintail.project.Json;
-import dev.pintail.step.StepTrait;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Schema;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.OnlyNew;
-import dev.pintail.workspace.edit.OptionValues;
-import dev.pintail.diagnostic.Diagnostic;
-import java.util.stream.Collectors;
-import dev.pintail.workspace.ProjectPlanner;
-import dev.pintail.project.Port;
-import dev.pintail.diagnostic.Fix;
-import java.util.Optional;
-import dev.pintail.plan.Schema;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.plan.Field;
 import dev.pintail.step.io.Read;
-import dev.pintail.workspace.edit.StepGraph;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.Set;
-import dev.pintail.project.Step;
-import dev.pintail.project.Project;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.edit.OptionValues;
+import dev.pintail.workspace.edit.StepGraph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How an output takes the rows of only some files.
@@ -33,7 +34,12 @@ import dev.pintail.step.option.Parameters;
  * @param combiner see {@link KeyTracer#combiner}
  * @param branches empty if each run needs all files
  */
-public record Delivery(Output output, Kind kind, List<Field> keys, Optional<String> combiner, Optional<List<KeyTracer.Branch>> branches) {
+public record Delivery(
+        Output output,
+        Kind kind,
+        List<Field> keys,
+        Optional<String> combiner,
+        Optional<List<KeyTracer.Branch>> branches) {
     static final String APPENDS = "append";
 
     enum Kind {
@@ -52,35 +58,57 @@ public record Delivery(Output output, Kind kind, List<Field> keys, Optional<Stri
         List<Diagnostic> problems = new ArrayList<>();
         Parameters parameters = planner.parameters();
         for (Step step : project.steps()) {
-            if (step.options().toString().contains(OnlyNew.ENABLED.name()) && !step.type().equals(Read.TYPE.name())
-                    && OptionValues.unnested(step, each -> true).stream().anyMatch(each -> OnlyNew.isSet(each, parameters))) {
+            if (step.options().toString().contains(OnlyNew.ENABLED.name())
+                    && !step.type().equals(Read.TYPE.name())
+                    && OptionValues.unnested(step, each -> true).stream()
+                            .anyMatch(each -> OnlyNew.isSet(each, parameters))) {
                 problems.add(Diagnostic.invalid("A read within another step does not remember its files.")
-                        .withHint("Move the read with 'only_new' out of this step.").inStep(step.id()));
+                        .withHint("Move the read with 'only_new' out of this step.")
+                        .inStep(step.id()));
             }
         }
         Set<String> reads = Target.reads(project);
         for (Target target : reads.isEmpty() ? List.<Target>of() : Target.all(project, reads)) {
             Step step = target.step();
-            if (StepGraph.writes(step) && !Steps.has(step, StepTrait.WRITES_FILES) && !Steps.has(step, StepTrait.WRITES_DATABASE)) {
-                problems.add(Diagnostic.invalid("A write within another step cannot take the rows of a read with 'only_new'.")
-                        .withHint("Move the write out of this step.").inStep(step.id()));
+            if (StepGraph.writes(step)
+                    && !Steps.has(step, StepTrait.WRITES_FILES)
+                    && !Steps.has(step, StepTrait.WRITES_DATABASE)) {
+                problems.add(Diagnostic.invalid(
+                                "A write within another step cannot take the rows of a read with 'only_new'.")
+                        .withHint("Move the write out of this step.")
+                        .inStep(step.id()));
             } else {
-                of(planner, target).flatMap(delivery -> delivery.problem(step, parameters)).ifPresent(found -> problems.add(found.inStep(step.id())));
+                of(planner, target)
+                        .flatMap(delivery -> delivery.problem(step, parameters))
+                        .ifPresent(found -> problems.add(found.inStep(step.id())));
             }
         }
         return problems;
     }
 
     static Optional<Delivery> of(ProjectPlanner planner, Target target) {
-        return planner.plan(target.step().id()).lowered().flatMap(lowered -> lowered.outputs().stream().findFirst().map(output -> {
-            Kind kind = kind(output);
-            Schema input = Objects.requireNonNull(lowered.ports().get(Port.MAIN)).schema();
-            // A file may have a column under another name, or within an object.
-            List<Field> keys = keyNames(output, kind).stream()
-                    .map(name -> output.table().schema().exactly(name).or(() -> input.exactly(name)).orElseThrow()).toList();
-            KeyTracer tracer = new KeyTracer(planner, target, output, keys.isEmpty());
-            return new Delivery(output, kind, keys, tracer.combiner(), tracer.trace(keys.stream().map(Field::column).toList()));
-        }));
+        return planner.plan(target.step().id())
+                .lowered()
+                .flatMap(lowered -> lowered.outputs().stream().findFirst().map(output -> {
+                    Kind kind = kind(output);
+                    Schema input = Objects.requireNonNull(lowered.ports().get(Port.MAIN))
+                            .schema();
+                    // A file may have a column under another name, or within an object.
+                    List<Field> keys = keyNames(output, kind).stream()
+                            .map(name -> output.table()
+                                    .schema()
+                                    .exactly(name)
+                                    .or(() -> input.exactly(name))
+                                    .orElseThrow())
+                            .toList();
+                    KeyTracer tracer = new KeyTracer(planner, target, output, keys.isEmpty());
+                    return new Delivery(
+                            output,
+                            kind,
+                            keys,
+                            tracer.combiner(),
+                            tracer.trace(keys.stream().map(Field::column).toList()));
+                }));
     }
 
     private static Kind kind(Output output) {
@@ -93,7 +121,10 @@ public record Delivery(Output output, Kind kind, List<Field> keys, Optional<Stri
         } else if (output.parts().merges()) {
             return Kind.ROWS;
         }
-        return output.parts().existing() == Output.Parts.Existing.KEEP && !output.parts().keys().isEmpty() ? Kind.GROUPS : Kind.WHOLE;
+        return output.parts().existing() == Output.Parts.Existing.KEEP
+                        && !output.parts().keys().isEmpty()
+                ? Kind.GROUPS
+                : Kind.WHOLE;
     }
 
     private static List<String> keyNames(Output output, Kind kind) {
@@ -102,7 +133,8 @@ public record Delivery(Output output, Kind kind, List<Field> keys, Optional<Stri
         } else if (kind == Kind.WHOLE) {
             return List.of();
         }
-        return (kind == Kind.ROWS ? output.parts().mergeKeys() : output.parts().keys()).stream().map(Output.Parts.Key::name).toList();
+        return (kind == Kind.ROWS ? output.parts().mergeKeys() : output.parts().keys())
+                .stream().map(Output.Parts.Key::name).toList();
     }
 
     private Optional<Diagnostic> problem(Step step, Parameters parameters) {
@@ -110,13 +142,16 @@ public record Delivery(Output output, Kind kind, List<Field> keys, Optional<Stri
             return Optional.empty();
         }
         String keyed = output.format() instanceof Output.DatabaseTable
-                ? "set 'mode' to replace with 'replace_where', or to upsert" : "set 'existing' to merge and give the 'keys'";
+                ? "set 'mode' to replace with 'replace_where', or to upsert"
+                : "set 'existing' to merge and give the 'keys'";
         String problem;
         if (kind == Kind.WHOLE) {
             problem = "Each run would leave only the rows of its new files here, since a read has 'only_new'.";
         } else if (combiner.isPresent()) {
-            problem = "The step " + Wording.quote(combiner.get()) + " combines rows, and would see only those of each run's new files.";
-        } else if (branches.orElse(List.of()).stream().anyMatch(branch -> branch.file().isEmpty())) {
+            problem = "The step " + Wording.quote(combiner.get())
+                    + " combines rows, and would see only those of each run's new files.";
+        } else if (branches.orElse(List.of()).stream()
+                .anyMatch(branch -> branch.file().isEmpty())) {
             problem = "Each run would append the rows of the sources without 'only_new' again.";
         } else {
             return Optional.empty();
@@ -151,6 +186,7 @@ public record Delivery(Output output, Kind kind, List<Field> keys, Optional<Stri
     String describe(String key) {
         List<@Nullable Object> values = Json.items(Json.parse(key));
         return IntStream.range(0, Math.min(keys.size(), values.size()))
-                .mapToObj(i -> keys.get(i).name() + " = " + Objects.toString(values.get(i), "None")).collect(Collectors.joining(", "));
+                .mapToObj(i -> keys.get(i).name() + " = " + Objects.toString(values.get(i), "None"))
+                .collect(Collectors.joining(", "));
     }
 }

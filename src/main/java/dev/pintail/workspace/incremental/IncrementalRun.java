@@ -1,34 +1,35 @@
 package dev.pintail.workspace.incremental;
-import dev.pintail.plan.Output;
-import dev.pintail.workspace.QueryRunner;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.workspace.StepPlan;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.stream.Collectors;
-import dev.pintail.workspace.run.RunHook;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.workspace.ProjectPlanner;
-import dev.pintail.workspace.run.RunReport;
-import java.util.HashSet;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.Optional;
-import java.util.TreeMap;
-import dev.pintail.workspace.edit.StepGraph;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashSet;
-import java.util.Collections;
-import java.util.List;
-import dev.pintail.step.io.FileSelection;
-import java.util.ArrayList;
-import java.util.Objects;
-import dev.pintail.workspace.history.StateFolder;
 import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Job;
-import java.util.Set;
+import dev.pintail.plan.Output;
+import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
-import dev.pintail.project.Project;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.FileSelection;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.StepPlan;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.history.StateFolder;
+import dev.pintail.workspace.run.RunHook;
+import dev.pintail.workspace.run.RunReport;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run of a project that has reads with {@code only_new}. It chooses their files so that each output ends as one run over
@@ -87,7 +88,8 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
             taken.save();
         }
         if (!taken.steps.isEmpty() && !taken.steps.equals(stepsDigest())) {
-            messages.add(Diagnostic.warning("The steps have changed since files were last taken, and the rows of those files stay as they were.")
+            messages.add(Diagnostic.warning(
+                            "The steps have changed since files were last taken, and the rows of those files stay as they were.")
                     .withHint("To work them out again, start afresh with 'pintail reset'."));
         }
         choose();
@@ -116,20 +118,32 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
 
     private String stepsDigest() {
         return StateFolder.digest(document.project().steps().stream()
-                .map(step -> Steps.named(step.type()).map(type -> type.tidy(step)).orElse(step).with(StepType.NOTE.name(), null))
-                .map(step -> step.type() + new TreeMap<>(step.options())).toList());
+                .map(step -> Steps.named(step.type())
+                        .map(type -> type.tidy(step))
+                        .orElse(step)
+                        .with(StepType.NOTE.name(), null))
+                .map(step -> step.type() + new TreeMap<>(step.options()))
+                .toList());
     }
 
     private void choose() {
-        selection.choose(files.stream().filter(file -> selected.contains(file.name())).map(InputFile::file).collect(Collectors.toSet()));
+        selection.choose(files.stream()
+                .filter(file -> selected.contains(file.name()))
+                .map(InputFile::file)
+                .collect(Collectors.toSet()));
     }
 
     /** The project without the steps that only reads with nothing new lead to. Empty if that leaves nothing to do. */
     public Optional<ProjectDocument> remaining() {
         Project project = document.project();
         Set<String> busy = new HashSet<>();
-        updates.stream().filter(update -> !update.due().isEmpty()).forEach(update -> busy.addAll(update.target.reads()));
-        Set<String> idleOutputs = updates.stream().filter(update -> update.due().isEmpty()).map(update -> update.target.step().id()).collect(Collectors.toSet());
+        updates.stream()
+                .filter(update -> !update.due().isEmpty())
+                .forEach(update -> busy.addAll(update.target.reads()));
+        Set<String> idleOutputs = updates.stream()
+                .filter(update -> update.due().isEmpty())
+                .map(update -> update.target.step().id())
+                .collect(Collectors.toSet());
         Set<String> needed = new HashSet<>();
         for (String id : project.ids()) {
             Set<String> above = Target.readsAbove(project, id, reads);
@@ -137,9 +151,15 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
                 needed.addAll(StepGraph.upstream(project, id));
             }
         }
-        List<Step> steps = project.steps().stream().filter(step -> needed.contains(step.id()))
-                .map(step -> idleOutputs.contains(step.id()) && StepGraph.writes(step) ? step.with(StepType.DISABLED.name(), true) : step).toList();
-        return busy.isEmpty() && steps.stream().noneMatch(StepGraph::writes) ? Optional.empty() : Optional.of(document.with(project.withSteps(steps)));
+        List<Step> steps = project.steps().stream()
+                .filter(step -> needed.contains(step.id()))
+                .map(step -> idleOutputs.contains(step.id()) && StepGraph.writes(step)
+                        ? step.with(StepType.DISABLED.name(), true)
+                        : step)
+                .toList();
+        return busy.isEmpty() && steps.stream().noneMatch(StepGraph::writes)
+                ? Optional.empty()
+                : Optional.of(document.with(project.withSteps(steps)));
     }
 
     /** Whether the plan reads all the files that it must. If not, more are chosen, and the project must be planned again. */
@@ -161,12 +181,22 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
     }
 
     private Optional<TargetUpdate> updateOf(Output output) {
-        return updates.stream().filter(update -> update.delivery().filter(planned -> planned.output().step().equals(output.step())).isPresent()).findFirst();
+        return updates.stream()
+                .filter(update -> update.delivery()
+                        .filter(planned -> planned.output().step().equals(output.step()))
+                        .isPresent())
+                .findFirst();
     }
 
     @Override
     public Job adjust(Job job) {
-        return new Job(job.outputs().stream().map(output -> updateOf(output).map(update -> update.withoutRepeats(output, selected)).orElse(output)).toList(), job.deadEnds());
+        return new Job(
+                job.outputs().stream()
+                        .map(output -> updateOf(output)
+                                .map(update -> update.withoutRepeats(output, selected))
+                                .orElse(output))
+                        .toList(),
+                job.deadEnds());
     }
 
     @Override
@@ -204,8 +234,12 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
             messages.add(Diagnostic.note("No file is new or has changed."));
             return messages;
         }
-        messages.add(Diagnostic.note("Of " + Wording.count(all, "file") + ", " + Wording.number(dueCount) + (dueCount == 1 ? " was" : " were") + " new or changed."
-                + (selected.size() > dueCount ? " Read " + Wording.count(selected.size() - dueCount, "earlier file") + " again for the rows that belong with theirs." : "")));
+        messages.add(Diagnostic.note("Of " + Wording.count(all, "file") + ", " + Wording.number(dueCount)
+                + (dueCount == 1 ? " was" : " were") + " new or changed."
+                + (selected.size() > dueCount
+                        ? " Read " + Wording.count(selected.size() - dueCount, "earlier file")
+                                + " again for the rows that belong with theirs."
+                        : "")));
         try {
             taken.commit();
         } catch (DiagnosticException e) {

@@ -1,24 +1,25 @@
 package dev.pintail.workspace.incremental;
-import java.io.OutputStream;
-import dev.pintail.plan.Probe;
-import java.util.List;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Sha256;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Probe;
+import dev.pintail.project.Step;
 import dev.pintail.step.io.FileSelection;
 import dev.pintail.step.io.table.FileStamps;
-import java.util.Objects;
-import java.util.HashMap;
 import java.io.IOException;
-import dev.pintail.diagnostic.Sha256;
-import java.util.Collection;
-import dev.pintail.diagnostic.Secrets;
-import java.nio.file.Files;
-import dev.pintail.connector.file.DataFile;
-import java.util.HexFormat;
-import java.security.MessageDigest;
 import java.io.InputStream;
-import dev.pintail.project.Step;
-import java.util.Map;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * A file that a read with {@code only_new} has found.
@@ -40,16 +41,26 @@ record InputFile(Step read, DataFile file, String name, String hash, String vers
                 hashes.put(file, entry.hash());
             }
         });
-        List<DataFile> unknown = listing.files().stream().filter(file -> !hashes.containsKey(file)).toList();
+        List<DataFile> unknown = listing.files().stream()
+                .filter(file -> !hashes.containsKey(file))
+                .toList();
         listing.fetch().accept(unknown);
         FileStamps stamps = FileStamps.of(probe);
         for (DataFile file : unknown) {
-            probe.progress("Looking for new files", (double) hashes.size() / listing.files().size());
+            probe.progress(
+                    "Looking for new files",
+                    (double) hashes.size() / listing.files().size());
             stamps.note(file, read.id());
             hashes.put(file, hash(file));
         }
-        return listing.files().stream().map(file -> new InputFile(read, file, Secrets.mask(file.shown()),
-                Objects.requireNonNull(hashes.get(file)), listing.versions().getOrDefault(file, ""))).toList();
+        return listing.files().stream()
+                .map(file -> new InputFile(
+                        read,
+                        file,
+                        Secrets.mask(file.shown()),
+                        Objects.requireNonNull(hashes.get(file)),
+                        listing.versions().getOrDefault(file, "")))
+                .toList();
     }
 
     private static String hash(DataFile file) {
@@ -72,6 +83,8 @@ record InputFile(Step read, DataFile file, String name, String hash, String vers
 
     static String list(Collection<String> names) {
         String first = Wording.list(names.stream().limit(MOST_NAMED).toList());
-        return names.size() > MOST_NAMED ? first + " and " + Wording.number(names.size() - MOST_NAMED) + " more" : first;
+        return names.size() > MOST_NAMED
+                ? first + " and " + Wording.number(names.size() - MOST_NAMED) + " more"
+                : first;
     }
 }

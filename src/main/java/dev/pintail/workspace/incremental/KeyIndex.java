@@ -1,28 +1,29 @@
 package dev.pintail.workspace.incremental;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.pintail.plan.Output;
-import dev.pintail.workspace.QueryRunner;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.expr.Type;
+
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.expr.Column;
-import java.util.Collection;
-import dev.pintail.engine.output.AtomicFiles;
-import java.nio.file.Files;
-import java.util.Optional;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.plan.Output;
 import dev.pintail.plan.Query;
-import dev.pintail.sql.duckdb.KeyIndexSql;
-import java.util.List;
-import dev.pintail.sql.duckdb.DuckDbSql;
-import java.util.ArrayList;
 import dev.pintail.plan.Rel;
-import java.nio.file.Path;
-import java.util.Objects;
 import dev.pintail.plan.Rels;
-import java.util.stream.Stream;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.sql.duckdb.KeyIndexSql;
+import dev.pintail.workspace.QueryRunner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Which file has given which keys to which output: in earlier runs, and in this one. The engine holds it, as it may be large. */
 final class KeyIndex implements AutoCloseable {
@@ -45,8 +46,10 @@ final class KeyIndex implements AutoCloseable {
         execute(KeyIndexSql.create(earlier));
         for (Path file : saved) {
             if (!Files.exists(file)) {
-                throw Diagnostic.failed(Wording.quote(file.toString()) + " is missing, which tells what earlier runs have written.")
-                        .withHint("Restore it, or start afresh with 'pintail reset'.").error();
+                throw Diagnostic.failed(Wording.quote(file.toString())
+                                + " is missing, which tells what earlier runs have written.")
+                        .withHint("Restore it, or start afresh with 'pintail reset'.")
+                        .error();
             }
             execute(KeyIndexSql.load(earlier, file));
         }
@@ -65,7 +68,8 @@ final class KeyIndex implements AutoCloseable {
         if (hasOwnWritten(delivery)) {
             insert(written, target, delivery, whole);
         }
-        files.stream().filter(file -> !file.name().equals(file.file().shown()))
+        files.stream()
+                .filter(file -> !file.name().equals(file.file().shown()))
                 .forEach(file -> execute(KeyIndexSql.rename(current, file.file().shown(), file.name())));
     }
 
@@ -78,10 +82,13 @@ final class KeyIndex implements AutoCloseable {
         Block block = new Block();
         List<Column> columns = new ArrayList<>();
         boolean asText = delivery.output().format() instanceof Output.Csv;
-        delivery.keys().forEach(key -> columns.add(block.define("key", asText ? Exprs.asText(key.column()) : key.column())));
+        delivery.keys()
+                .forEach(key -> columns.add(block.define("key", asText ? Exprs.asText(key.column()) : key.column())));
         columns.add(block.define("file", branch.file().orElse(Exprs.expr(NO_FILE))));
         Rel rel = delivery.output().table().withRel(branch.rel()).compute(block).rel();
-        List<Output.Parts.Key> keys = delivery.keys().stream().map(key -> new Output.Parts.Key(key.name(), key.type())).toList();
+        List<Output.Parts.Key> keys = delivery.keys().stream()
+                .map(key -> new Output.Parts.Key(key.name(), key.type()))
+                .toList();
         String insert = KeyIndexSql.insert(table, target.id(), queries.sql(new Query(rel, columns, List.of())), keys);
         queries.on(Rels.scans(List.of(rel)), session -> session.execute(insert, fraction -> {}));
     }
@@ -108,8 +115,13 @@ final class KeyIndex implements AutoCloseable {
     }
 
     List<FileKeys> byFile(String rows) {
-        return queries.on(List.of(), session -> session.rows(KeyIndexSql.byFile(rows), List.of(Type.TEXT, Type.TEXT, Type.INTEGER))).stream()
-                .map(row -> new FileKeys(String.valueOf(row.get(0)), String.valueOf(row.get(1)), (Long) Objects.requireNonNull(row.get(2))))
+        return queries
+                .on(
+                        List.of(),
+                        session -> session.rows(KeyIndexSql.byFile(rows), List.of(Type.TEXT, Type.TEXT, Type.INTEGER)))
+                .stream()
+                .map(row -> new FileKeys(String.valueOf(row.get(0)), String.valueOf(row.get(1)), (Long)
+                        Objects.requireNonNull(row.get(2))))
                 .toList();
     }
 
@@ -143,6 +155,7 @@ final class KeyIndex implements AutoCloseable {
     public void close() {
         // The run's own monitor may have been cancelled.
         QueryRunner own = queries.monitoredBy(new TaskMonitor());
-        Stream.of(earlier, current, written).forEach(table -> own.on(List.of(), session -> session.execute(DuckDbSql.drop(table), fraction -> {})));
+        Stream.of(earlier, current, written)
+                .forEach(table -> own.on(List.of(), session -> session.execute(DuckDbSql.drop(table), fraction -> {})));
     }
 }

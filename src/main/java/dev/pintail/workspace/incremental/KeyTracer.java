@@ -1,30 +1,31 @@
 package dev.pintail.workspace.incremental;
+
 import dev.pintail.plan.Output;
-import dev.pintail.plan.expr.Definition;
-import java.util.List;
-import dev.pintail.step.StepTrait;
-import java.util.Deque;
-import dev.pintail.plan.expr.Expr;
-import java.util.ArrayList;
 import dev.pintail.plan.Rel;
-import java.util.Objects;
-import dev.pintail.step.catalog.Steps;
-import dev.pintail.workspace.edit.OptionValues;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.expr.Column;
-import java.util.IdentityHashMap;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.edit.OptionValues;
+import dev.pintail.workspace.edit.StepGraph;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import dev.pintail.project.Port;
-import java.util.HashSet;
-import java.util.Optional;
-import dev.pintail.plan.Rels;
-import dev.pintail.project.Step;
-import dev.pintail.workspace.edit.StepGraph;
-import dev.pintail.step.StepType;
-import dev.pintail.project.Project;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
 
 /**
  * Finds plans that tell which file gives which of an output's keys. It leaves out the nodes that combine rows, which is
@@ -32,7 +33,8 @@ import java.util.ArrayDeque;
  */
 final class KeyTracer {
     /** They go by a row's place among all rows, though their nodes look at one row at a time. */
-    private static final Set<String> BY_POSITION = Set.of("rownumber", "skip", "tail", "sample", "promoteheader", "transpose");
+    private static final Set<String> BY_POSITION =
+            Set.of("rownumber", "skip", "tail", "sample", "promoteheader", "transpose");
 
     private final Project project;
     private final String writer;
@@ -54,7 +56,9 @@ final class KeyTracer {
         this.ignoresChecks = ignoresChecks;
         this.root = output.table().rel();
         for (String read : target.reads()) {
-            planner.plan(read).table(Port.MAIN).ifPresent(table -> reads.put(table.rel(), table.origin().file()));
+            planner.plan(read)
+                    .table(Port.MAIN)
+                    .ifPresent(table -> reads.put(table.rel(), table.origin().file()));
         }
         for (Rel rel : Rels.inputsFirst(List.of(root))) {
             if (reads.containsKey(rel)) {
@@ -72,7 +76,8 @@ final class KeyTracer {
         }
         Optional<String> positional = StepGraph.upstream(project, writer).stream()
                 .filter(id -> project.step(id).filter(KeyTracer::goesByPosition).isPresent())
-                .filter(id -> !Target.readsAbove(project, id, target.reads()).isEmpty()).findFirst();
+                .filter(id -> !Target.readsAbove(project, id, target.reads()).isEmpty())
+                .findFirst();
         if (positional.isPresent() || !fed.contains(root)) {
             combiner = positional.orElse(writer);
             traceable = false;
@@ -80,7 +85,9 @@ final class KeyTracer {
     }
 
     private static boolean goesByPosition(Step step) {
-        return OptionValues.unnested(step, each -> !Objects.equals(each.options().get(StepType.DISABLED.name()), true)).stream()
+        return OptionValues.unnested(
+                        step, each -> !Objects.equals(each.options().get(StepType.DISABLED.name()), true))
+                .stream()
                 .anyMatch(each -> BY_POSITION.contains(each.type()));
     }
 
@@ -102,12 +109,18 @@ final class KeyTracer {
 
     /** Interpreted code finds each row's answer by the row's number. */
     private boolean numbersForCode(Rel rel) {
-        return rel instanceof Rel.Window && project.step(rel.step()).filter(step -> Steps.has(step, StepTrait.RUNS_CODE)).isPresent();
+        return rel instanceof Rel.Window
+                && project.step(rel.step())
+                        .filter(step -> Steps.has(step, StepTrait.RUNS_CODE))
+                        .isPresent();
     }
 
     private boolean onlyChecks(String id) {
-        return project.step(id).filter(step -> Steps.has(step, StepTrait.CHECKS)
-                        && Objects.requireNonNullElse(step.options().get(StepType.ERRORS.name()), "strict").equals("strict")).isPresent()
+        return project.step(id)
+                        .filter(step -> Steps.has(step, StepTrait.CHECKS)
+                                && Objects.requireNonNullElse(step.options().get(StepType.ERRORS.name()), "strict")
+                                        .equals("strict"))
+                        .isPresent()
                 && !StepGraph.usedPorts(project).contains(new Port(id, Port.REJECTS));
     }
 
@@ -134,7 +147,11 @@ final class KeyTracer {
             return over(trace(input, wanted), each -> kept.isEmpty() ? each : new Rel.Compute(rel.step(), each, kept));
         } else if (rel instanceof Rel.Join join && !combines(join)) {
             Set<Column> wanted = new HashSet<>(needed);
-            if (join.fromRight().stream().map(Definition::column).filter(wanted::remove).toList().isEmpty()) {
+            if (join.fromRight().stream()
+                    .map(Definition::column)
+                    .filter(wanted::remove)
+                    .toList()
+                    .isEmpty()) {
                 return trace(input, needed);
             }
             join.keys().forEach(key -> wanted.add(key.left()));
@@ -149,10 +166,12 @@ final class KeyTracer {
         if (rel instanceof Rel.Aggregate aggregate) {
             return aggregate.keys().containsAll(columns);
         } else if (rel instanceof Rel.Window window) {
-            return combines(window) ? window.keys().containsAll(columns)
+            return combines(window)
+                    ? window.keys().containsAll(columns)
                     : window.measures().stream().noneMatch(measure -> columns.contains(measure.column()));
         } else if (rel instanceof Rel.Unnest unnest) {
-            return !columns.contains(unnest.index()) && unnest.items().stream().noneMatch(item -> columns.contains(item.column()));
+            return !columns.contains(unnest.index())
+                    && unnest.items().stream().noneMatch(item -> columns.contains(item.column()));
         }
         return !combines(rel);
     }
@@ -177,11 +196,13 @@ final class KeyTracer {
             Set<Column> wanted = new HashSet<>();
             for (int i = 0; i < union.columns().size(); i++) {
                 if (!combined.contains(union) || needed.contains(union.columns().get(i))) {
-                    columns.add(new Definition(union.columns().get(i), union.parts().get(part).get(i)));
+                    columns.add(new Definition(
+                            union.columns().get(i), union.parts().get(part).get(i)));
                     wanted.add(union.parts().get(part).get(i));
                 }
             }
-            branches.addAll(over(trace(union.inputs().get(part), wanted), each -> new Rel.Compute(union.step(), each, columns)));
+            branches.addAll(over(
+                    trace(union.inputs().get(part), wanted), each -> new Rel.Compute(union.step(), each, columns)));
         }
         return branches;
     }
@@ -193,6 +214,8 @@ final class KeyTracer {
     }
 
     private static List<Branch> over(List<Branch> branches, UnaryOperator<Rel> node) {
-        return branches.stream().map(branch -> new Branch(node.apply(branch.rel), branch.file)).toList();
+        return branches.stream()
+                .map(branch -> new Branch(node.apply(branch.rel), branch.file))
+                .toList();
     }
 }

@@ -1,28 +1,30 @@
 package dev.pintail.workspace.incremental;
-import java.util.UUID;
-import dev.pintail.project.Json;
-import java.util.TreeSet;
-import java.util.List;
-import dev.pintail.diagnostic.Wording;
-import java.nio.file.Path;
-import java.util.Objects;
-import dev.pintail.workspace.history.StateFolder;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.nio.file.Files;
-import java.util.Set;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Json;
 import dev.pintail.workspace.ProjectDocument;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.workspace.history.StateFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that successful runs have taken. The next state is written before the outputs are committed, and renamed after
  * it. So if a run finds a next state, the outputs may have some of its rows.
  */
 public final class TakenFiles {
-    public static final String AFTER_RESET = "The next run takes all files. It removes no earlier rows, so first empty any table that it appends to.";
+    public static final String AFTER_RESET =
+            "The next run takes all files. It removes no earlier rows, so first empty any table that it appends to.";
 
-private static final String CURRENT = "taken";
+    private static final String CURRENT = "taken";
     private static final String NEXT = "taken-next";
     private static final String KEYS = "keys-";
     private static final long FORMAT = 1;
@@ -75,20 +77,29 @@ private static final String CURRENT = "taken";
         this.folder = folder;
         Map<String, @Nullable Object> stored = folder.read(name);
         if (Files.exists(folder.resolve(name)) && !Objects.equals(stored.get("format"), FORMAT)) {
-            throw Diagnostic.failed(Wording.quote(folder.resolve(name).toString()) + " is damaged, or from a later version of Pintail.")
-                    .withHint("Restore it, or start afresh with 'pintail reset'.").error();
+            throw Diagnostic.failed(Wording.quote(folder.resolve(name).toString())
+                            + " is damaged, or from a later version of Pintail.")
+                    .withHint("Restore it, or start afresh with 'pintail reset'.")
+                    .error();
         }
         steps = text(stored, "steps");
         interrupted = Objects.equals(stored.get("interrupted"), true);
         Json.items(stored.get("keys")).forEach(file -> keyFiles.add(String.valueOf(file)));
-        Json.members(stored.get("copies")).forEach((file, copy) -> copies.put(file, new Copy(text(copy, "original"), text(copy, "sha256"))));
+        Json.members(stored.get("copies"))
+                .forEach((file, copy) -> copies.put(file, new Copy(text(copy, "original"), text(copy, "sha256"))));
         Json.members(stored.get("outputs")).forEach((id, output) -> {
             Load load = load(id);
             load.signature = text(output, "signature");
             load.template = text(output, "template");
             load.evidence = text(output, "evidence");
-            Json.members(Json.members(output).get("files")).forEach((file, entry) -> load.files.put(file,
-                    new Entry(text(entry, "sha256"), text(entry, "version"), text(entry, "parameters"), !text(entry, "has_rows").equals("false"))));
+            Json.members(Json.members(output).get("files"))
+                    .forEach((file, entry) -> load.files.put(
+                            file,
+                            new Entry(
+                                    text(entry, "sha256"),
+                                    text(entry, "version"),
+                                    text(entry, "parameters"),
+                                    !text(entry, "has_rows").equals("false"))));
         });
     }
 
@@ -127,14 +138,18 @@ private static final String CURRENT = "taken";
         next.loads.forEach((id, planned) -> {
             Load load = load(id);
             List<String> doubtful = planned.files.keySet().stream()
-                    .filter(name -> !hash(load, name).equals(hash(planned, name))).toList();
+                    .filter(name -> !hash(load, name).equals(hash(planned, name)))
+                    .toList();
             if (planned.appends() && !doubtful.isEmpty()) {
-                throw Diagnostic.failed("The last run broke off as it was appending the rows of " + InputFile.list(doubtful)
-                                + ", so it is not known whether the table has them.")
-                        .withHint("Look at the table. If it has them, rename " + Wording.quote(folder.resolve(NEXT).toString()) + " to "
-                                + Wording.quote(CURRENT) + ". If not, delete that file.").error();
+                throw Diagnostic.failed("The last run broke off as it was appending the rows of "
+                                + InputFile.list(doubtful) + ", so it is not known whether the table has them.")
+                        .withHint("Look at the table. If it has them, rename "
+                                + Wording.quote(folder.resolve(NEXT).toString()) + " to " + Wording.quote(CURRENT)
+                                + ". If not, delete that file.")
+                        .error();
             }
-            doubtful.forEach(name -> load.files.computeIfPresent(name, (same, entry) -> new Entry("", "", entry.parameters, true)));
+            doubtful.forEach(name ->
+                    load.files.computeIfPresent(name, (same, entry) -> new Entry("", "", entry.parameters, true)));
             if (load.files.isEmpty()) {
                 load.signature = planned.signature;
             }
@@ -191,13 +206,46 @@ private static final String CURRENT = "taken";
         Map<String, Object> outputs = new TreeMap<>();
         loads.forEach((id, load) -> {
             Map<String, Object> files = new TreeMap<>();
-            load.files.forEach((file, entry) -> files.put(file, new TreeMap<>(Map.of(
-                    "sha256", entry.hash, "version", entry.version, "parameters", entry.parameters, "has_rows", entry.hasRows))));
-            outputs.put(id, new TreeMap<>(Map.of("signature", load.signature, "template", load.template, "evidence", load.evidence, "files", files)));
+            load.files.forEach((file, entry) -> files.put(
+                    file,
+                    new TreeMap<>(Map.of(
+                            "sha256",
+                            entry.hash,
+                            "version",
+                            entry.version,
+                            "parameters",
+                            entry.parameters,
+                            "has_rows",
+                            entry.hasRows))));
+            outputs.put(
+                    id,
+                    new TreeMap<>(Map.of(
+                            "signature",
+                            load.signature,
+                            "template",
+                            load.template,
+                            "evidence",
+                            load.evidence,
+                            "files",
+                            files)));
         });
         Map<String, Object> copied = new TreeMap<>();
-        copies.forEach((file, copy) -> copied.put(file, new TreeMap<>(Map.of("original", copy.original, "sha256", copy.hash))));
-        folder.write(name, new TreeMap<>(Map.of("format", FORMAT, "steps", steps, "interrupted", interrupted,
-                "keys", List.copyOf(keyFiles), "copies", copied, "outputs", outputs)));
+        copies.forEach((file, copy) ->
+                copied.put(file, new TreeMap<>(Map.of("original", copy.original, "sha256", copy.hash))));
+        folder.write(
+                name,
+                new TreeMap<>(Map.of(
+                        "format",
+                        FORMAT,
+                        "steps",
+                        steps,
+                        "interrupted",
+                        interrupted,
+                        "keys",
+                        List.copyOf(keyFiles),
+                        "copies",
+                        copied,
+                        "outputs",
+                        outputs)));
     }
 }

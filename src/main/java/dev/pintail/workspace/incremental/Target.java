@@ -1,18 +1,19 @@
 package dev.pintail.workspace.incremental;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.io.OnlyNew;
+import dev.pintail.step.io.Read;
+import dev.pintail.step.option.Parameters;
 import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.history.StateFolder;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.pintail.diagnostic.Wording;
-import java.util.ArrayList;
-import dev.pintail.step.io.OnlyNew;
-import dev.pintail.workspace.history.StateFolder;
-import java.util.stream.Collectors;
 import java.util.Set;
-import java.util.HashSet;
-import dev.pintail.project.Step;
-import dev.pintail.step.io.Read;
-import dev.pintail.project.Project;
-import dev.pintail.step.option.Parameters;
+import java.util.stream.Collectors;
 
 /**
  * An output that takes rows from reads with {@code only_new}. It is known by where it writes, so another table or folder
@@ -48,11 +49,16 @@ record Target(Step step, String id, String template, Set<String> reads) {
         for (Step step : project.steps()) {
             Set<String> above = StepGraph.writes(step) ? readsAbove(project, step.id(), reads) : Set.of();
             if (!above.isEmpty()) {
-                String place = PLACE.stream().map(option -> step.options().get(option) instanceof String text ? text : "").toList().toString();
+                String place = PLACE.stream()
+                        .map(option -> step.options().get(option) instanceof String text ? text : "")
+                        .toList()
+                        .toString();
                 // Files with only a run's rows are one output, though each may have the day in its name.
-                boolean series = step.options().containsKey("path") && OnlyNew.holds(step, OnlyNew.NEW_ROWS_ONLY, true, parameters);
+                boolean series = step.options().containsKey("path")
+                        && OnlyNew.holds(step, OnlyNew.NEW_ROWS_ONLY, true, parameters);
                 String id = StateFolder.digest(series ? place : parameters.expandKnown(place));
-                targets.add(new Target(step, Wording.unused(id, each -> !ids.add(each)), StateFolder.digest(place), above));
+                targets.add(
+                        new Target(step, Wording.unused(id, each -> !ids.add(each)), StateFolder.digest(place), above));
             }
         }
         for (String read : reads) {

@@ -1,37 +1,38 @@
 package dev.pintail.workspace.incremental;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.project.Step;
+import dev.pintail.sql.duckdb.KeyIndexSql;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
-import dev.pintail.plan.Output;
-import dev.pintail.diagnostic.Wording;
-import java.util.HashMap;
 import dev.pintail.step.io.OnlyNew;
-import dev.pintail.diagnostic.Diagnostic;
-import java.util.stream.Collectors;
-import java.util.Collection;
-import java.nio.file.Files;
-import dev.pintail.workspace.ProjectPlanner;
-import dev.pintail.workspace.run.RunReport;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.Optional;
-import dev.pintail.diagnostic.Fix;
-import java.util.function.Consumer;
-import java.util.LinkedHashSet;
-import java.util.Collections;
-import dev.pintail.sql.duckdb.KeyIndexSql;
-import dev.pintail.plan.expr.Op;
-import java.util.List;
-import dev.pintail.plan.expr.Expr;
-import java.nio.file.Path;
-import java.util.Objects;
-import dev.pintail.workspace.history.StateFolder;
 import dev.pintail.step.option.Option;
-import dev.pintail.diagnostic.Secrets;
-import java.util.Set;
-import dev.pintail.project.Step;
-import dev.pintail.plan.expr.Exprs;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.history.StateFolder;
+import dev.pintail.workspace.run.RunReport;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** What one run does to one output: which files it needs, and which rows must go. */
 final class TargetUpdate {
@@ -51,28 +52,43 @@ final class TargetUpdate {
     private Optional<String> obsolete = Optional.empty();
     private boolean indexIsStale;
 
-    TargetUpdate(Target target, TakenFiles taken, List<InputFile> files, ProjectDocument document, Consumer<Diagnostic> messages) {
+    TargetUpdate(
+            Target target,
+            TakenFiles taken,
+            List<InputFile> files,
+            ProjectDocument document,
+            Consumer<Diagnostic> messages) {
         this.target = target;
         this.load = taken.load(target.id());
         this.document = document;
         this.parameters = new Parameters(document.project().parameters());
         if (!load.evidence.isEmpty() && Files.notExists(document.folder().resolve(load.evidence))) {
-            messages.accept(Diagnostic.note(Wording.quote(load.evidence) + " is gone, so all files are read for it again.").inStep(target.step().id()));
+            messages.accept(
+                    Diagnostic.note(Wording.quote(load.evidence) + " is gone, so all files are read for it again.")
+                            .inStep(target.step().id()));
             load.files.clear();
             load.evidence = "";
             // The other parts of a file may still be there, and then their keys matter.
             indexIsStale = Steps.has(target.step(), StepTrait.WRITES_DATABASE);
         }
-        files.stream().filter(file -> target.reads().contains(file.read().id())).forEach(file -> listed.putIfAbsent(file.name(), file));
+        files.stream()
+                .filter(file -> target.reads().contains(file.read().id()))
+                .forEach(file -> listed.putIfAbsent(file.name(), file));
         String now = StateFolder.parameters(document);
         for (InputFile file : listed.values()) {
             TakenFiles.Entry entry = load.files.get(file.name());
             if (entry != null && !entry.parameters().equals(now) && !isSet(file, OnlyNew.ANY_PARAMETERS, true)) {
-                throw question(file.read(), Wording.quote(file.name()) + " was taken by a run with other parameters, and this run would leave it out.",
+                throw question(
+                                file.read(),
+                                Wording.quote(file.name())
+                                        + " was taken by a run with other parameters, and this run would leave it out.",
                                 "If the parameters do not choose or change its rows, set 'any_parameters'. If they do, put them in the output's name, or start afresh with 'pintail reset'.")
-                        .withFix(new Fix("Leave it out", OnlyNew.ANY_PARAMETERS.name(), true)).error();
+                        .withFix(new Fix("Leave it out", OnlyNew.ANY_PARAMETERS.name(), true))
+                        .error();
             }
-            if (entry == null ? !file.isEmpty() || taken.interrupted : !entry.hash().equals(file.hash())) {
+            if (entry == null
+                    ? !file.isEmpty() || taken.interrupted
+                    : !entry.hash().equals(file.hash())) {
                 due.add(file.name());
             }
         }
@@ -99,7 +115,9 @@ final class TargetUpdate {
     }
 
     private List<InputFile> files(Collection<String> names) {
-        return listed.values().stream().filter(file -> names.contains(file.name())).toList();
+        return listed.values().stream()
+                .filter(file -> names.contains(file.name()))
+                .toList();
     }
 
     private static Set<String> names(List<InputFile> files) {
@@ -114,11 +132,16 @@ final class TargetUpdate {
 
     /** The changed files whose earlier rows stay. */
     private Set<String> kept() {
-        return names(files(due).stream().filter(file -> isSet(file, OnlyNew.CHANGED_FILES, "keep")).toList());
+        return names(files(due).stream()
+                .filter(file -> isSet(file, OnlyNew.CHANGED_FILES, "keep"))
+                .toList());
     }
 
     private List<String> gone() {
-        return load.files.keySet().stream().filter(name -> !listed.containsKey(name) && Objects.requireNonNull(load.files.get(name)).hasRows()).toList();
+        return load.files.keySet().stream()
+                .filter(name -> !listed.containsKey(name)
+                        && Objects.requireNonNull(load.files.get(name)).hasRows())
+                .toList();
     }
 
     /** The names under which the index has the keys of these files. */
@@ -151,8 +174,16 @@ final class TargetUpdate {
             index.forget(target);
         }
         if (rekeyed || planned.branches().isEmpty()) {
-            gone().stream().findFirst().ifPresent(name -> requireIgnored(name, rekeyed ? "has other keys than before, and so needs all files"
-                    : "needs all files, since the step " + Wording.quote(planned.combiner().orElse(target.step().id())) + " combines rows that differ in its keys"));
+            gone().stream()
+                    .findFirst()
+                    .ifPresent(name -> requireIgnored(
+                            name,
+                            rekeyed
+                                    ? "has other keys than before, and so needs all files"
+                                    : "needs all files, since the step "
+                                            + Wording.quote(planned.combiner()
+                                                    .orElse(target.step().id()))
+                                            + " combines rows that differ in its keys"));
             if (!selected.containsAll(listed.keySet())) {
                 return listed.keySet();
             }
@@ -166,20 +197,35 @@ final class TargetUpdate {
     }
 
     private void requireNotAppended(TakenFiles taken) {
-        Set<String> templates = Target.all(document.project(), Target.reads(document.project())).stream().map(Target::template).collect(Collectors.toSet());
+        Set<String> templates = Target.all(document.project(), Target.reads(document.project())).stream()
+                .map(Target::template)
+                .collect(Collectors.toSet());
         for (TakenFiles.Load other : taken.loads.values()) {
-            if (load.files.isEmpty() && other.appends() && !templates.contains(other.template) && !Collections.disjoint(other.files.keySet(), due)) {
-                throw question(target.step(), "Earlier runs have appended these files to a table that the project no longer names. If this is the same table, it would get their rows twice.",
-                        "If it is another table, start afresh with 'pintail reset'. If not, name it as before.").error();
+            if (load.files.isEmpty()
+                    && other.appends()
+                    && !templates.contains(other.template)
+                    && !Collections.disjoint(other.files.keySet(), due)) {
+                throw question(
+                                target.step(),
+                                "Earlier runs have appended these files to a table that the project no longer names. If this is the same table, it would get their rows twice.",
+                                "If it is another table, start afresh with 'pintail reset'. If not, name it as before.")
+                        .error();
             }
         }
         for (InputFile file : files(due)) {
-            boolean known = load.files.values().stream().anyMatch(entry -> entry.hasRows() && entry.hash().equals(file.hash()));
+            boolean known = load.files.values().stream()
+                    .anyMatch(entry -> entry.hasRows() && entry.hash().equals(file.hash()));
             if ((hasChanged(file) || known) && !isSet(file, OnlyNew.CHANGED_FILES, "keep")) {
-                throw question(file.read(), Wording.quote(file.name()) + (known ? " has the content of a file whose" : " has changed since its")
-                                        + " rows were appended to " + delivery.orElseThrow().output().shown() + ", and appending it could count rows twice.",
+                throw question(
+                                file.read(),
+                                Wording.quote(file.name())
+                                        + (known ? " has the content of a file whose" : " has changed since its")
+                                        + " rows were appended to "
+                                        + delivery.orElseThrow().output().shown()
+                                        + ", and appending it could count rows twice.",
                                 "If it has only further rows, set 'changed_files' to keep. To take corrections, write with 'replace_where' or an upsert.")
-                        .withFix(new Fix("Append its rows too", OnlyNew.CHANGED_FILES.name(), "keep")).error();
+                        .withFix(new Fix("Append its rows too", OnlyNew.CHANGED_FILES.name(), "keep"))
+                        .error();
             }
         }
     }
@@ -217,8 +263,12 @@ final class TargetUpdate {
     /** The new files that have a taken file's content. */
     private List<InputFile> twins(String name) {
         TakenFiles.Entry entry = load.files.get(name);
-        return due.stream().filter(each -> !load.files.containsKey(each)).map(listed::get).filter(Objects::nonNull)
-                .filter(file -> entry != null && file.hash().equals(entry.hash())).toList();
+        return due.stream()
+                .filter(each -> !load.files.containsKey(each))
+                .map(listed::get)
+                .filter(Objects::nonNull)
+                .filter(file -> entry != null && file.hash().equals(entry.hash()))
+                .toList();
     }
 
     private boolean isRenamed(String name) {
@@ -227,10 +277,15 @@ final class TargetUpdate {
 
     private void requireNoCopy(String name, Delivery planned, KeyIndex index) {
         for (InputFile twin : listed.containsKey(name) && !due.contains(name) ? twins(name) : List.<InputFile>of()) {
-            String shared = KeyIndexSql.sharingKey(index.current(target, Set.of(twin.name())), index.earlier(target, Set.of(name)));
+            String shared = KeyIndexSql.sharingKey(
+                    index.current(target, Set.of(twin.name())), index.earlier(target, Set.of(name)));
             for (KeyIndex.FileKeys keys : index.byFile(shared)) {
-                throw question(twin.read(), Wording.quote(twin.name()) + " has the same content as " + Wording.quote(name) + ", so the rows with "
-                        + planned.describe(keys.key()) + " would count twice.", "Remove one of them.").error();
+                throw question(
+                                twin.read(),
+                                Wording.quote(twin.name()) + " has the same content as " + Wording.quote(name)
+                                        + ", so the rows with " + planned.describe(keys.key()) + " would count twice.",
+                                "Remove one of them.")
+                        .error();
             }
         }
     }
@@ -239,10 +294,13 @@ final class TargetUpdate {
         for (String id : target.reads()) {
             Step read = document.project().step(id).orElseThrow();
             if (!OnlyNew.holds(read, OnlyNew.MISSING_FILES, "ignore", parameters)) {
-                throw question(read, "The step " + Wording.quote(target.step().id()) + " " + consequence + ", but " + Wording.quote(gone)
-                                        + ", which gave it such rows, is gone.",
+                throw question(
+                                read,
+                                "The step " + Wording.quote(target.step().id()) + " " + consequence + ", but "
+                                        + Wording.quote(gone) + ", which gave it such rows, is gone.",
                                 "Put the file back. If the present files take its place, set 'missing_files' to ignore.")
-                        .withFix(new Fix("Go on without it", OnlyNew.MISSING_FILES.name(), "ignore")).error();
+                        .withFix(new Fix("Go on without it", OnlyNew.MISSING_FILES.name(), "ignore"))
+                        .error();
             }
         }
     }
@@ -256,21 +314,38 @@ final class TargetUpdate {
         }
         String dropped = KeyIndexSql.lackingKey(index.earlier(target, replaced), index.current(target));
         for (KeyIndex.FileKeys keys : index.byFile(dropped)) {
-            List<InputFile> causes = files(due).stream().filter(file -> untraced ? hasChanged(file) : file.name().equals(keys.file())).toList();
-            causes.stream().filter(file -> !isSet(file, OnlyNew.CHANGED_FILES, "replace")).findFirst().ifPresent(file -> {
-                throw question(file.read(), Wording.quote(file.name()) + " has changed, and no longer gives the rows with " + planned.describe(keys.key())
-                                        + (keys.count() > 1 ? " and " + Wording.count(keys.count() - 1, "other key") : "") + ".",
-                                "If it is a correction, set 'changed_files' to replace, which removes them from " + planned.output().shown()
-                                        + ". If it has only further rows, set it to keep.")
-                        .withFix(new Fix("Remove them", OnlyNew.CHANGED_FILES.name(), "replace"))
-                        .withFix(new Fix("Keep them", OnlyNew.CHANGED_FILES.name(), "keep")).error();
-            });
+            List<InputFile> causes = files(due).stream()
+                    .filter(file -> untraced ? hasChanged(file) : file.name().equals(keys.file()))
+                    .toList();
+            causes.stream()
+                    .filter(file -> !isSet(file, OnlyNew.CHANGED_FILES, "replace"))
+                    .findFirst()
+                    .ifPresent(file -> {
+                        throw question(
+                                        file.read(),
+                                        Wording.quote(file.name()) + " has changed, and no longer gives the rows with "
+                                                + planned.describe(keys.key())
+                                                + (keys.count() > 1
+                                                        ? " and " + Wording.count(keys.count() - 1, "other key")
+                                                        : "")
+                                                + ".",
+                                        "If it is a correction, set 'changed_files' to replace, which removes them from "
+                                                + planned.output().shown()
+                                                + ". If it has only further rows, set it to keep.")
+                                .withFix(new Fix("Remove them", OnlyNew.CHANGED_FILES.name(), "replace"))
+                                .withFix(new Fix("Keep them", OnlyNew.CHANGED_FILES.name(), "keep"))
+                                .error();
+                    });
         }
         String unwritten = KeyIndexSql.lackingKey(index.earlier(target, replaced), index.written(target, planned));
         List<KeyIndex.FileKeys> stale = index.byFile(unwritten);
         if (!stale.isEmpty() && !planned.canRemove()) {
-            throw question(target.step(), "The part for " + planned.describe(stale.get(0).key()) + " has no rows any more, and would stay as it is.",
-                    "Set 'existing' to merge, which can remove rows.").error();
+            throw question(
+                            target.step(),
+                            "The part for " + planned.describe(stale.get(0).key())
+                                    + " has no rows any more, and would stay as it is.",
+                            "Set 'existing' to merge, which can remove rows.")
+                    .error();
         } else if (interrupted && planned.output().parts().merges()) {
             // A row that was moving to another part may be in both.
             obsolete = Optional.of(KeyIndexSql.both(unwritten, index.current(target)));
@@ -282,16 +357,25 @@ final class TargetUpdate {
     /** The output without the rows that it has already, if those files are read again for another output. */
     Output withoutRepeats(Output output, Set<String> selected) {
         Delivery planned = delivery.orElseThrow();
-        List<String> repeated = files(selected).stream().filter(file -> !due.contains(file.name())).map(file -> file.file().shown()).toList();
+        List<String> repeated = files(selected).stream()
+                .filter(file -> !due.contains(file.name()))
+                .map(file -> file.file().shown())
+                .toList();
         if (planned.isKeyed() || repeated.isEmpty()) {
             return output;
         }
         Expr file = output.table().origin().file();
         if (planned.combiner().isPresent() || Exprs.isNone(file)) {
-            throw question(target.step(), "Another output needs " + InputFile.list(repeated) + " again, so this one would count their rows twice.",
-                    "Give this output a project of its own.").error();
+            throw question(
+                            target.step(),
+                            "Another output needs " + InputFile.list(repeated)
+                                    + " again, so this one would count their rows twice.",
+                            "Give this output a project of its own.")
+                    .error();
         }
-        return output.of(output.table().filter(Exprs.not(Exprs.isTrue(Exprs.or(repeated.stream().map(name -> Op.EQUAL.of(file, name)).toList())))));
+        return output.of(output.table()
+                .filter(Exprs.not(Exprs.isTrue(Exprs.or(
+                        repeated.stream().map(name -> Op.EQUAL.of(file, name)).toList())))));
     }
 
     /** Notes what the output will have once the run is committed. */
@@ -299,22 +383,37 @@ final class TargetUpdate {
         if (delivery.filter(Delivery::isKeyed).isPresent()) {
             index.keepAsEarlierVersion(KeyIndexSql.lackingKey(index.earlier(target, kept()), index.current(target)));
             Set<String> replaced = indexed(selected);
-            List<String> renamed = gone().stream().filter(this::isRenamed).filter(name -> index.byFile(
-                    KeyIndexSql.lackingKey(index.earlier(target, Set.of(name)), index.current(target))).isEmpty()).toList();
+            List<String> renamed = gone().stream()
+                    .filter(this::isRenamed)
+                    .filter(name -> index.byFile(
+                                    KeyIndexSql.lackingKey(index.earlier(target, Set.of(name)), index.current(target)))
+                            .isEmpty())
+                    .toList();
             replaced.addAll(renamed);
             renamed.forEach(load.files::remove);
             index.replace(target, replaced);
         }
         Map<String, Boolean> hasRows = new HashMap<>();
-        report.read().forEach(read -> hasRows.merge(read.receipt().file(), read.receipt().rows() != 0, Boolean::logicalOr));
+        report.read()
+                .forEach(read ->
+                        hasRows.merge(read.receipt().file(), read.receipt().rows() != 0, Boolean::logicalOr));
         String now = StateFolder.parameters(document);
         for (InputFile file : files(selected)) {
-            load.files.put(file.name(), new TakenFiles.Entry(file.hash(), file.version(), now, hasRows.getOrDefault(file.file().shown(), !file.isEmpty())));
+            load.files.put(
+                    file.name(),
+                    new TakenFiles.Entry(
+                            file.hash(),
+                            file.version(),
+                            now,
+                            hasRows.getOrDefault(file.file().shown(), !file.isEmpty())));
         }
         load.template = target.template();
         delivery.ifPresent(planned -> {
             load.signature = planned.signature();
-            load.evidence = evidence(planned, report).map(document::pathTo).filter(path -> Secrets.mask(path).equals(path)).orElse("");
+            load.evidence = evidence(planned, report)
+                    .map(document::pathTo)
+                    .filter(path -> Secrets.mask(path).equals(path))
+                    .orElse("");
         });
     }
 
@@ -322,12 +421,19 @@ final class TargetUpdate {
     private Optional<Path> evidence(Delivery planned, RunReport report) {
         Output output = planned.output();
         if (output.format() instanceof Output.DatabaseTable table) {
-            return planned.kind() == Delivery.Kind.WHOLE ? Optional.empty() : table.link().file();
+            return planned.kind() == Delivery.Kind.WHOLE
+                    ? Optional.empty()
+                    : table.link().file();
         } else if (!planned.isKeyed() || output.connection().isPresent()) {
             return Optional.empty();
         }
-        return report.written().stream().filter(written -> written.step().equals(target.step().id())).flatMap(written -> written.file().stream()).findFirst()
-                .or(() -> Optional.of(load.evidence).filter(path -> !path.isEmpty() && obsolete.isEmpty()).map(document.folder()::resolve));
+        return report.written().stream()
+                .filter(written -> written.step().equals(target.step().id()))
+                .flatMap(written -> written.file().stream())
+                .findFirst()
+                .or(() -> Optional.of(load.evidence)
+                        .filter(path -> !path.isEmpty() && obsolete.isEmpty())
+                        .map(document.folder()::resolve));
     }
 
     /** Notes the server's new marks of the files whose content is the same, which saves the next download. */
@@ -335,8 +441,12 @@ final class TargetUpdate {
         boolean changed = false;
         for (InputFile file : listed.values()) {
             TakenFiles.Entry entry = load.files.get(file.name());
-            if (entry != null && entry.hash().equals(file.hash()) && !entry.version().equals(file.version())) {
-                load.files.put(file.name(), new TakenFiles.Entry(entry.hash(), file.version(), entry.parameters(), entry.hasRows()));
+            if (entry != null
+                    && entry.hash().equals(file.hash())
+                    && !entry.version().equals(file.version())) {
+                load.files.put(
+                        file.name(),
+                        new TakenFiles.Entry(entry.hash(), file.version(), entry.parameters(), entry.hasRows()));
                 changed = true;
             }
         }

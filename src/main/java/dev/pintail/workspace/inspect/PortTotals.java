@@ -1,9 +1,9 @@
 package dev.pintail.workspace.inspect;
-import dev.pintail.workspace.QueryRunner;
-import dev.pintail.plan.Table;
 
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.preview.PagedTable;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,5 +1,4 @@
 package dev.pintail.workspace.preview;
-import dev.pintail.workspace.incremental.Delivery;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -33,6 +32,7 @@ import dev.pintail.workspace.edit.Detections;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.StepMessage;
 import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.incremental.Delivery;
 import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.inspect.JoinMatches;
 import dev.pintail.workspace.inspect.PortTotals;
@@ -283,7 +283,8 @@ public final class Preview {
 
     /** What planning says about the whole project. */
     public synchronized List<Diagnostic> diagnostics() {
-        return Stream.concat(planner.diagnostics().stream(), Delivery.problems(planner).stream()).toList();
+        return Stream.concat(planner.diagnostics().stream(), Delivery.problems(planner).stream())
+                .toList();
     }
 
     /** Whether the step, and all before it, can be planned. */

@@ -1,16 +1,13 @@
 package dev.pintail.workspace.run;
-import dev.pintail.sql.duckdb.KeyIndexSql;
-import dev.pintail.connector.jdbc.JdbcRemover;
-import dev.pintail.plan.Field;
-import dev.pintail.connector.jdbc.RowChanges;
-import dev.pintail.sql.duckdb.PartitionSql;
 
 import static dev.pintail.diagnostic.DiagnosticException.inStep;
 import static dev.pintail.diagnostic.DiagnosticException.runInStep;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.jdbc.JdbcConnection;
+import dev.pintail.connector.jdbc.JdbcRemover;
 import dev.pintail.connector.jdbc.JdbcWriter;
+import dev.pintail.connector.jdbc.RowChanges;
 import dev.pintail.connector.remote.RemoteFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -25,12 +22,15 @@ import dev.pintail.engine.output.partition.ParquetTypeCheck;
 import dev.pintail.engine.output.partition.PartitionedWriter;
 import dev.pintail.engine.output.workbook.WorkbookUpdate;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.RunScript;
 import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.sql.duckdb.KeyIndexSql;
+import dev.pintail.sql.duckdb.PartitionSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,10 +58,12 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
     private final OverwriteGuard guard;
     private final Function<Output, Optional<String>> obsoleteKeys;
-private @Nullable RemoteOutputs remote;
+    private @Nullable RemoteOutputs remote;
 
     /** @param guard refuses a file that the run must not write, of those whose names come from the data */
-    OutputCommitter(OverwriteGuard guard) { this(guard, output -> Optional.empty()); }
+    OutputCommitter(OverwriteGuard guard) {
+        this(guard, output -> Optional.empty());
+    }
 
     /** @param obsoleteKeys see {@link RunHook#obsoleteKeys} */
     OutputCommitter(OverwriteGuard guard, Function<Output, Optional<String>> obsoleteKeys) {
@@ -229,19 +231,25 @@ private @Nullable RemoteOutputs remote;
                 Output output = each.getKey();
                 obsoleteKeys.apply(output).ifPresent(keys -> removeRows(connection, table, each.getValue(), keys));
                 RowChanges changes = new JdbcWriter(connection, table, each.getValue()).write(databases.values());
-                written.replaceAll(own -> own.step().equals(output.step()) && own.path().equals(output.shown()) ? own.with(changes) : own);
+                written.replaceAll(
+                        own -> own.step().equals(output.step()) && own.path().equals(output.shown())
+                                ? own.with(changes)
+                                : own);
             });
         }
         databases.values().forEach(JdbcConnection::prepareCommit);
         return List.copyOf(written);
     }
 
-    private static void removeRows(JdbcConnection connection, Output.DatabaseTable table, BufferedRows rows, String keys) {
+    private static void removeRows(
+            JdbcConnection connection, Output.DatabaseTable table, BufferedRows rows, String keys) {
         List<String> names = table.keys().isEmpty() ? table.replacement().where() : table.keys();
-        List<Field> fields = names.stream().map(name -> rows.fields().get(rows.names().indexOf(name))).toList();
+        List<Field> fields = names.stream()
+                .map(name -> rows.fields().get(rows.names().indexOf(name)))
+                .toList();
         String typed = rows.table() + "_obsolete";
         rows.session().execute(KeyIndexSql.createTyped(typed, keys, fields));
-long count = rows.session().queryLong(PartitionSql.count(typed));
+        long count = rows.session().queryLong(PartitionSql.count(typed));
         JdbcRemover.remove(connection, table.name(), new BufferedRows(rows.session(), typed, fields, count));
     }
 

@@ -1,10 +1,11 @@
 package dev.pintail.workspace.run;
-import java.nio.file.Files;
-import java.io.InputStream;
-import dev.pintail.diagnostic.Wording;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Keeps a report from taking the place of another file. */
@@ -19,7 +20,8 @@ public final class ReportFiles {
             return;
         }
         try (InputStream bytes = Files.newInputStream(file)) {
-            if (new String(bytes.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1).matches("(?s)\\s*|" + start + ".*")) {
+            if (new String(bytes.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1)
+                    .matches("(?s)\\s*|" + start + ".*")) {
                 return;
             }
         } catch (IOException unreadable) {

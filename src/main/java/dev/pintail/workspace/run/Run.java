@@ -52,7 +52,7 @@ public final class Run {
     private final boolean trial;
     private final TaskMonitor monitor;
     private final List<RunHook> hooks;
-private final Job job;
+    private final Job job;
     private final List<Rel.Scan> scans;
 
     /** Each file read, with the id of its step. */
@@ -67,8 +67,10 @@ private final Job job;
             QueryRunner queries,
             Database database,
             Optional<StepProfiler> profiler,
-            Optional<Path> trialFolder, List<RunHook> hooks, TaskMonitor monitor) {
-this.hooks = hooks;
+            Optional<Path> trialFolder,
+            List<RunHook> hooks,
+            TaskMonitor monitor) {
+        this.hooks = hooks;
         this.database = database;
         this.profiler = profiler;
         this.trial = trialFolder.isPresent();
@@ -94,7 +96,9 @@ this.hooks = hooks;
     }
 
     private Optional<String> obsoleteKeys(Output output) {
-        return hooks.stream().flatMap(hook -> hook.obsoleteKeys(output).stream()).findFirst();
+        return hooks.stream()
+                .flatMap(hook -> hook.obsoleteKeys(output).stream())
+                .findFirst();
     }
 
     /** The job with a local file for each remote output. The sheets of one workbook share theirs. */
@@ -139,7 +143,8 @@ this.hooks = hooks;
     }
 
     private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
-        try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), this::obsoleteKeys);
+        try (OutputCommitter committer =
+                        new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), this::obsoleteKeys);
                 RunScope tableFunctions = database.csvFunctions().open()) {
             committer.openRemote(job.outputs(), monitor);
             RunScript script = script(optimized, loaded, tableFunctions, committer);
@@ -194,7 +199,7 @@ this.hooks = hooks;
                 }
                 if (output != null) {
                     committer.take(output, rows, session);
-RunProgress.of(queries).prepared(output, rows);
+                    RunProgress.of(queries).prepared(output, rows);
                 }
             } catch (EngineException e) {
                 Optional<RestartReason> reason = e.restartReason();

@@ -1,8 +1,9 @@
 package dev.pintail.workspace.run;
-import dev.pintail.plan.Output;
-import dev.pintail.workspace.QueryRunner;
+
 import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
 import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
 import java.util.Optional;
 
 /** Takes part in a run that changes the project's real outputs. A run may be attempted several times. */

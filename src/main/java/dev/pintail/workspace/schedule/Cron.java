@@ -1,9 +1,10 @@
 package dev.pintail.workspace.schedule;
+
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.List;
 
 /** A line in the user's crontab, which ends in a comment with the job's id. */
 record Cron(Program crontab) implements Scheduler {
@@ -15,17 +16,24 @@ record Cron(Program crontab) implements Scheduler {
     @Override
     public void install(ScheduledJob job) throws IOException {
         Timing timing = job.timing();
-        String days = timing.days().stream().map(day -> String.valueOf(day.getValue() % 7)).collect(Collectors.joining(","));
+        String days = timing.days().stream()
+                .map(day -> String.valueOf(day.getValue() % 7))
+                .collect(Collectors.joining(","));
         // Cron takes a bare % for a line break, even within quotes.
-        String line = timing.time().getMinute() + " " + (timing.isHourly() ? "*" : timing.time().getHour()) + " * * " + (days.isEmpty() ? "*" : days)
+        String line = timing.time().getMinute() + " "
+                + (timing.isHourly() ? "*" : timing.time().getHour()) + " * * " + (days.isEmpty() ? "*" : days)
                 + " /bin/sh " + JobLauncher.quoted(JobLauncher.script(job)).replace("%", "\\%") + mark(job) + "\n";
         String others = without(job, read());
-        write(others + (others.isEmpty() || others.endsWith("\n") ? "" : "\n") + new String(line.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+        write(others
+                + (others.isEmpty() || others.endsWith("\n") ? "" : "\n")
+                + new String(line.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
     }
 
     @Override
     public boolean has(ScheduledJob job) throws IOException {
-        return read().lines().anyMatch(line -> line.endsWith(mark(job)) && !line.stripLeading().startsWith("#"));
+        return read().lines()
+                .anyMatch(
+                        line -> line.endsWith(mark(job)) && !line.stripLeading().startsWith("#"));
     }
 
     @Override
@@ -47,7 +55,8 @@ record Cron(Program crontab) implements Scheduler {
     /** A crontab that cannot be read must not be taken for an empty one, which would then replace it. */
     private String read() throws IOException {
         Program.Reply reply = crontab.call("-l");
-        boolean absent = reply.code() != 0 && reply.err().matches("(?s).*(no crontab for|can't open '[^']*': No such file).*");
+        boolean absent =
+                reply.code() != 0 && reply.err().matches("(?s).*(no crontab for|can't open '[^']*': No such file).*");
         return absent ? "" : reply.requireSuccess().out();
     }
 

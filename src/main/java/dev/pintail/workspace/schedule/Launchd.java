@@ -1,9 +1,10 @@
 package dev.pintail.workspace.schedule;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Files;
+
 import dev.pintail.engine.output.AtomicFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A launch agent of the user's, on macOS. */
 record Launchd(Program launchctl, Path agents) implements Scheduler {
@@ -15,8 +16,13 @@ record Launchd(Program launchctl, Path agents) implements Scheduler {
     @Override
     public void install(ScheduledJob job) throws IOException {
         Timing timing = job.timing();
-        String time = entry("Minute", timing.time().getMinute()) + (timing.isHourly() ? "" : entry("Hour", timing.time().getHour()));
-        List<String> starts = timing.days().isEmpty() ? List.of(time) : timing.days().stream().map(day -> time + entry("Weekday", day.getValue() % 7)).toList();
+        String time = entry("Minute", timing.time().getMinute())
+                + (timing.isHourly() ? "" : entry("Hour", timing.time().getHour()));
+        List<String> starts = timing.days().isEmpty()
+                ? List.of(time)
+                : timing.days().stream()
+                        .map(day -> time + entry("Weekday", day.getValue() % 7))
+                        .toList();
         AtomicFiles.write(file(job), """
                 <?xml version="1.0" encoding="UTF-8"?>
                 <plist version="1.0">
@@ -26,7 +32,8 @@ record Launchd(Program launchctl, Path agents) implements Scheduler {
                   <key>StartCalendarInterval</key><array><dict>%s</dict></array>
                 </dict>
                 </plist>
-                """.formatted(job.id(), JobLauncher.xml(JobLauncher.script(job)), String.join("</dict><dict>", starts)));
+                """.formatted(
+                        job.id(), JobLauncher.xml(JobLauncher.script(job)), String.join("</dict><dict>", starts)));
         launchctl.call("load", "-w", file(job).toString()).requireSuccess();
     }
 

@@ -1,12 +1,13 @@
 package dev.pintail.workspace.schedule;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.stream.Stream;
+
 import java.io.File;
 import java.io.IOException;
-import java.util.Objects;
-import java.nio.charset.StandardCharsets;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A scheduler's command. */
 interface Program {
@@ -29,7 +30,8 @@ interface Program {
 
     static Program named(String... command) {
         return (arguments, input) -> {
-            ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(command), arguments.stream()).toList());
+            ProcessBuilder builder = new ProcessBuilder(
+                    Stream.concat(Stream.of(command), arguments.stream()).toList());
             // Its messages are looked at.
             builder.environment().put("LC_ALL", "C");
             Process process = builder.start();
@@ -44,7 +46,8 @@ interface Program {
     }
 
     static boolean isOnPath(String name) {
-        return Pattern.compile(File.pathSeparator).splitAsStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
                 .anyMatch(folder -> new File(folder, name).canExecute());
     }
 }

@@ -1,23 +1,24 @@
 package dev.pintail.workspace.schedule;
-import java.time.Instant;
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.time.DayOfWeek;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Json;
+import dev.pintail.workspace.history.StateFolder;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.pintail.project.Json;
-import java.util.TreeMap;
-import java.io.IOException;
-import dev.pintail.workspace.history.StateFolder;
-import java.nio.file.Files;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A project with its parameters and timing. It is kept in a folder of its own, with its last result. The scheduler is given
@@ -40,16 +41,32 @@ public record ScheduledJob(Path folder, Path project, Map<String, String> parame
         Map<String, String> parameters = new LinkedHashMap<>();
         Json.members(stored.get("parameters")).forEach((name, value) -> parameters.put(name, String.valueOf(value)));
         try {
-            Timing timing = Timing.of(Timing.Frequency.valueOf(text.apply("frequency")), text.apply("time"), DayOfWeek.valueOf(text.apply("day")));
+            Timing timing = Timing.of(
+                    Timing.Frequency.valueOf(text.apply("frequency")),
+                    text.apply("time"),
+                    DayOfWeek.valueOf(text.apply("day")));
             return new ScheduledJob(folder, Path.of(text.apply("project")), parameters, timing);
         } catch (IllegalArgumentException e) {
-            throw Diagnostic.invalid(Wording.quote(folder.resolve(JOB).toString()) + " is missing or damaged.").error();
+            throw Diagnostic.invalid(Wording.quote(folder.resolve(JOB).toString()) + " is missing or damaged.")
+                    .error();
         }
     }
 
     void save() {
-        new StateFolder(folder).write(JOB, new TreeMap<>(Map.of("project", project.toString(), "parameters", parameters,
-                "frequency", timing.frequency().name(), "time", timing.time().toString(), "day", timing.day().name())));
+        new StateFolder(folder)
+                .write(
+                        JOB,
+                        new TreeMap<>(Map.of(
+                                "project",
+                                project.toString(),
+                                "parameters",
+                                parameters,
+                                "frequency",
+                                timing.frequency().name(),
+                                "time",
+                                timing.time().toString(),
+                                "day",
+                                timing.day().name())));
     }
 
     /** Of letters, digits and hyphens. */
@@ -59,7 +76,11 @@ public record ScheduledJob(Path folder, Path project, Map<String, String> parame
 
     /** The call of the command line. Its report has each step's rows counted for the history. */
     public List<String> arguments() {
-        List<String> words = new ArrayList<>(List.of("run", project.toString(), "--report", folder.resolve("report.json").toString()));
+        List<String> words = new ArrayList<>(List.of(
+                "run",
+                project.toString(),
+                "--report",
+                folder.resolve("report.json").toString()));
         parameters.forEach((name, value) -> words.add("--param=" + name + "=" + value));
         return words;
     }
@@ -82,9 +103,12 @@ public record ScheduledJob(Path folder, Path project, Map<String, String> parame
     /** Empty if it has not run yet. */
     public Optional<Result> lastResult() {
         Map<String, @Nullable Object> stored = new StateFolder(folder).read(RESULT);
-        Optional<Instant> started = Optional.ofNullable(stored.get("started")).map(time -> Instant.parse(time.toString()));
+        Optional<Instant> started =
+                Optional.ofNullable(stored.get("started")).map(time -> Instant.parse(time.toString()));
         Instant tried = Instant.ofEpochMilli(startLog().toFile().lastModified());
-        if (!tail(startLog()).isEmpty() && started.filter(time -> !time.isBefore(tried.minusSeconds(60))).isEmpty()) {
+        if (!tail(startLog()).isEmpty()
+                && started.filter(time -> !time.isBefore(tried.minusSeconds(60)))
+                        .isEmpty()) {
             return Optional.of(new Result(tried, Optional.of(2L), tail(startLog())));
         }
         return started.map(time -> new Result(time, Optional.ofNullable((Long) stored.get("exit_code")), tail(log())));
@@ -92,7 +116,9 @@ public record ScheduledJob(Path folder, Path project, Map<String, String> parame
 
     private static List<String> tail(Path log) {
         try {
-            List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().toList();
+            List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
             return lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size());
         } catch (IOException absent) {
             return List.of();

@@ -1,6 +1,7 @@
 package dev.pintail.workspace.schedule;
-import java.nio.file.Path;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Objects;
 
 /** The system's service that starts jobs. Each acts for the present user, and leaves the user's other jobs alone. */
@@ -22,7 +23,9 @@ public interface Scheduler {
             return new Launchd(Program.named("launchctl"), home.resolve("Library/LaunchAgents"));
         } else if (!Program.isOnPath("crontab") && Program.isOnPath("systemctl")) {
             String config = Objects.requireNonNullElse(System.getenv("XDG_CONFIG_HOME"), "");
-            return new SystemdTimers(Program.named("systemctl", "--user"), (config.isEmpty() ? home.resolve(".config") : Path.of(config)).resolve("systemd/user"));
+            return new SystemdTimers(
+                    Program.named("systemctl", "--user"),
+                    (config.isEmpty() ? home.resolve(".config") : Path.of(config)).resolve("systemd/user"));
         }
         return new Cron(Program.named("crontab"));
     }

@@ -1,18 +1,19 @@
 package dev.pintail.workspace.schedule;
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.pintail.diagnostic.DiagnosticException;
-import java.nio.file.Path;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Wording;
-import java.util.List;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.Map;
+
 import dev.pintail.connector.saved.SettingsFolder;
-import org.apache.commons.io.FileUtils;
-import java.io.IOException;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.history.StateFolder;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 
 /** The user's scheduled jobs, of all projects. */
 public final class Schedules {
@@ -37,7 +38,9 @@ public final class Schedules {
 
     /** Where a job gets the variables that hold secrets. Empty on Windows, where it has the user's own. */
     public Optional<Path> environmentFile() {
-        return scheduler instanceof TaskScheduler ? Optional.empty() : Optional.of(jobs.resolve(JobLauncher.ENVIRONMENT));
+        return scheduler instanceof TaskScheduler
+                ? Optional.empty()
+                : Optional.of(jobs.resolve(JobLauncher.ENVIRONMENT));
     }
 
     public List<Status> list() {
@@ -57,7 +60,8 @@ public final class Schedules {
     public ScheduledJob add(Path project, Map<String, String> parameters, Timing timing) {
         // Refuses a secret, and a value of the wrong type.
         ProjectDocument document = ProjectDocument.open(project).withParameters(parameters);
-        String id = PREFIX + StateFolder.digest(List.of(document.file(), StateFolder.parameters(document), timing.describe()));
+        String id = PREFIX
+                + StateFolder.digest(List.of(document.file(), StateFolder.parameters(document), timing.describe()));
         ScheduledJob job = new ScheduledJob(jobs.resolve(id), document.file(), parameters, timing);
         boolean known = Files.exists(job.folder());
         try {
@@ -88,6 +92,8 @@ public final class Schedules {
     }
 
     private DiagnosticException refused(String action, IOException e) {
-        return Diagnostic.failed("Pintail could not " + action + " with " + scheduler.name() + ": " + Wording.cause(e) + ".").error();
+        return Diagnostic.failed(
+                        "Pintail could not " + action + " with " + scheduler.name() + ": " + Wording.cause(e) + ".")
+                .error();
     }
 }

@@ -1,12 +1,13 @@
 package dev.pintail.workspace.schedule;
-import java.time.ZoneId;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.nio.charset.Charset;
-import java.time.LocalDate;
-import java.util.List;
+
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** A task on Windows. It runs while the user is logged on, so it needs no password. */
 record TaskScheduler(Program schtasks) implements Scheduler {
@@ -20,16 +21,24 @@ record TaskScheduler(Program schtasks) implements Scheduler {
         Timing timing = job.timing();
         List<String> command = JobLauncher.command(job, "javaw.exe");
         if (command.stream().anyMatch(word -> word.matches("(?s).*%.+%.*"))) {
-            throw new IOException("it would take a part of the path of Pintail or its settings, between two %, for a variable");
+            throw new IOException(
+                    "it would take a part of the path of Pintail or its settings, between two %, for a variable");
         }
-        String days = timing.days().stream().map(day -> "<" + Timing.name(day) + "/>").collect(Collectors.joining());
-        String repetition = timing.isHourly() ? "<Repetition><Interval>PT1H</Interval><Duration>P1D</Duration></Repetition>" : "";
-        String calendar = days.isEmpty() ? "<ScheduleByDay><DaysInterval>1</DaysInterval></ScheduleByDay>"
-                : "<ScheduleByWeek><DaysOfWeek>" + days + "</DaysOfWeek><WeeksInterval>1</WeeksInterval></ScheduleByWeek>";
+        String days =
+                timing.days().stream().map(day -> "<" + Timing.name(day) + "/>").collect(Collectors.joining());
+        String repetition =
+                timing.isHourly() ? "<Repetition><Interval>PT1H</Interval><Duration>P1D</Duration></Repetition>" : "";
+        String calendar = days.isEmpty()
+                ? "<ScheduleByDay><DaysInterval>1</DaysInterval></ScheduleByDay>"
+                : "<ScheduleByWeek><DaysOfWeek>" + days
+                        + "</DaysOfWeek><WeeksInterval>1</WeeksInterval></ScheduleByWeek>";
         // A Windows path holds no quote, and none of these ends in a backslash.
-        String arguments = command.stream().skip(1).map(word -> '"' + word + '"').collect(Collectors.joining(" "));
+        String arguments =
+                command.stream().skip(1).map(word -> '"' + word + '"').collect(Collectors.joining(" "));
         Path file = job.folder().resolve("task.xml");
-        Files.writeString(file, """
+        Files.writeString(
+                file,
+                """
                 <?xml version="1.0" encoding="UTF-16"?>
                 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
                   <Triggers>
@@ -44,8 +53,14 @@ record TaskScheduler(Program schtasks) implements Scheduler {
                     <Exec><Command>"%s"</Command><Arguments>%s</Arguments></Exec>
                   </Actions>
                 </Task>
-                """.formatted(repetition, LocalDate.now(ZoneId.systemDefault()), timing.isHourly() ? timing.time().withHour(0) : timing.time(), calendar,
-                        JobLauncher.xml(command.get(0)), JobLauncher.xml(arguments)), Charset.forName("x-UTF-16LE-BOM"));
+                """.formatted(
+                                repetition,
+                                LocalDate.now(ZoneId.systemDefault()),
+                                timing.isHourly() ? timing.time().withHour(0) : timing.time(),
+                                calendar,
+                                JobLauncher.xml(command.get(0)),
+                                JobLauncher.xml(arguments)),
+                Charset.forName("x-UTF-16LE-BOM"));
         schtasks.call("/Create", "/F", "/TN", job.id(), "/XML", file.toString()).requireSuccess();
     }
 

@@ -1,14 +1,15 @@
 package dev.pintail.workspace.schedule;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.regex.Matcher;
 import dev.pintail.diagnostic.Wording;
-import java.util.EnumSet;
-import java.time.LocalTime;
 import java.time.DayOfWeek;
+import java.time.LocalTime;
 import java.time.format.TextStyle;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * When a job runs, in the computer's time zone.
@@ -34,9 +35,12 @@ public record Timing(Frequency frequency, LocalTime time, DayOfWeek day) {
     public static Timing of(Frequency frequency, String time, DayOfWeek day) {
         Matcher parts = Pattern.compile("([01]?\\d|2[0-3])[:.]([0-5]\\d)").matcher(time.strip());
         if (!parts.matches()) {
-            throw Diagnostic.invalid(Wording.quote(time) + " is no time of day.").withHint("Write it like 06:30 or 22:00.").error();
+            throw Diagnostic.invalid(Wording.quote(time) + " is no time of day.")
+                    .withHint("Write it like 06:30 or 22:00.")
+                    .error();
         }
-        return new Timing(frequency, LocalTime.of(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2))), day);
+        return new Timing(
+                frequency, LocalTime.of(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2))), day);
     }
 
     /** Empty for every day. */

@@ -1,17 +1,18 @@
 package dev.pintail.workspace.testing;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.time.LocalDate;
-import java.util.regex.Matcher;
-import java.math.BigDecimal;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.project.Json;
-import java.util.stream.Collectors;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.project.Json;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Cells and their types as JSON, from which they come back unchanged. */
 final class Cells {
@@ -31,11 +32,20 @@ final class Cells {
     static Type type(String name) {
         Matcher decimal = DECIMAL.matcher(name);
         if (decimal.matches()) {
-            return new Type(Type.Kind.DECIMAL, Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)), null);
+            return new Type(
+                    Type.Kind.DECIMAL, Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)), null);
         } else if (name.startsWith(LIST_OF)) {
             return Type.listOf(type(name.substring(LIST_OF.length())));
         }
-        return Stream.of(Type.NONE, Type.BOOLEAN, Type.INTEGER, Type.FLOAT, Type.TEXT, Type.DATE, Type.TIMESTAMP, Type.JSON)
+        return Stream.of(
+                        Type.NONE,
+                        Type.BOOLEAN,
+                        Type.INTEGER,
+                        Type.FLOAT,
+                        Type.TEXT,
+                        Type.DATE,
+                        Type.TIMESTAMP,
+                        Type.JSON)
                 .filter(type -> type.label().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(Wording.quote(name) + " is no type"));
@@ -66,7 +76,10 @@ final class Cells {
             case TEXT, JSON -> text;
             case DATE -> LocalDate.parse(text);
             case TIMESTAMP -> LocalDateTime.parse(text);
-            case LIST -> Json.items(json).stream().map(item -> fromJson(item, type.item())).toList();
+            case LIST ->
+                Json.items(json).stream()
+                        .map(item -> fromJson(item, type.item()))
+                        .toList();
         };
     }
 

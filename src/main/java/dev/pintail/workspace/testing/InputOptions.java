@@ -1,18 +1,19 @@
 package dev.pintail.workspace.testing;
+
 import dev.pintail.diagnostic.Sha256;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.pintail.step.io.Streams;
-import dev.pintail.step.io.ReadDatabase;
-import java.util.Set;
-import java.util.Objects;
 import dev.pintail.project.Json;
-import java.util.Map;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.io.ReadDatabase;
+import dev.pintail.step.io.Streams;
 import dev.pintail.step.option.Parameters;
 import java.util.HexFormat;
-import dev.pintail.step.LoweringContext;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options by which rows were read. Recorded rows cannot show what other options would give, so a change must be noticed.
@@ -22,7 +23,8 @@ import java.util.TreeMap;
  */
 record InputOptions(Map<String, String> stored, Map<String, String> detected) {
     /** These change no row. The server is left out too, since it differs between a developer's computer and CI. */
-    private static final Set<String> IRRELEVANT = Set.of("note", "columns", "connection", "user", "password_env", "driver", "timeout", "max_failed");
+    private static final Set<String> IRRELEVANT =
+            Set.of("note", "columns", "connection", "user", "password_env", "driver", "timeout", "max_failed");
 
     private static final int HASH_BYTES = 6;
 
@@ -39,14 +41,16 @@ record InputOptions(Map<String, String> stored, Map<String, String> detected) {
     /** The options, after those of the stream that they name. */
     static Map<String, @Nullable Object> withStream(LoweringContext step, Map<String, @Nullable Object> given) {
         Map<String, @Nullable Object> streams = Json.members(step.settings().get(Streams.SETTING.name()));
-        Map<String, @Nullable Object> options = Json.members(streams.get(step.parameters().withoutSecrets().expandKnown(String.valueOf(given.get(Streams.NAME_KEY)))));
+        Map<String, @Nullable Object> options = Json.members(streams.get(
+                step.parameters().withoutSecrets().expandKnown(String.valueOf(given.get(Streams.NAME_KEY)))));
         options.putAll(given);
         return options;
     }
 
     private static Map<String, String> hashes(Map<String, @Nullable Object> options, Parameters parameters) {
         Map<String, String> hashes = new TreeMap<>();
-        options.forEach((name, value) -> hashes.put(name, HexFormat.of().formatHex(Sha256.of(parameters.expandKnown(Json.oneLine(value))), 0, HASH_BYTES)));
+        options.forEach((name, value) -> hashes.put(
+                name, HexFormat.of().formatHex(Sha256.of(parameters.expandKnown(Json.oneLine(value))), 0, HASH_BYTES)));
         return hashes;
     }
 

@@ -1,45 +1,46 @@
 package dev.pintail.workspace.testing;
-import java.util.stream.Stream;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.connector.file.FilePattern;
-import java.util.List;
-import dev.pintail.plan.Probe;
-import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
-import dev.pintail.plan.Field;
-import java.nio.file.Files;
-import dev.pintail.project.Project;
-import java.util.Map;
-import dev.pintail.step.io.table.FileStamps;
-import dev.pintail.diagnostic.Secrets;
-import java.util.Comparator;
-import dev.pintail.engine.TaskMonitor;
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import dev.pintail.workspace.ProjectPlanner;
+
 import dev.pintail.connector.Connectors;
-import dev.pintail.plan.Table;
-import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.connector.file.DataFile;
-import dev.pintail.step.InputTables;
-import java.util.Set;
-import java.util.HashSet;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.connector.file.StoredPaths;
-import dev.pintail.plan.expr.Block;
-import java.io.IOException;
-import dev.pintail.project.Json;
-import dev.pintail.step.io.RunMetadata;
-import dev.pintail.diagnostic.Wording;
-import java.util.function.Predicate;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
 import dev.pintail.project.SecretParameter;
-import java.util.function.Consumer;
-import dev.pintail.workspace.QueryRunner;
+import dev.pintail.step.InputTables;
 import dev.pintail.step.LoweringContext;
+import dev.pintail.step.io.RunMetadata;
+import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.Workspace;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Notes what a project reads while it is planned on its real data, and keeps a small version of it. */
 final class InputRecorder extends TestInputs {
@@ -48,34 +49,52 @@ final class InputRecorder extends TestInputs {
     private final Predicate<String> allowed;
     private final Map<List<Object>, Seen> seen = new LinkedHashMap<>();
     /** The parameters that inputs have in their options. */
-private final Set<String> choosing = new HashSet<>();
+    private final Set<String> choosing = new HashSet<>();
+
     private List<DataFile> paths = new ArrayList<>();
 
     /** @param source false where a step reads a stream beside its input */
-    private record Seen(String step, boolean source, InputOptions options, List<DataFile> paths, List<Table> tables, Set<String> parameters) {}
+    private record Seen(
+            String step,
+            boolean source,
+            InputOptions options,
+            List<DataFile> paths,
+            List<Table> tables,
+            Set<String> parameters) {}
 
     private InputRecorder(Project project, Predicate<String> allowed) {
-super(project);
+        super(project);
         this.allowed = allowed;
     }
 
     /** A recording that expects no outputs yet. */
-    static Recording record(Workspace workspace, ProjectDocument document, ProjectTester.Settings settings, Consumer<Diagnostic> notes, TaskMonitor monitor) {
+    static Recording record(
+            Workspace workspace,
+            ProjectDocument document,
+            ProjectTester.Settings settings,
+            Consumer<Diagnostic> notes,
+            TaskMonitor monitor) {
         ProjectDocument given = document.withParameters(settings.parameters());
-InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
+        InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
         QueryRunner queries = workspace.queries(Workspace.runCache(), monitor, QueryRunner.Sampling.EXACT);
         InputTables unused = queries.remember(InputTables.class, InputTables.class, () -> recorder);
         ProjectPlanner planner = new ProjectPlanner(given, queries);
         planner.requireValid();
         if (planner.job().outputs().isEmpty()) {
-            throw Diagnostic.invalid("The project writes nothing, so a test would have nothing to compare.").withHint("Add a write step.").error();
+            throw Diagnostic.invalid("The project writes nothing, so a test would have nothing to compare.")
+                    .withHint("Add a write step.")
+                    .error();
         }
         Map<String, @Nullable Object> parameters = given.project().parameters();
-        parameters.keySet().removeIf(name -> !settings.parameters().containsKey(name) && !recorder.choosing.contains(name));
+        parameters
+                .keySet()
+                .removeIf(name -> !settings.parameters().containsKey(name) && !recorder.choosing.contains(name));
         parameters.values().removeIf(value -> SecretParameter.of(value).isPresent());
 
         monitor.report("Choosing the rows to record", -1);
-        List<Table> tables = recorder.seen.values().stream().flatMap(input -> input.tables.stream()).toList();
+        List<Table> tables = recorder.seen.values().stream()
+                .flatMap(input -> input.tables.stream())
+                .toList();
         InputSampler sampler = new InputSampler(tables, settings.rows(), queries);
         sampler.choose(planner.job().roots());
         Map<String, Recording.Copy> files = new TreeMap<>();
@@ -86,13 +105,21 @@ InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
             Optional<Map<String, Recording.Copy>> copies = whole ? copies(input.paths) : Optional.empty();
             copies.ifPresent(files::putAll);
             if (copies.isEmpty()) {
-                List<Recording.InputTable> kept = input.tables.stream().map(table -> withMeta(sampler.sample(table), input.parameters, queries)).toList();
+                List<Recording.InputTable> kept = input.tables.stream()
+                        .map(table -> withMeta(sampler.sample(table), input.parameters, queries))
+                        .toList();
                 inputs.add(new Recording.Input(input.step, input.options, kept));
-                long rows = kept.stream().mapToLong(table -> table.rows().rows().size()).sum();
+                long rows = kept.stream()
+                        .mapToLong(table -> table.rows().rows().size())
+                        .sum();
                 long all = input.tables.stream().mapToLong(queries::count).sum();
-                notes.accept(Diagnostic.note("Recorded " + Wording.number(rows) + " of " + Wording.count(all, "row") + ".").inStep(input.step));
+                notes.accept(
+                        Diagnostic.note("Recorded " + Wording.number(rows) + " of " + Wording.count(all, "row") + ".")
+                                .inStep(input.step));
             } else {
-                notes.accept(Diagnostic.note("Recorded a copy of " + Wording.count(copies.get().size(), "file") + ".").inStep(input.step));
+                notes.accept(Diagnostic.note("Recorded a copy of "
+                                + Wording.count(copies.get().size(), "file") + ".")
+                        .inStep(input.step));
             }
         }
         FileStamps.of(queries).requireUnchanged();
@@ -100,7 +127,9 @@ InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
     }
 
     private List<Seen> sourcesFirst() {
-        return seen.values().stream().sorted(Comparator.comparing(input -> !input.source)).toList();
+        return seen.values().stream()
+                .sorted(Comparator.comparing(input -> !input.source))
+                .toList();
     }
 
     @Override
@@ -124,9 +153,19 @@ InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
         List<Table> tables = live.get();
         InputOptions hashed = InputOptions.of(step, options);
         // A step may be planned several times, and the last time counts.
-        seen.put(List.of(step.id(), hashed.stored()), new Seen(step.id(), options.containsKey("type"), hashed, List.copyOf(paths), tables, step.parameters().values().keySet()));
+        seen.put(
+                List.of(step.id(), hashed.stored()),
+                new Seen(
+                        step.id(),
+                        options.containsKey("type"),
+                        hashed,
+                        List.copyOf(paths),
+                        tables,
+                        step.parameters().values().keySet()));
         String text = Json.oneLine(InputOptions.withStream(step, options));
-        step.parameters().values().keySet().stream().filter(name -> text.contains("${" + name + "}")).forEach(choosing::add);
+        step.parameters().values().keySet().stream()
+                .filter(name -> text.contains("${" + name + "}"))
+                .forEach(choosing::add);
         return tables;
     }
 
@@ -156,7 +195,10 @@ InputRecorder recorder = new InputRecorder(given.project(), settings.allowed());
             if (!Secrets.mask(text).equals(text)) {
                 return Optional.empty();
             }
-            copies.put(Recording.place(file.shown()), new Recording.Copy(content, file.attributes().lastModifiedTime().toInstant()));
+            copies.put(
+                    Recording.place(file.shown()),
+                    new Recording.Copy(
+                            content, file.attributes().lastModifiedTime().toInstant()));
         }
         return Optional.of(copies);
     }

@@ -1,27 +1,28 @@
 package dev.pintail.workspace.testing;
-import java.util.Comparator;
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import java.util.List;
+
 import dev.pintail.connector.Connectors;
-import dev.pintail.plan.Table;
 import dev.pintail.connector.file.DataFile;
-import dev.pintail.plan.Field;
-import java.nio.file.Files;
 import dev.pintail.connector.file.StoredPaths;
-import dev.pintail.project.Project;
-import dev.pintail.diagnostic.DiagnosticException;
-import java.util.Map;
-import dev.pintail.step.io.RunMetadata;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.project.Json;
 import dev.pintail.diagnostic.Diagnostic;
-import java.io.IOException;
-import java.nio.file.attribute.FileTime;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
 import dev.pintail.step.LoweringContext;
+import dev.pintail.step.io.RunMetadata;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a plan the recorded inputs in place of the real ones. */
 final class InputReplay extends TestInputs {
@@ -45,13 +46,16 @@ final class InputReplay extends TestInputs {
 
     @Override
     public void contact(String place) {
-        throw Diagnostic.failed("The test has no recorded rows for it, and does not contact " + place + ".").withHint(RECORD_AGAIN).error();
+        throw Diagnostic.failed("The test has no recorded rows for it, and does not contact " + place + ".")
+                .withHint(RECORD_AGAIN)
+                .error();
     }
 
     @Override
     DataFile locateData(DataFile input) {
         if (!StoredPaths.isRemote(input.shown())) {
-            DataFile copy = new DataFile(Connectors.resolve(copies, Recording.place(input.shown())).path(), input.shown());
+            DataFile copy = new DataFile(
+                    Connectors.resolve(copies, Recording.place(input.shown())).path(), input.shown());
             try {
                 if (Files.exists(Connectors.list(copy).get(0).path())) {
                     return copy;
@@ -60,7 +64,9 @@ final class InputReplay extends TestInputs {
                 // Reported below, without the temporary folder's name.
             }
         }
-        throw input.failure("is not among the test's recorded inputs.").withHint(RECORD_AGAIN).error();
+        throw input.failure("is not among the test's recorded inputs.")
+                .withHint(RECORD_AGAIN)
+                .error();
     }
 
     @Override
@@ -71,7 +77,9 @@ final class InputReplay extends TestInputs {
                 .filter(input -> input.options().changedIn(now).isEmpty())
                 .min(Comparator.comparing(input -> !input.step().equals(step.id())));
         if (recorded.isPresent()) {
-            return recorded.get().tables().stream().map(table -> table(step, table)).toList();
+            return recorded.get().tables().stream()
+                    .map(table -> table(step, table))
+                    .toList();
         }
         try {
             return live.get();
@@ -80,7 +88,8 @@ final class InputReplay extends TestInputs {
                     .filter(input -> input.step().equals(step.id()))
                     .map(input -> input.options().changedIn(now))
                     .min(Comparator.comparing(List::size))
-                    .map(changed -> Diagnostic.failed("Its rows were recorded with another value of " + Wording.list(changed) + ", so the test cannot tell what it reads now.")
+                    .map(changed -> Diagnostic.failed("Its rows were recorded with another value of "
+                                    + Wording.list(changed) + ", so the test cannot tell what it reads now.")
                             .withHint(RECORD_AGAIN)
                             .error())
                     .orElse(e);

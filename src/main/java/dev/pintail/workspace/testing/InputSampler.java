@@ -1,23 +1,24 @@
 package dev.pintail.workspace.testing;
-import dev.pintail.plan.expr.Exprs;
-import java.util.stream.IntStream;
-import dev.pintail.plan.expr.AggregateCall;
-import java.util.stream.Stream;
+
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.expr.Expr;
-import java.util.List;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.Set;
-import java.util.Objects;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.workspace.QueryRunner;
 import java.util.IdentityHashMap;
-import dev.pintail.plan.Rel;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.plan.expr.Column;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the rows to record of large inputs: the first ones, others spread over the rest, some that pass each filter, and
@@ -38,7 +39,8 @@ final class InputSampler {
     /** @param chosen the values of the table's order keys, which tell its rows apart */
     private record Sample(Table table, List<Column> keys, Set<List<@Nullable Object>> chosen) {
         Rel rel() {
-            List<String> names = IntStream.range(0, keys.size()).mapToObj(i -> "key" + i).toList();
+            List<String> names =
+                    IntStream.range(0, keys.size()).mapToObj(i -> "key" + i).toList();
             Table wanted = new Rows(names, keys.stream().map(Column::type).toList(), List.copyOf(chosen)).table(STEP);
             return matching(table.rel(), keys, wanted.rel(), wanted.schema().columns());
         }
@@ -50,12 +52,16 @@ final class InputSampler {
         for (Table table : inputs) {
             long rows = queries.count(table);
             if (rows > size) {
-                List<Column> keys = table.order().keys().stream().map(SortKey::column).distinct().toList();
+                List<Column> keys = table.order().keys().stream()
+                        .map(SortKey::column)
+                        .distinct()
+                        .toList();
                 AggregateCall rank = AggregateCall.rank(table.order());
                 long first = size / 2;
                 long stride = (rows - first - 1) / (size - first) + 1;
                 Expr spread = Op.EQUAL.of(Op.REMAINDER.of(Op.SUBTRACT.of(rows, rank.column()), stride), 0);
-                Table picked = table.window(List.of(), List.of(rank)).filter(Exprs.or(Op.AT_MOST.of(rank.column(), first), spread));
+                Table picked = table.window(List.of(), List.of(rank))
+                        .filter(Exprs.or(Op.AT_MOST.of(rank.column(), first), spread));
                 large.put(table.rel(), new Sample(table, keys, new LinkedHashSet<>(queries.rows(picked.query(keys)))));
             }
         }
@@ -67,14 +73,18 @@ final class InputSampler {
 
     /** The chosen rows of an input, in their order. */
     Table sample(Table input) {
-        return isWhole(input) ? input : input.withRel(sampled(input.rel())).withOrder(input.order().lost());
+        return isWhole(input)
+                ? input
+                : input.withRel(sampled(input.rel())).withOrder(input.order().lost());
     }
 
     /** Adds the rows that the plan's filters and joins need. */
     void choose(List<Rel> roots) {
-        List<Rel> nodes = Rels.inputsFirst(roots).stream().filter(this::restsOnSample).toList();
+        List<Rel> nodes =
+                Rels.inputsFirst(roots).stream().filter(this::restsOnSample).toList();
         for (Rel node : nodes) {
-            boolean dropsRows = node instanceof Rel.Filter || (node instanceof Rel.Join join && join.joinType() == Rel.Join.JoinType.INNER);
+            boolean dropsRows = node instanceof Rel.Filter
+                    || (node instanceof Rel.Join join && join.joinType() == Rel.Join.JoinType.INNER);
             if (dropsRows && queries.count(Table.single(STEP).withRel(sampled(node))) == 0) {
                 add(node, node, List.of(), ROWS_FOR_A_FILTER);
             }
@@ -101,7 +111,8 @@ final class InputSampler {
     /** Adds right rows for the chosen left rows that have no partner yet. */
     private void addPartners(Rel.Join join) {
         // The last key of an as-of join need not be equal.
-        List<Rel.Join.Key> keys = join.keys().subList(0, join.keys().size() - (join.joinType() == Rel.Join.JoinType.AS_OF ? 1 : 0));
+        List<Rel.Join.Key> keys =
+                join.keys().subList(0, join.keys().size() - (join.joinType() == Rel.Join.JoinType.AS_OF ? 1 : 0));
         if (keys.isEmpty()) {
             return;
         }
@@ -110,7 +121,8 @@ final class InputSampler {
         Definition mark = Definition.of("present", Exprs.TRUE);
         Definition found = Definition.of("found", mark.column());
         Rel present = new Rel.Compute(STEP, distinct(sampled(join.right()), right), List.of(mark));
-        Rel paired = new Rel.Join(STEP, distinct(sampled(join.left()), left), present, Rel.Join.JoinType.LEFT, keys, List.of(found));
+        Rel paired = new Rel.Join(
+                STEP, distinct(sampled(join.left()), left), present, Rel.Join.JoinType.LEFT, keys, List.of(found));
         Rel lacking = new Rel.Filter(STEP, paired, Exprs.isNull(found.column()));
         add(join.right(), matching(join.right(), right, lacking, left), right, size);
     }
@@ -124,11 +136,15 @@ final class InputSampler {
     private void add(Rel node, Rel rows, List<Column> groups, int most) {
         Sample sample = large.get(node);
         if (sample != null) {
-            List<Column> columns = Stream.concat(groups.stream(), sample.keys.stream()).toList();
-            Table candidates = sample.table.withRel(distinct(rows, columns)).withOrder(sample.table.order().lost());
+            List<Column> columns =
+                    Stream.concat(groups.stream(), sample.keys.stream()).toList();
+            Table candidates = sample.table
+                    .withRel(distinct(rows, columns))
+                    .withOrder(sample.table.order().lost());
             if (!groups.isEmpty()) {
                 AggregateCall rank = AggregateCall.rank(candidates.order());
-                candidates = candidates.window(groups.stream().distinct().toList(), List.of(rank))
+                candidates = candidates
+                        .window(groups.stream().distinct().toList(), List.of(rank))
                         .filter(Op.AT_MOST.of(rank.column(), ROWS_FOR_A_KEY))
                         .sortBy(List.of(SortKey.ascending(rank.column())));
             }
@@ -155,7 +171,12 @@ final class InputSampler {
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
         for (Rel node : Rels.inputsFirst(List.of(root))) {
             Sample sample = large.get(node);
-            done.put(node, sample != null ? sample.rel() : node.withInputs(node.inputs().stream().map(done::get).toList()));
+            done.put(
+                    node,
+                    sample != null
+                            ? sample.rel()
+                            : node.withInputs(
+                                    node.inputs().stream().map(done::get).toList()));
         }
         return Objects.requireNonNull(done.get(root));
     }
@@ -166,7 +187,9 @@ final class InputSampler {
 
     /** The rows whose values occur in the others: a semi-join. */
     private static Rel matching(Rel rows, List<Column> columns, Rel others, List<Column> theirs) {
-        List<Rel.Join.Key> keys = IntStream.range(0, columns.size()).mapToObj(i -> new Rel.Join.Key(columns.get(i), theirs.get(i), true)).toList();
+        List<Rel.Join.Key> keys = IntStream.range(0, columns.size())
+                .mapToObj(i -> new Rel.Join.Key(columns.get(i), theirs.get(i), true))
+                .toList();
         return new Rel.Join(STEP, rows, distinct(others, theirs), Rel.Join.JoinType.INNER, keys, List.of());
     }
 }

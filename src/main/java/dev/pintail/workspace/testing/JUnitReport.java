@@ -1,22 +1,24 @@
 package dev.pintail.workspace.testing;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.workspace.run.ReportFiles;
-import java.util.stream.Stream;
 import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.math.BigDecimal;
-import dev.pintail.diagnostic.Diagnostic;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.nio.file.Path;
-import dev.pintail.engine.output.AtomicFiles;
-import javax.xml.stream.XMLStreamWriter;
-import javax.xml.stream.XMLStreamException;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 
 /** Test results in the XML that CI servers read: a suite for each project, and a case for each output. */
 public final class JUnitReport {
-    private static final Pattern NOT_IN_XML = Pattern.compile("[^\\t\\n\\r\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
+    private static final Pattern NOT_IN_XML =
+            Pattern.compile("[^\\t\\n\\r\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
 
     private final XMLStreamWriter xml;
 
@@ -52,16 +54,33 @@ public final class JUnitReport {
     private void write(Suite suite) throws XMLStreamException {
         TestResult result = suite.result;
         int errors = result.errors().isEmpty() ? 0 : 1;
-        start("testsuite", "name", suite.project, "tests", result.outputs().size() + errors, "failures", result.differing(), "errors", errors, "time", BigDecimal.valueOf(suite.time.toMillis(), 3));
+        start(
+                "testsuite",
+                "name",
+                suite.project,
+                "tests",
+                result.outputs().size() + errors,
+                "failures",
+                result.differing(),
+                "errors",
+                errors,
+                "time",
+                BigDecimal.valueOf(suite.time.toMillis(), 3));
         if (errors > 0) {
             start("testcase", "classname", suite.project, "name", "run");
-            problem("error", result.errors().get(0).line(), result.errors().stream().map(Diagnostic::line));
+            problem(
+                    "error",
+                    result.errors().get(0).line(),
+                    result.errors().stream().map(Diagnostic::line));
             xml.writeEndElement();
         }
         for (TestResult.Compared output : result.outputs()) {
             start("testcase", "classname", suite.project, "name", output.step() + ": " + output.target());
             if (!output.differences().isEmpty()) {
-                problem("failure", output.summary(), output.differences().stream().map(Difference::sentence));
+                problem(
+                        "failure",
+                        output.summary(),
+                        output.differences().stream().map(Difference::sentence));
             }
             xml.writeEndElement();
         }

@@ -1,15 +1,16 @@
 package dev.pintail.workspace.testing;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Arrays;
-import java.util.Map;
+
 import dev.pintail.diagnostic.Wording;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.workspace.testing.Difference.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the differences between an output and its recording. */
 final class OutputComparison {
@@ -26,7 +27,10 @@ final class OutputComparison {
     private OutputComparison(Recording.Result expected, Recording.Result actual) {
         this.before = expected.rows();
         this.after = actual.rows();
-        this.compared = after.names().stream().filter(name -> before.names().contains(name) && !expected.ignored().contains(name)).toList();
+        this.compared = after.names().stream()
+                .filter(name ->
+                        before.names().contains(name) && !expected.ignored().contains(name))
+                .toList();
     }
 
     static List<Difference> of(Recording.Result expected, Recording.Result actual) {
@@ -48,12 +52,21 @@ final class OutputComparison {
             if (!after.names().contains(name)) {
                 found.add(new Difference(Kind.COLUMN_REMOVED, 0, name, "", ""));
             } else if (!type(before, name).label().equals(type(after, name).label())) {
-                found.add(new Difference(Kind.COLUMN_TYPE, 0, name, type(before, name).label(), type(after, name).label()));
+                found.add(new Difference(
+                        Kind.COLUMN_TYPE,
+                        0,
+                        name,
+                        type(before, name).label(),
+                        type(after, name).label()));
             }
         }
-        after.names().stream().filter(name -> !before.names().contains(name)).forEach(name -> found.add(new Difference(Kind.COLUMN_ADDED, 0, name, "", "")));
-        List<String> was = before.names().stream().filter(after.names()::contains).toList();
-        List<String> now = after.names().stream().filter(before.names()::contains).toList();
+        after.names().stream()
+                .filter(name -> !before.names().contains(name))
+                .forEach(name -> found.add(new Difference(Kind.COLUMN_ADDED, 0, name, "", "")));
+        List<String> was =
+                before.names().stream().filter(after.names()::contains).toList();
+        List<String> now =
+                after.names().stream().filter(before.names()::contains).toList();
         if (!was.equals(now)) {
             found.add(new Difference(Kind.COLUMN_ORDER, 0, "", Wording.list(was), Wording.list(now)));
         }
@@ -72,21 +85,28 @@ final class OutputComparison {
                 compareCells(partners[row], row, was.get(partners[row]), now.get(row));
             }
         }
-        IntStream.range(0, was.size()).filter(row -> !kept.get(row))
+        IntStream.range(0, was.size())
+                .filter(row -> !kept.get(row))
                 .forEach(row -> found.add(new Difference(Kind.ROW_REMOVED, row + 1, "", whole(before, row), "")));
         compareOrder(partners, was, now);
     }
 
     /** Only rows that occur once count, since equal rows may have been paired either way. */
     private void compareOrder(int[] partners, List<List<String>> was, List<List<String>> now) {
-        boolean sameRows = was.size() == now.size() && IntStream.range(0, now.size()).allMatch(row -> partners[row] >= 0 && was.get(partners[row]).equals(now.get(row)));
+        boolean sameRows = was.size() == now.size()
+                && IntStream.range(0, now.size())
+                        .allMatch(row ->
+                                partners[row] >= 0 && was.get(partners[row]).equals(now.get(row)));
         Map<List<String>, Long> counts = was.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
         int[] rows = IntStream.range(0, partners.length)
                 .filter(row -> partners[row] >= 0 && (sameRows || counts.getOrDefault(was.get(partners[row]), 0L) == 1))
                 .toArray();
         int[] inOrder = Arrays.stream(rows).map(row -> partners[row]).sorted().toArray();
-        IntStream.range(0, rows.length).filter(i -> partners[rows[i]] != inOrder[i]).findFirst()
-                .ifPresent(i -> found.add(new Difference(Kind.ROW_ORDER, rows[i] + 1, "", String.valueOf(partners[rows[i]] + 1), "")));
+        IntStream.range(0, rows.length)
+                .filter(i -> partners[rows[i]] != inOrder[i])
+                .findFirst()
+                .ifPresent(i -> found.add(
+                        new Difference(Kind.ROW_ORDER, rows[i] + 1, "", String.valueOf(partners[rows[i]] + 1), "")));
     }
 
     private void compareCells(int oldRow, int newRow, List<String> was, List<String> now) {
@@ -107,7 +127,10 @@ final class OutputComparison {
     }
 
     private static boolean areClose(@Nullable Object one, @Nullable Object other) {
-        return one instanceof Double a && other instanceof Double b && Double.isFinite(a) && Math.abs(a - b) <= FLOAT_TOLERANCE * Math.abs(a);
+        return one instanceof Double a
+                && other instanceof Double b
+                && Double.isFinite(a)
+                && Math.abs(a - b) <= FLOAT_TOLERANCE * Math.abs(a);
     }
 
     private static Type type(Rows table, String column) {
@@ -120,10 +143,16 @@ final class OutputComparison {
 
     private static List<List<String>> shown(Rows table, List<String> columns) {
         List<Integer> indexes = columns.stream().map(table.names()::indexOf).toList();
-        return table.rows().stream().map(row -> indexes.stream().map(i -> Cells.shown(row.get(i), table.types().get(i))).toList()).toList();
+        return table.rows().stream()
+                .map(row -> indexes.stream()
+                        .map(i -> Cells.shown(row.get(i), table.types().get(i)))
+                        .toList())
+                .toList();
     }
 
     private static String whole(Rows table, int row) {
-        return table.names().stream().map(name -> name + " = " + Cells.shown(cell(table, row, name), type(table, name))).collect(Collectors.joining(", "));
+        return table.names().stream()
+                .map(name -> name + " = " + Cells.shown(cell(table, row, name), type(table, name)))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -1,14 +1,15 @@
 package dev.pintail.workspace.testing;
+
 import dev.pintail.connector.file.StoredPaths;
-import java.util.stream.Stream;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.step.io.RunMetadata;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import dev.pintail.step.io.RunMetadata;
-import java.time.ZoneId;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +36,9 @@ record Recording(
     record Input(String step, InputOptions options, List<InputTable> tables) {}
 
     /**
- * @param meta the metadata that is the same for all rows
- * @param metaColumns for each other key, the column that holds its values
- */
+     * @param meta the metadata that is the same for all rows
+     * @param metaColumns for each other key, the column that holds its values
+     */
     record InputTable(Rows rows, Map<String, Expr.Literal> meta, Map<String, String> metaColumns) {}
 
     /**

@@ -1,33 +1,34 @@
 package dev.pintail.workspace.testing;
-import dev.pintail.sql.duckdb.DuckDbClock;
-import java.util.List;
-import dev.pintail.workspace.LruCache;
-import java.util.Locale;
-import dev.pintail.plan.Field;
-import dev.pintail.project.Project;
-import dev.pintail.plan.Output;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pintail.engine.TaskMonitor;
-import java.util.ArrayList;
-import dev.pintail.workspace.ProjectPlanner;
-import dev.pintail.plan.Table;
-import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.step.InputTables;
-import dev.pintail.project.Json;
-import dev.pintail.step.io.RunMetadata;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.step.option.Parameters;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.io.IOException;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.Session;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.sql.duckdb.DuckDbClock;
+import dev.pintail.step.InputTables;
+import dev.pintail.step.io.RunMetadata;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.LruCache;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
 import dev.pintail.workspace.QueryRunner;
-import dev.pintail.workspace.run.Run;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.Run;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a project on a recording's inputs, at its time. It has an engine of its own, since it stops that engine's clock. */
 final class Replay implements AutoCloseable {
@@ -40,9 +41,13 @@ final class Replay implements AutoCloseable {
     Replay(ProjectDocument document, Recording recording, Map<String, String> parameters, TaskMonitor monitor) {
         Map<String, @Nullable Object> values = document.project().parameters();
         values.putAll(recording.parameters());
-        Project given = document.with(document.project().withSetting(Project.PARAMETERS, values)).withParameters(parameters).project();
+        Project given = document.with(document.project().withSetting(Project.PARAMETERS, values))
+                .withParameters(parameters)
+                .project();
         // A secret stands for its own name, so the test needs no secret and its outputs hold none.
-        this.document = document.with(given.withSetting(Project.PARAMETERS, new Parameters(given.parameters()).withoutSecrets().values()));
+        this.document = document.with(given.withSetting(
+                Project.PARAMETERS,
+                new Parameters(given.parameters()).withoutSecrets().values()));
         this.recording = recording;
         this.monitor = monitor;
     }
@@ -56,7 +61,8 @@ final class Replay implements AutoCloseable {
         try {
             inputs = new InputReplay(document.project(), recording, folder.resolve("inputs"));
         } catch (IOException e) {
-            throw Diagnostic.failed("The temporary folder cannot be used: " + Wording.cause(e) + ".").error();
+            throw Diagnostic.failed("The temporary folder cannot be used: " + Wording.cause(e) + ".")
+                    .error();
         }
         LruCache known = Workspace.runCache();
         QueryRunner queries = workspace.queries(known, monitor, QueryRunner.Sampling.EXACT);
@@ -64,17 +70,27 @@ final class Replay implements AutoCloseable {
         RunMetadata unusedToo = queries.remember(RunMetadata.class, RunMetadata.class, recording::run);
         // The trial finds all that would stop a run. The rows are then taken from the plan, which has their types.
         workspace.run(document, new Run.Mode(Optional.of(folder.resolve("outputs")), false), known, monitor);
-        return new ProjectPlanner(document, queries).job().outputs().stream()
-                .map(output -> new Recording.Result(output.step(), inputs.target(output), form(output), List.of(), Rows.of(written(output), queries)))
-                .toList();
+        return new ProjectPlanner(document, queries)
+                .job().outputs().stream()
+                        .map(output -> new Recording.Result(
+                                output.step(),
+                                inputs.target(output),
+                                form(output),
+                                List.of(),
+                                Rows.of(written(output), queries)))
+                        .toList();
     }
 
     /** Without the columns that only choose a row's file. */
     private static Table written(Output output) {
-        return output.table().withFields(output.table().schema().fields().stream()
-                .map(field -> field.name().equals(Output.JsonRecords.VERBATIM) ? new Field("record", field.column()) : field)
-                .limit((long) output.table().schema().fields().size() - output.parts().keys().size())
-                .toList());
+        return output.table()
+                .withFields(output.table().schema().fields().stream()
+                        .map(field -> field.name().equals(Output.JsonRecords.VERBATIM)
+                                ? new Field("record", field.column())
+                                : field)
+                        .limit((long) output.table().schema().fields().size()
+                                - output.parts().keys().size())
+                        .toList());
     }
 
     /** The options that change an output though its rows are the same. */
@@ -85,9 +101,12 @@ final class Replay implements AutoCloseable {
             parts.add(csv.charset() + (csv.marked() ? " with a mark" : ""));
         } else if (output.format() instanceof Output.DatabaseTable table) {
             List<String> keys = table.keys().isEmpty() ? table.replacement().where() : table.keys();
-            parts.add(table.mode().name().toLowerCase(Locale.ROOT) + (keys.isEmpty() ? "" : " by " + Wording.list(keys)));
+            parts.add(
+                    table.mode().name().toLowerCase(Locale.ROOT) + (keys.isEmpty() ? "" : " by " + Wording.list(keys)));
         } else if (output.format() instanceof Output.Sheet sheet) {
-            new TreeMap<>(sheet.totals()).forEach((column, total) -> parts.add(total.name().toLowerCase(Locale.ROOT) + " of " + Wording.quote(column)));
+            new TreeMap<>(sheet.totals())
+                    .forEach((column, total) ->
+                            parts.add(total.name().toLowerCase(Locale.ROOT) + " of " + Wording.quote(column)));
         }
         output.parts().keys().forEach(key -> parts.add("a file for each " + Wording.quote(key.name())));
         output.parts().mergeKeys().forEach(key -> parts.add("merged by " + Wording.quote(key.name())));

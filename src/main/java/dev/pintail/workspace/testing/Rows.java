@@ -1,22 +1,23 @@
 package dev.pintail.workspace.testing;
-import dev.pintail.plan.expr.Exprs;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.List;
-import dev.pintail.plan.Table;
-import dev.pintail.plan.Probe;
-import java.util.LinkedHashMap;
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Source;
-import dev.pintail.plan.expr.Block;
-import java.util.Map;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.project.Json;
-import java.util.HexFormat;
+
 import dev.pintail.diagnostic.Sha256;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.project.Json;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A small table in memory. */
 record Rows(List<String> names, List<Type> types, List<List<@Nullable Object>> rows) {
@@ -24,7 +25,9 @@ record Rows(List<String> names, List<Type> types, List<List<@Nullable Object>> r
         List<Field> fields = table.schema().fields();
         // A query needs a column, though a table may have none.
         Block block = new Block();
-        List<Column> columns = fields.isEmpty() ? List.of(block.define("row", Exprs.TRUE)) : table.schema().columns();
+        List<Column> columns = fields.isEmpty()
+                ? List.of(block.define("row", Exprs.TRUE))
+                : table.schema().columns();
         return new Rows(
                 table.schema().names(),
                 fields.stream().map(Field::type).toList(),
@@ -35,12 +38,15 @@ record Rows(List<String> names, List<Type> types, List<List<@Nullable Object>> r
     static Rows parse(@Nullable Object columns, String lines) {
         Map<String, @Nullable Object> declared = Json.members(columns);
         List<String> names = List.copyOf(declared.keySet());
-        List<Type> types = declared.values().stream().map(name -> Cells.type(String.valueOf(name))).toList();
+        List<Type> types = declared.values().stream()
+                .map(name -> Cells.type(String.valueOf(name)))
+                .toList();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         lines.lines().filter(line -> !line.isBlank()).forEach(line -> {
             Map<String, @Nullable Object> record = Json.members(Json.parse(line));
             if (!record.keySet().equals(declared.keySet())) {
-                throw new IllegalArgumentException("row " + (rows.size() + 1) + " does not have the columns " + Wording.list(names));
+                throw new IllegalArgumentException(
+                        "row " + (rows.size() + 1) + " does not have the columns " + Wording.list(names));
             }
             List<@Nullable Object> row = new ArrayList<>();
             for (int i = 0; i < names.size(); i++) {
@@ -79,12 +85,17 @@ record Rows(List<String> names, List<Type> types, List<List<@Nullable Object>> r
             // The engine takes a list only as JSON.
             Column column = Column.root(names.get(i), type.is(Type.Kind.LIST) ? Type.JSON : type);
             loaded.add(new Field(names.get(i), column));
-            shown.add(new Field(names.get(i), type.is(Type.Kind.LIST) ? block.define(names.get(i), Exprs.cast(column, type)) : column));
+            shown.add(new Field(
+                    names.get(i),
+                    type.is(Type.Kind.LIST) ? block.define(names.get(i), Exprs.cast(column, type)) : column));
         }
         List<Column> filler = names.isEmpty() ? List.of(Column.root("row", Type.BOOLEAN)) : List.of();
         String key = HexFormat.of().formatHex(Sha256.of(columns() + lines()));
-        Source source = new Source.Supplied(key, "recorded rows", receiver -> rows.forEach(row -> receiver.accept(loadable(row))));
-        return Table.scan(step, source, loaded, filler, List.of()).compute(block).withFields(shown);
+        Source source = new Source.Supplied(
+                key, "recorded rows", receiver -> rows.forEach(row -> receiver.accept(loadable(row))));
+        return Table.scan(step, source, loaded, filler, List.of())
+                .compute(block)
+                .withFields(shown);
     }
 
     private @Nullable Object[] loadable(List<@Nullable Object> row) {

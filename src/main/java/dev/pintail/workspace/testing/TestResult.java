@@ -1,10 +1,11 @@
 package dev.pintail.workspace.testing;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.workspace.testing.Difference.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.diagnostic.Diagnostic;
 import java.util.Optional;
-import dev.pintail.workspace.testing.Difference.Kind;
 
 /**
  * How a project's test has turned out.
@@ -21,7 +22,9 @@ public record TestResult(List<Compared> outputs, List<Diagnostic> messages) {
             count(Kind.CELL, "cell", " changed").ifPresent(counts::add);
             count(Kind.ROW_ADDED, "row", " added").ifPresent(counts::add);
             count(Kind.ROW_REMOVED, "row", " removed").ifPresent(counts::add);
-            long others = differences.stream().filter(each -> each.row() == 0 || each.kind() == Kind.ROW_ORDER).count();
+            long others = differences.stream()
+                    .filter(each -> each.row() == 0 || each.kind() == Kind.ROW_ORDER)
+                    .count();
             if (others > 0) {
                 counts.add(Wording.count(others, counts.isEmpty() ? "difference" : "other difference"));
             }
@@ -29,7 +32,8 @@ public record TestResult(List<Compared> outputs, List<Diagnostic> messages) {
         }
 
         private Optional<String> count(Kind kind, String noun, String verb) {
-            long count = differences.stream().filter(each -> each.kind() == kind).count();
+            long count =
+                    differences.stream().filter(each -> each.kind() == kind).count();
             return count == 0 ? Optional.empty() : Optional.of(Wording.count(count, noun) + verb);
         }
 
@@ -59,6 +63,8 @@ public record TestResult(List<Compared> outputs, List<Diagnostic> messages) {
             return "The test could not be run.";
         }
         String all = Wording.count(outputs.size(), "output");
-        return passed() ? "The test passed: " + all + " as recorded." : "The test failed: " + differing() + " of " + all + " changed.";
+        return passed()
+                ? "The test passed: " + all + " as recorded."
+                : "The test failed: " + differing() + " of " + all + " changed.";
     }
 }

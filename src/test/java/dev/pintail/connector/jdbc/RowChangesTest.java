@@ -1,16 +1,18 @@
 package dev.pintail.connector.jdbc;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.pintail.project.Json;
-import java.util.Map;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import java.sql.Statement;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RowChangesTest {
     @TempDir
@@ -24,7 +26,10 @@ class RowChangesTest {
 
     private String changes(TestDatabase database, String rows, String options) {
         write(database, rows, options).succeeds();
-        Map<String, Object> written = Json.members(Json.items(Json.members(Json.parse(new Sandbox(folder).read("r.json"))).get("written")).get(0));
+        Map<String, Object> written =
+                Json.members(Json.items(Json.members(Json.parse(new Sandbox(folder).read("r.json")))
+                                .get("written"))
+                        .get(0));
         return written.get("inserted") + " " + written.get("updated") + " " + written.get("deleted");
     }
 
@@ -32,9 +37,12 @@ class RowChangesTest {
     @EnumSource(TestDatabase.Product.class)
     void aReportCountsTheRowsInsertedUpdatedAndDeleted(TestDatabase.Product product) throws SQLException, IOException {
         TestDatabase database = new TestDatabase(product, folder);
-        assertThat(changes(database, "a,x\nb,x\n", "'mode': 'upsert', 'keys': ['k']")).isEqualTo("2 0 0");
-        assertThat(changes(database, "b,y\nc,y\nd,y\n", "'mode': 'upsert', 'keys': ['k']")).isEqualTo("2 1 0");
-        assertThat(changes(database, "e,y\n", "'mode': 'replace', 'replace_where': ['v']")).isEqualTo("1 0 3");
+        assertThat(changes(database, "a,x\nb,x\n", "'mode': 'upsert', 'keys': ['k']"))
+                .isEqualTo("2 0 0");
+        assertThat(changes(database, "b,y\nc,y\nd,y\n", "'mode': 'upsert', 'keys': ['k']"))
+                .isEqualTo("2 1 0");
+        assertThat(changes(database, "e,y\n", "'mode': 'replace', 'replace_where': ['v']"))
+                .isEqualTo("1 0 3");
         assertThat(changes(database, "f,z\n", "'mode': 'append'")).isEqualTo("1 0 0");
         assertThat(changes(database, "g,z\n", "'mode': 'replace'")).isEqualTo("1 0 3");
     }
@@ -46,9 +54,11 @@ class RowChangesTest {
         database.execute("CREATE TABLE t (k text, v text)");
         boolean sqlite = product == TestDatabase.Product.SQLITE;
         if (!sqlite) {
-            database.execute("ALTER DATABASE " + database.rows("SELECT current_database()") + " SET lock_timeout = 100");
+            database.execute(
+                    "ALTER DATABASE " + database.rows("SELECT current_database()") + " SET lock_timeout = 100");
         }
-        try (Connection other = database.connect(); Statement statement = other.createStatement()) {
+        try (Connection other = database.connect();
+                Statement statement = other.createStatement()) {
             statement.execute(sqlite ? "BEGIN EXCLUSIVE" : "BEGIN; LOCK TABLE t");
             Sandbox.Call call = write(database, "a,x\n", "'mode': 'append'");
             assertThat(call.code()).as(call.err()).isEqualTo(3);

@@ -188,7 +188,6 @@ class ExportsTest {
         sandbox.call("run", "--report", sandbox.path("report.json").toString()).succeeds();
         assertThat(sandbox.read("report.json"))
                 .contains("\"succeeded\": true", "\"adds_up\": false", "\"role\": \"total\"");
-        
     }
 
     @Test

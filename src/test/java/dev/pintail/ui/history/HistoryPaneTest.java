@@ -1,9 +1,11 @@
 package dev.pintail.ui.history;
-import dev.pintail.workspace.incremental.TakenFiles;
-import org.junit.jupiter.api.Test;
-import dev.pintail.ui.shell.WindowTest;
-import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.ui.shell.WindowTest;
+import dev.pintail.workspace.incremental.TakenFiles;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 
 class HistoryPaneTest extends WindowTest {
     @Test
@@ -19,7 +21,8 @@ class HistoryPaneTest extends WindowTest {
 
         sandbox.file("in/b.csv", "id,n\nc,9\n");
         hit("#runButton");
-        eventually(() -> assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
+        eventually(() ->
+                assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
         hit("#tab-history");
         expectText("#history-figures", "|1|2|-1 (-50%)|9|3|+6 (+200%)");
         hit("#history-accept");
@@ -29,6 +32,7 @@ class HistoryPaneTest extends WindowTest {
 
         hit("#history-reset");
         hit("#history-forget");
-        eventually(() -> assertThat(TakenFiles.count(designer.project().document())).isZero());
+        eventually(() ->
+                assertThat(TakenFiles.count(designer.project().document())).isZero());
     }
 }

@@ -1,18 +1,18 @@
 package dev.pintail.ui.schedule;
-import dev.pintail.ui.shell.WindowTest;
-import dev.pintail.ui.shell.Shell;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.ui.shell.WindowTest;
+import dev.pintail.workspace.schedule.ScheduledJob;
+import dev.pintail.workspace.schedule.Scheduler;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.pintail.workspace.schedule.Scheduler;
-import dev.pintail.Sandbox;
-import dev.pintail.workspace.schedule.ScheduledJob;
-import java.util.Optional;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ScheduleViewTest extends WindowTest {
     private static final class InMemory implements Scheduler {

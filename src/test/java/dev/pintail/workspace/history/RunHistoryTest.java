@@ -1,24 +1,27 @@
 package dev.pintail.workspace.history;
-import dev.pintail.engine.TaskMonitor;
-import org.junit.jupiter.api.BeforeEach;
-import dev.pintail.diagnostic.Secrets;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.SharedEngines;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.math.BigDecimal;
-import dev.pintail.Sandbox;
-import java.util.Optional;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import dev.pintail.workspace.ProjectDocument;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.SharedEngines;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RunHistoryTest {
     private static final String READ = "{\"id\": \"in\", \"type\": \"read\", \"path\": \"in.json\"}";
     private static final String WRITE = ", {\"id\": \"out\", \"type\": \"write\", \"path\": \"out.csv\"}";
-    private static final String CHECK = ", {\"id\": \"check\", \"type\": \"checkdrift\", \"max_change\": \"50%\", \"sums\": [\"n\"]}";
+    private static final String CHECK =
+            ", {\"id\": \"check\", \"type\": \"checkdrift\", \"max_change\": \"50%\", \"sums\": [\"n\"]}";
 
     @TempDir
     Path folder;
@@ -32,7 +35,8 @@ class RunHistoryTest {
 
     @Test
     void aPlainRunStartsNoHistoryButAddsToOne() {
-        ProjectDocument project = box.project(READ + ", {\"id\": \"big\", \"type\": \"selectgt\", \"field\": \"n\", \"value\": 20}" + WRITE);
+        ProjectDocument project = box.project(
+                READ + ", {\"id\": \"big\", \"type\": \"selectgt\", \"field\": \"n\", \"value\": 20}" + WRITE);
         box.call("run").succeeds();
         assertThat(box.path("test.pintail-state")).doesNotExist();
         SharedEngines.workspace().runRecorded(project, Optional.of("n"), new TaskMonitor());
@@ -44,8 +48,12 @@ class RunHistoryTest {
         List<RunRecord> runs = new RunHistory(project).runs().toList();
         assertThat(runs).hasSize(3);
         assertThat(runs.get(0).rows()).isEqualTo(Map.of("in", new BigDecimal(3), "out", new BigDecimal(2)));
-        assertThat(RunComparison.of(runs.get(1), RunComparison.previous(runs.get(1), runs)).get(1)).isEqualTo(new RunComparison("big",
-                new RunComparison.Figures("2", "1", "+1 (+100%)"), new RunComparison.Figures("90", "30", "+60 (+200%)")));
+        assertThat(RunComparison.of(runs.get(1), RunComparison.previous(runs.get(1), runs))
+                        .get(1))
+                .isEqualTo(new RunComparison(
+                        "big",
+                        new RunComparison.Figures("2", "1", "+1 (+100%)"),
+                        new RunComparison.Figures("90", "30", "+60 (+200%)")));
     }
 
     @Test
@@ -61,6 +69,7 @@ class RunHistoryTest {
     void aDriftStopsTheRunUntilItIsAccepted() {
         box.project(READ + CHECK + WRITE);
         box.call("run").succeeds();
+        assertThat(box.export().err()).contains("no history of its runs");
         assertThat(box.call("accept").code()).isEqualTo(2);
         box.table("in.json", "n\n10\n20\n30\n");
         box.call("run").succeeds();
@@ -68,7 +77,9 @@ class RunHistoryTest {
         for (int attempt = 0; attempt < 2; attempt++) {
             Sandbox.Call call = box.call("run");
             assertThat(call.code()).isEqualTo(1);
-            assertThat(call.err()).contains("the sum of 'n' has gone from 60 to 29 (-51.7%)").doesNotContain("number of rows");
+            assertThat(call.err())
+                    .contains("the sum of 'n' has gone from 60 to 29 (-51.7%)")
+                    .doesNotContain("number of rows");
         }
         assertThat(box.read("out.csv")).isEqualTo("n\n10\n20\n30\n");
         assertThat(box.call("accept").succeeds().err()).contains("29");
@@ -83,10 +94,14 @@ class RunHistoryTest {
         box.call("run").succeeds();
         Secrets.register("a-secret-of-this-test");
         for (int i = 0; i < RunHistory.MOST_RUNS + 5; i++) {
-            new RunRecorder(project, Optional.empty()).failed(Diagnostic.failed("Not a-secret-of-this-test " + "x".repeat(9000)).error());
+            new RunRecorder(project, Optional.empty())
+                    .failed(Diagnostic.failed("Not a-secret-of-this-test " + "x".repeat(9000))
+                            .error());
         }
-        assertThat(new RunHistory(project).runs().toList()).hasSize(RunHistory.MOST_RUNS + 1)
-                .allSatisfy(run -> assertThat(run.message()).hasSizeLessThan(501).doesNotContain("a-secret"));
+        assertThat(new RunHistory(project).runs().toList())
+                .hasSize(RunHistory.MOST_RUNS + 1)
+                .allSatisfy(
+                        run -> assertThat(run.message()).hasSizeLessThan(501).doesNotContain("a-secret"));
         box.table("in.json", "n\n1\n1\n");
         assertThat(box.call("run").err()).contains("from 40 to 2");
     }

@@ -1,26 +1,28 @@
 package dev.pintail.workspace.incremental;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import java.time.LocalDate;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.util.stream.Collectors;
-import dev.pintail.Main;
-import java.io.IOException;
-import java.util.Random;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import java.nio.file.Path;
-import dev.pintail.Sandbox;
-import java.util.stream.IntStream;
-import java.util.Collections;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Main;
+import dev.pintail.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A month of nightly runs ends as one run over the final files. {@code -Dseed} and {@code -Dkills} try other months. */
 class MonthOfRunsTest {
@@ -39,10 +41,13 @@ class MonthOfRunsTest {
     @TempDir
     Path folder;
 
-    @Test @DisabledOnOs(OS.WINDOWS) void endsAsOneRunOverTheFinalFiles() throws IOException, InterruptedException {
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void endsAsOneRunOverTheFinalFiles() throws IOException, InterruptedException {
         Sandbox box = new Sandbox(folder.resolve("nightly"));
         box.project(PROJECT.formatted(true));
-        List<Integer> nights = new ArrayList<>(IntStream.rangeClosed(2, NIGHTS).boxed().toList());
+        List<Integer> nights =
+                new ArrayList<>(IntStream.rangeClosed(2, NIGHTS).boxed().toList());
         Collections.shuffle(nights, random);
         List<Integer> killed = nights.subList(0, Integer.getInteger("kills", 5));
         int killedInCommit = 0;
@@ -61,9 +66,16 @@ class MonthOfRunsTest {
                 deliver(box, "mended-" + night, rows(1 + random.nextInt(night)));
             }
             box.call("run").succeeds();
-            assertThat(Outputs.table(box.path("shop.db"))).as("night " + night).isEqualTo(files.values().stream().flatMap(List::stream).sorted().toList());
+            assertThat(Outputs.table(box.path("shop.db")))
+                    .as("night " + night)
+                    .isEqualTo(files.values().stream()
+                            .flatMap(List::stream)
+                            .sorted()
+                            .toList());
         }
-        assertThat(killedInCommit).as("kills between the first output's commit and the state's").isPositive();
+        assertThat(killedInCommit)
+                .as("kills between the first output's commit and the state's")
+                .isPositive();
 
         Sandbox once = new Sandbox(folder.resolve("once"));
         once.project(PROJECT.formatted(false));
@@ -78,12 +90,16 @@ class MonthOfRunsTest {
     }
 
     private List<String> rows(int day) {
-        return IntStream.range(0, 2 + random.nextInt(4)).mapToObj(row -> day(day) + "," + ++orders + "," + random.nextInt(100)).toList();
+        return IntStream.range(0, 2 + random.nextInt(4))
+                .mapToObj(row -> day(day) + "," + ++orders + "," + random.nextInt(100))
+                .toList();
     }
 
     private void deliver(Sandbox box, String name, List<String> rows) {
         files.put(name, rows);
-        box.file("in/" + name + ".csv", rows.stream().map(row -> row + "\n").collect(Collectors.joining("", "day,order,units\n", "")));
+        box.file(
+                "in/" + name + ".csv",
+                rows.stream().map(row -> row + "\n").collect(Collectors.joining("", "day,order,units\n", "")));
     }
 
     private void mishap(Sandbox box, int night) {
@@ -91,9 +107,25 @@ class MonthOfRunsTest {
         List<String> old = files.get(name);
         int earlier = 1 + random.nextInt(night);
         switch (random.nextInt(8)) {
-            case 0, 1 -> deliver(box, "late-" + orders, Stream.concat(rows(earlier).stream(), rows(1 + random.nextInt(night)).stream()).toList());
-            case 2 -> deliver(box, name, Stream.concat(old.stream().skip(1).map(row -> row + "5"), rows(earlier).stream()).toList());
-            case 3 -> deliver(box, name, old.stream().map(row -> day(earlier) + row.substring(row.indexOf(','))).toList());
+            case 0, 1 ->
+                deliver(
+                        box,
+                        "late-" + orders,
+                        Stream.concat(rows(earlier).stream(), rows(1 + random.nextInt(night)).stream())
+                                .toList());
+            case 2 ->
+                deliver(
+                        box,
+                        name,
+                        Stream.concat(old.stream().skip(1).map(row -> row + "5"), rows(earlier).stream())
+                                .toList());
+            case 3 ->
+                deliver(
+                        box,
+                        name,
+                        old.stream()
+                                .map(row -> day(earlier) + row.substring(row.indexOf(',')))
+                                .toList());
             case 4 -> deliver(box, night == 1 ? "none" : name, List.of());
             case 5 -> deliver(box, "header-" + orders, List.of());
             case 6 -> box.file("in/empty-" + orders + ".csv", "");
@@ -103,9 +135,17 @@ class MonthOfRunsTest {
 
     /** Returns whether it died while it was committing. */
     private boolean kill(Sandbox box, boolean inCommit) throws IOException, InterruptedException {
-        Process run = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1",
-                        "-cp", System.getProperty("java.class.path"), Main.class.getName(), "run", box.path("test.pintail").toString())
-                .redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        Process run = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "run",
+                        box.path("test.pintail").toString())
+                .redirectError(box.path("log").toFile())
+                .start();
         Path next = box.path("test.pintail-state/taken-next");
         try {
             while (inCommit && Files.notExists(next) && run.isAlive()) {
@@ -115,7 +155,7 @@ class MonthOfRunsTest {
         } finally {
             run.destroyForcibly().waitFor();
         }
-        assertThat(run.exitValue()).as("it has succeeded, or been killed").isIn(0, 137);
-return Files.exists(next);
+        assertThat(run.exitValue()).as(box.read("log")).isIn(0, 137);
+        return Files.exists(next);
     }
 }

@@ -1,30 +1,34 @@
 package dev.pintail.workspace.incremental;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.pintail.workspace.history.StateFolder;
-import java.nio.file.Path;
-import dev.pintail.Sandbox;
-import java.util.Map;
-import java.nio.file.attribute.FileTime;
-import org.junit.jupiter.api.io.TempDir;
-import dev.pintail.workspace.ProjectDocument;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.Sandbox;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.history.StateFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class OnlyNewTest {
-    private static final String NUMBERS = ", {'type': 'convertnumbers', 'fields': ['order', 'units']}, {'type': 'convertdates', 'fields': ['day']}";
+    private static final String NUMBERS =
+            ", {'type': 'convertnumbers', 'fields': ['order', 'units']}, {'type': 'convertdates', 'fields': ['day']}";
     private static final String BY_DAY = table("'mode': 'replace', 'replace_where': ['day']");
     private static final String APPEND = table("'mode': 'append'");
     private static final String UPSERT = table("'mode': 'upsert', 'keys': ['order']");
-    private static final String DAY_TOTALS = ", {'type': 'aggregate', 'keys': ['day'], 'rules': [{'field': 'units', 'function': 'sum'}]}";
+    private static final String DAY_TOTALS =
+            ", {'type': 'aggregate', 'keys': ['day'], 'rules': [{'field': 'units', 'function': 'sum'}]}";
 
     @TempDir
     Path folder;
@@ -41,12 +45,19 @@ class OnlyNewTest {
     }
 
     private void project(String options, String steps) {
-        box.project(("{'id': 'in', 'type': 'read', 'path': 'in/*.csv', 'only_new': true" + options + "}" + NUMBERS + steps).replace('\'', '"').replace('`', '\''));
+        box.project(
+                ("{'id': 'in', 'type': 'read', 'path': 'in/*.csv', 'only_new': true" + options + "}" + NUMBERS + steps)
+                        .replace('\'', '"')
+                        .replace('`', '\''));
     }
 
     /** Each row is a day of March, an order and its units. */
     private void file(String name, String... rows) {
-        box.file("in/" + name + ".csv", Stream.of(rows).map(row -> "2026-03-0" + row + "\n").collect(Collectors.joining("", "day,order,units\n", "")));
+        box.file(
+                "in/" + name + ".csv",
+                Stream.of(rows)
+                        .map(row -> "2026-03-0" + row + "\n")
+                        .collect(Collectors.joining("", "day,order,units\n", "")));
     }
 
     private String run(String... arguments) {
@@ -60,7 +71,8 @@ class OnlyNewTest {
     }
 
     private void expect(String... rows) {
-        assertThat(Outputs.table(box.path("shop.db"))).containsExactly(Stream.of(rows).map(row -> "2026-03-0" + row).toArray(String[]::new));
+        assertThat(Outputs.table(box.path("shop.db")))
+                .containsExactly(Stream.of(rows).map(row -> "2026-03-0" + row).toArray(String[]::new));
     }
 
     @Test
@@ -156,7 +168,10 @@ class OnlyNewTest {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "parquet", "ndjson"})
     void removesCorrectedRowsFromMergedParts(String format) {
-        project(", 'changed_files': 'replace'", ", {'type': 'write', 'path': 'out/s." + format + "', 'partition_by': ['day'], 'existing': 'merge', 'keys': ['order', 'day']}");
+        project(
+                ", 'changed_files': 'replace'",
+                ", {'type': 'write', 'path': 'out/s." + format
+                        + "', 'partition_by': ['day'], 'existing': 'merge', 'keys': ['order', 'day']}");
         file("a", "1,1,10", "2,2,20", "1,3,30");
         file("b", "1,4,40");
         run();
@@ -166,7 +181,9 @@ class OnlyNewTest {
         file("d");
         run();
         assertThat(box.path("out/s-2026-03-02." + format)).doesNotExist();
-        assertThat(box.rows("{\"type\": \"read\", \"path\": \"out\"}, {\"type\": \"cut\", \"fields\": [\"units\"]}").replace("\"", "")).isEqualTo("units\n11\n40\n");
+        assertThat(box.rows("{\"type\": \"read\", \"path\": \"out\"}, {\"type\": \"cut\", \"fields\": [\"units\"]}")
+                        .replace("\"", ""))
+                .isEqualTo("units\n11\n40\n");
     }
 
     @Test
@@ -179,7 +196,10 @@ class OnlyNewTest {
         expect("1,2,20", "2,1,15");
         file("a", "1,1,10", "1,2,21");
         assertThat(question()).contains("stands in several rows");
-        project("", ", {'type': 'sort', 'by': [{'field': 'day', 'descending': true}]}, {'type': 'distinct', 'keys': ['order']}" + UPSERT);
+        project(
+                "",
+                ", {'type': 'sort', 'by': [{'field': 'day', 'descending': true}]}, {'type': 'distinct', 'keys': ['order']}"
+                        + UPSERT);
         run();
         expect("1,2,21", "2,1,15");
     }
@@ -200,15 +220,16 @@ class OnlyNewTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{'type': 'rownumber', 'field': 'n'}",
-        "{'type': 'sql', 'query': 'SELECT *, sum(units) OVER () AS total FROM input'}",
-        "{'type': 'window', 'function': 'row_number', 'field': 'n'}",
-        "{'id': 'all', 'type': 'head', 'rows': 2}",
-        "{'id': 'x', 'type': 'selectgt', 'field': 'units', 'value': 0}, {'id': 'y', 'type': 'addfield', 'field': 'f', 'value': 1}, {'type': 'append', 'tables': ['x']}",
-        "{'id': 'x', 'type': 'selectgt', 'field': 'units', 'value': 0}, {'id': 'r', 'type': 'read', 'path': 'names.json'}, {'type': 'join', 'input': 'x', 'right': 'r', 'keys': ['order']}",
-        "{'type': 'transform', 'code': 'import zlib\\ndef transform(input, metadata, args):\\n    input[`z`] = zlib.crc32(b`x`)\\n    return input'}"
-    })
+    @ValueSource(
+            strings = {
+                "{'type': 'rownumber', 'field': 'n'}",
+                "{'type': 'sql', 'query': 'SELECT *, sum(units) OVER () AS total FROM input'}",
+                "{'type': 'window', 'function': 'row_number', 'field': 'n'}",
+                "{'id': 'all', 'type': 'head', 'rows': 2}",
+                "{'id': 'x', 'type': 'selectgt', 'field': 'units', 'value': 0}, {'id': 'y', 'type': 'addfield', 'field': 'f', 'value': 1}, {'type': 'append', 'tables': ['x']}",
+                "{'id': 'x', 'type': 'selectgt', 'field': 'units', 'value': 0}, {'id': 'r', 'type': 'read', 'path': 'names.json'}, {'type': 'join', 'input': 'x', 'right': 'r', 'keys': ['order']}",
+                "{'type': 'transform', 'code': 'import zlib\\ndef transform(input, metadata, args):\\n    input[`z`] = zlib.crc32(b`x`)\\n    return input'}"
+            })
     void endsAsOneRunWouldWhateverTheSteps(String steps) throws IOException {
         box.file("names.json", "[{\"order\": 1, \"name\": \"A\"}, {\"order\": 3, \"name\": \"C\"}]");
         project("", ", " + steps + BY_DAY);
@@ -226,9 +247,16 @@ class OnlyNewTest {
     @Test
     void refusesOutputsThatWouldLoseOrRepeatRows() {
         file("a", "1,1,10");
-        Map.of(", {'type': 'write', 'path': 'o.csv'}", "only the rows of its new files", table("'mode': 'replace'"), "only the rows of its new files",
-                        DAY_TOTALS + APPEND, "combines rows",
-                        ", {'id': 'x', 'type': 'cut', 'fields': ['day']}, {'id': 'r', 'type': 'read', 'path': 'in/a.csv'}, {'type': 'append', 'tables': ['x']}" + APPEND, "without 'only_new' again")
+        Map.of(
+                        ", {'type': 'write', 'path': 'o.csv'}",
+                        "only the rows of its new files",
+                        table("'mode': 'replace'"),
+                        "only the rows of its new files",
+                        DAY_TOTALS + APPEND,
+                        "combines rows",
+                        ", {'id': 'x', 'type': 'cut', 'fields': ['day']}, {'id': 'r', 'type': 'read', 'path': 'in/a.csv'}, {'type': 'append', 'tables': ['x']}"
+                                + APPEND,
+                        "without 'only_new' again")
                 .forEach((steps, problem) -> {
                     project("", steps);
                     assertThat(box.call("check").err()).contains(problem);
@@ -290,7 +318,10 @@ class OnlyNewTest {
         file("b", "2,2,20");
         runWithoutSavingTheState();
         assertThat(question()).contains("'in/b.csv'", "taken-next");
-        Files.move(box.path("test.pintail-state/taken-next"), box.path("test.pintail-state/taken"), StandardCopyOption.REPLACE_EXISTING);
+        Files.move(
+                box.path("test.pintail-state/taken-next"),
+                box.path("test.pintail-state/taken"),
+                StandardCopyOption.REPLACE_EXISTING);
         assertThat(run()).contains("No file is new");
         expect("1,1,10", "2,2,20");
     }
@@ -313,7 +344,8 @@ class OnlyNewTest {
         project("", BY_DAY);
         file("a", "1,1,10");
         run();
-        try (StateFolder.Lock unused = StateFolder.of(ProjectDocument.open(box.path("test.pintail"))).lock()) {
+        try (StateFolder.Lock unused =
+                StateFolder.of(ProjectDocument.open(box.path("test.pintail"))).lock()) {
             assertThat(box.call("run").code()).isEqualTo(3);
             assertThat(box.runInSmallProcess(Map.of()).err()).contains("Another run");
         }

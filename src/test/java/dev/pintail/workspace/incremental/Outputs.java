@@ -1,15 +1,16 @@
 package dev.pintail.workspace.incremental;
-import java.util.List;
-import java.sql.Statement;
+
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.StringJoiner;
-import java.sql.SQLException;
-import java.io.IOException;
 import java.sql.Connection;
-import java.util.ArrayList;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Reads what the tests' runs have written, as sorted lines. */
@@ -38,7 +39,8 @@ final class Outputs {
     static List<String> parts(Path folder) throws IOException {
         List<String> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".csv")).toList()) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(".csv")).toList()) {
                 Files.readAllLines(file).stream().skip(1).forEach(line -> rows.add(file.getFileName() + ":" + line));
             }
         }

@@ -1,6 +1,4 @@
 package dev.pintail.engine.output.partition;
-import dev.pintail.sql.duckdb.KeyIndexSql;
-import java.util.Optional;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
@@ -12,12 +10,14 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.KeyIndexSql;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -91,7 +91,8 @@ final class PartMerger {
         session.execute(PartitionSql.createKeys(oldKeys));
         load(existing.keySet(), (rows, part) -> PartitionSql.insertKeys(oldKeys, rows, part, key));
         obsolete.ifPresent(keys -> {
-            counts(KeyIndexSql.partsWith(oldKeys, keys)).forEach(part -> rewritten.add(labels.get(Math.toIntExact(number(part, 0)))));
+            counts(KeyIndexSql.partsWith(oldKeys, keys))
+                    .forEach(part -> rewritten.add(labels.get(Math.toIntExact(number(part, 0)))));
             session.execute(KeyIndexSql.deleteKeys(oldKeys, keys));
         });
         requireUniqueKeys(oldKeys, "Several rows of earlier runs have ", ", so it is not clear which to update.");
@@ -106,7 +107,7 @@ final class PartMerger {
         PartitionSql.createKeyed(old, stored).forEach(session::execute);
         load(rewritten, (rows, part) -> PartitionSql.insertKeyed(old, rows, part, key));
         obsolete.ifPresent(keys -> session.execute(KeyIndexSql.deleteKeys(old, keys)));
-String merged = incoming.table() + "_merged";
+        String merged = incoming.table() + "_merged";
         session.execute(PartitionSql.merge(merged, old, fresh, stored.size()));
         List<Range> ranges = new ArrayList<>();
         long first = 0;

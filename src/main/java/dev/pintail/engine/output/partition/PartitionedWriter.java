@@ -97,7 +97,8 @@ public final class PartitionedWriter {
     }
 
     /** @param obsolete for a merge, the keys whose old rows go, as SQL */
-public void write(Optional<String> obsolete) { Partitions partitions = options.merges() ? merged(partitions(), obsolete) : partitions();
+    public void write(Optional<String> obsolete) {
+        Partitions partitions = options.merges() ? merged(partitions(), obsolete) : partitions();
         if (partitions.ranges().stream().mapToLong(this::batches).sum() > Partitions.MOST_FILES) {
             throw Partitions.tooMany();
         }

@@ -1,8 +1,7 @@
 package dev.pintail.workspace.export.bundle;
-import dev.pintail.connector.file.StoredPaths;
-import java.util.List;
-import dev.pintail.connector.file.FilePattern;
 
+import dev.pintail.connector.file.FilePattern;
+import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Project;
@@ -17,6 +16,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +30,16 @@ final class BundleLayout {
     /** For files that an absolute path names, away from the project. */
     private static final String EXTERNAL = "external";
 
-    private static final Set<String> TAKEN =
-            Set.of("lib", "run.sh", "run.bat", "readme.md", "dockerfile", ".dockerignore", "crontab", EXTERNAL, BundleFolder.LIST);
+    private static final Set<String> TAKEN = Set.of(
+            "lib",
+            "run.sh",
+            "run.bat",
+            "readme.md",
+            "dockerfile",
+            ".dockerignore",
+            "crontab",
+            EXTERNAL,
+            BundleFolder.LIST);
 
     final ProjectDependencies dependencies;
     /** The folder that is mirrored. */
@@ -40,20 +48,29 @@ final class BundleLayout {
     private final Path top;
 
     final Set<LibraryGroup> libraries;
-final boolean withData;
+    final boolean withData;
 
-/** The input files that come along. */
-private final List<Part> data;
+    /** The input files that come along. */
+    private final List<Part> data;
 
-BundleLayout(ProjectDocument document, Bundle.Options options) { this.dependencies = new ProjectDependencies(document);
-this.libraries = options.withPython() ? dependencies.libraries : LibraryGroup.withoutPythonInterpreter(dependencies.libraries);
-this.withData = options.withData();
-this.data = withData ? dependencies.inputsToday.stream().flatMap(BundleLayout::inputFiles).toList() : List.of();
+    BundleLayout(ProjectDocument document, Bundle.Options options) {
+        this.dependencies = new ProjectDependencies(document);
+        this.libraries = options.withPython()
+                ? dependencies.libraries
+                : LibraryGroup.withoutPythonInterpreter(dependencies.libraries);
+        this.withData = options.withData();
+        this.data = withData
+                ? dependencies.inputsToday.stream()
+                        .flatMap(BundleLayout::inputFiles)
+                        .toList()
+                : List.of();
         Path common = document.folder();
         for (Path project : dependencies.projects.keySet()) {
             common = ancestor(common, project.resolveSibling(""));
         }
-        for (Part part : Stream.concat(dependencies.parts.stream(), data.stream()).toList()) { if (part.use().absoluteStart().isEmpty()) {
+        for (Part part :
+                Stream.concat(dependencies.parts.stream(), data.stream()).toList()) {
+            if (part.use().absoluteStart().isEmpty()) {
                 // Through every folder that the path passes, since it may leave one and come back.
                 Path passed = part.use().folder();
                 for (int i = passed.getNameCount(); i < part.file().getNameCount() - 1; i++) {
@@ -65,7 +82,8 @@ this.data = withData ? dependencies.inputsToday.stream().flatMap(BundleLayout::i
         this.root = common;
         boolean clashes = Stream.of(
                         dependencies.projects.keySet().stream().map(Path::toString),
-                        Stream.concat(dependencies.parts.stream(), data.stream()).map(part -> part.file().normalize().toString()),
+                        Stream.concat(dependencies.parts.stream(), data.stream())
+                                .map(part -> part.file().normalize().toString()),
                         Stream.concat(dependencies.inputs.stream(), dependencies.outputs.stream())
                                 .map(use -> new File(use.folder().toFile(), use.stored()).getPath()))
                 .flatMap(Function.identity())
@@ -74,27 +92,33 @@ this.data = withData ? dependencies.inputsToday.stream().flatMap(BundleLayout::i
     }
 
     /** With the files that describe extracts, and a database's log of recent changes. An absolute path would not find a copy. */
-private static Stream<Part> inputFiles(Use use) {
-if (StoredPaths.isAbsolute(use.stored())) { return Stream.empty(); }
-return use.files().stream()
-.flatMap(file -> Stream.of("", FilePattern.SIDECAR, "-wal", ".wal").map(ending -> file.withSuffix(ending).path()))
-.filter(Files::isRegularFile)
-.map(file -> new Part(use, file));
-}
+    private static Stream<Part> inputFiles(Use use) {
+        if (StoredPaths.isAbsolute(use.stored())) {
+            return Stream.empty();
+        }
+        return use.files().stream()
+                .flatMap(file -> Stream.of("", FilePattern.SIDECAR, "-wal", ".wal")
+                        .map(ending -> file.withSuffix(ending).path()))
+                .filter(Files::isRegularFile)
+                .map(file -> new Part(use, file));
+    }
 
-/** The inputs that the bundle's user must still supply, though the data was to come along. */
-List<Use> lackingData() {
-return dependencies.inputsToday.stream().filter(use -> withData && data.stream().noneMatch(part -> part.use().equals(use))).toList();
-}
+    /** The inputs that the bundle's user must still supply, though the data was to come along. */
+    List<Use> lackingData() {
+        return dependencies.inputsToday.stream()
+                .filter(use ->
+                        withData && data.stream().noneMatch(part -> part.use().equals(use)))
+                .toList();
+    }
 
-/** The input files to copy, by their places. */
-Map<Path, Path> data() {
-Map<Path, Path> sources = new TreeMap<>();
-data.forEach(part -> sources.put(mirrored(part.file()), part.file()));
-return sources;
-}
+    /** The input files to copy, by their places. */
+    Map<Path, Path> data() {
+        Map<Path, Path> sources = new TreeMap<>();
+        data.forEach(part -> sources.put(mirrored(part.file()), part.file()));
+        return sources;
+    }
 
-private boolean startsWithTakenName(String path) {
+    private boolean startsWithTakenName(String path) {
         String start = root.toString();
         return path.startsWith(start)
                 && TAKEN.contains(path.substring(start.length())

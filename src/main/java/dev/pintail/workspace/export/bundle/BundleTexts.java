@@ -45,16 +45,17 @@ final class BundleTexts {
     }
 
     String windowsScript() {
-// No file on Windows has a quote or a control character in its name, and here they would end the command.
-String project = BundleLayout.slashed(layout.mirrored(document.file())).replaceAll("[\"\\p{Cntrl}]", "_");
-return forWindows(template("run.bat", Map.of("project", project.replace('/', '\\').replace("%", "%%"))));
-}
+        // No file on Windows has a quote or a control character in its name, and here they would end the command.
+        String project = BundleLayout.slashed(layout.mirrored(document.file())).replaceAll("[\"\\p{Cntrl}]", "_");
+        return forWindows(
+                template("run.bat", Map.of("project", project.replace('/', '\\').replace("%", "%%"))));
+    }
 
-static String forWindows(String script) {
-return script.replaceAll("\r?\n", "\r\n");
-}
+    static String forWindows(String script) {
+        return script.replaceAll("\r?\n", "\r\n");
+    }
 
-/** Good as a folder's name in a crontab, and as an image's. */
+    /** Good as a folder's name in a crontab, and as an image's. */
     private String plainName() {
         String name = document.name()
                 .replaceFirst("\\.pintail$", "")
@@ -85,14 +86,26 @@ return script.replaceAll("\r?\n", "\r\n");
         StringBuilder lists = new StringBuilder();
         needs().forEach((title, lines) ->
                 lists.append("\n## ").append(title).append("\n\n").append(indented(lines)));
-        return template("README.md", Map.of("name", plainName(), "platform", platform, "lists", lists.toString(), "lacks", layout.withData && layout.lackingData().isEmpty() ? "" : "its input data and "));
+        return template(
+                "README.md",
+                Map.of(
+                        "name",
+                        plainName(),
+                        "platform",
+                        platform,
+                        "lists",
+                        lists.toString(),
+                        "lacks",
+                        layout.withData && layout.lackingData().isEmpty() ? "" : "its input data and "));
     }
 
     /** What the server must supply, under headings. */
     Map<String, List<String>> needs() {
         ProjectDependencies dependencies = layout.dependencies;
         Map<String, List<String>> lists = new LinkedHashMap<>();
-        lists.put(layout.withData ? "Inputs, from this folder" : "Inputs to supply, from this folder", shown(dependencies.inputs));
+        lists.put(
+                layout.withData ? "Inputs, from this folder" : "Inputs to supply, from this folder",
+                shown(dependencies.inputs));
         lists.put("Outputs, from this folder", shown(dependencies.outputs));
         lists.put("Databases", List.copyOf(dependencies.servers));
         lists.put("Files on servers", List.copyOf(dependencies.remoteFiles));

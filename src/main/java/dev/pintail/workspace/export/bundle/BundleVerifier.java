@@ -3,7 +3,6 @@ package dev.pintail.workspace.export.bundle;
 import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.export.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +29,7 @@ final class BundleVerifier {
                     .withHint("Export without verifying, or verify on Linux or macOS.")
                     .error();
         }
-        
+
         Path place = Files.createTempDirectory("pintail-bundle-");
         try {
             // As deep as the project lies, so that no path with .. leads out of this place.

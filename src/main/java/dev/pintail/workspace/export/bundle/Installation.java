@@ -34,10 +34,10 @@ final class Installation {
     private static final String DUCKDB_LIBRARY = "libduckdb_java.so_";
 
     /** GraalPy's parser, and the Unicode tables by which it reads names and escapes. */
-private static final Pattern PYTHON_PARSER = Pattern.compile("com/oracle/graal/python/pegparser/.*"
-+ "|org/graalvm/shadowed/com/ibm/icu/(.*\\.(class|properties)|impl/data/icudata/\\w+\\.(icu|nrm))");
+    private static final Pattern PYTHON_PARSER = Pattern.compile("com/oracle/graal/python/pegparser/.*"
+            + "|org/graalvm/shadowed/com/ibm/icu/(.*\\.(class|properties)|impl/data/icudata/\\w+\\.(icu|nrm))");
 
-/** The Maven groups of the jars that hold native libraries. A package keeps only its own platform's. */
+    /** The Maven groups of the jars that hold native libraries. A package keeps only its own platform's. */
     private static final Map<String, String> NATIVE_GROUPS = Map.of(
             "duckdb_jdbc", "org.duckdb",
             "sqlite-jdbc", "org.xerial",
@@ -102,10 +102,13 @@ private static final Pattern PYTHON_PARSER = Pattern.compile("com/oracle/graal/p
             });
         }
         if (needed.contains(LibraryGroup.PYTHON_PARSER)) {
-List<Path> sources = jars.stream().filter(jar -> String.valueOf(jar.getFileName()).matches("(python-language|icu4j)-.*")).toList();
-files.put("python-parser.jar", out -> pack(sources, manifest(), PYTHON_PARSER.asMatchPredicate(), out));
-}
-Manifest manifest = manifest(); Attributes attributes = manifest.getMainAttributes();
+            List<Path> sources = jars.stream()
+                    .filter(jar -> String.valueOf(jar.getFileName()).matches("(python-language|icu4j)-.*"))
+                    .toList();
+            files.put("python-parser.jar", out -> pack(sources, manifest(), PYTHON_PARSER.asMatchPredicate(), out));
+        }
+        Manifest manifest = manifest();
+        Attributes attributes = manifest.getMainAttributes();
         attributes.put(Attributes.Name.MAIN_CLASS, MAIN);
         attributes.put(
                 Attributes.Name.CLASS_PATH,
@@ -118,8 +121,8 @@ Manifest manifest = manifest(); Attributes attributes = manifest.getMainAttribut
                 .filter(Files::exists)
                 .forEach(list -> files.put(CLASS_LIST, Content.copy(list)));
         files.putAll(notices(needed));
-files.put("pintail.bat", Content.text(BundleTexts.forWindows(BundleTexts.template("pintail.bat", Map.of()))));
-files.put("platform", Content.text(PLATFORM + "\n"));
+        files.put("pintail.bat", Content.text(BundleTexts.forWindows(BundleTexts.template("pintail.bat", Map.of()))));
+        files.put("platform", Content.text(PLATFORM + "\n"));
         Map<String, String> gaps = Map.of("artifacts", String.join(" ", artifacts));
         Stream.of("pintail", "jvm.options", "native-libraries")
                 .forEach(name -> files.put(name, Content.text(BundleTexts.template(name, gaps))));
@@ -127,26 +130,28 @@ files.put("platform", Content.text(PLATFORM + "\n"));
     }
 
     /** The licences that the build has put beside the jars. Classes that are run from a build's folder have none. */
-private Map<String, Content> notices(Set<LibraryGroup> needed) throws IOException {
-Map<String, Content> files = new TreeMap<>();
-Path lib = own.get(0).resolveSibling("");
-Stream.of("LICENSE", "THIRD-PARTY.txt").filter(name -> Files.isRegularFile(lib.resolve(name))).forEach(name -> files.put(name, Content.copy(lib.resolve(name))));
-Path licences = lib.resolve("licenses");
-if (Files.isDirectory(licences)) {
-try (Stream<Path> all = Files.walk(licences)) {
-for (Path file : all.filter(Files::isRegularFile).toList()) {
-// Each folder is named after its jar.
-Path jar = Path.of(licences.relativize(file).getName(0) + ".jar");
-if (needed.stream().anyMatch(library -> library.holds(jar))) {
-files.put(BundleLayout.slashed(lib.relativize(file)), Content.copy(file));
-}
-}
-}
-}
-return files;
-}
+    private Map<String, Content> notices(Set<LibraryGroup> needed) throws IOException {
+        Map<String, Content> files = new TreeMap<>();
+        Path lib = own.get(0).resolveSibling("");
+        Stream.of("LICENSE", "THIRD-PARTY.txt")
+                .filter(name -> Files.isRegularFile(lib.resolve(name)))
+                .forEach(name -> files.put(name, Content.copy(lib.resolve(name))));
+        Path licences = lib.resolve("licenses");
+        if (Files.isDirectory(licences)) {
+            try (Stream<Path> all = Files.walk(licences)) {
+                for (Path file : all.filter(Files::isRegularFile).toList()) {
+                    // Each folder is named after its jar.
+                    Path jar = Path.of(licences.relativize(file).getName(0) + ".jar");
+                    if (needed.stream().anyMatch(library -> library.holds(jar))) {
+                        files.put(BundleLayout.slashed(lib.relativize(file)), Content.copy(file));
+                    }
+                }
+            }
+        }
+        return files;
+    }
 
-private static Manifest manifest() {
+    private static Manifest manifest() {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         return manifest;

@@ -1,26 +1,27 @@
 package dev.pintail.workspace.export.bundle;
-import dev.pintail.plan.expr.Op;
-import dev.pintail.step.RowCheck;
-import dev.pintail.workspace.StepPlan;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.Table;
-import dev.pintail.workspace.ProjectDependencies;
-import java.util.Set;
 import dev.pintail.engine.TaskMonitor;
-import java.util.List;
-import dev.pintail.workspace.ProjectPlanner;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.Optional;
-import dev.pintail.plan.Rels;
-import dev.pintail.step.InputTables;
-import dev.pintail.workspace.QueryRunner;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.workspace.Workspace;
-import dev.pintail.project.Step;
-import java.util.stream.Stream;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.project.Step;
+import dev.pintail.step.InputTables;
+import dev.pintail.step.RowCheck;
+import dev.pintail.workspace.ProjectDependencies;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.StepPlan;
+import dev.pintail.workspace.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds out whether a project's Python may ever run in the interpreter, or is SQL for any values. When in doubt, it may. */
 public final class InterpreterNeed {
@@ -32,7 +33,8 @@ public final class InterpreterNeed {
         if (!dependencies.libraries.contains(LibraryGroup.PYTHON)) {
             return Optional.empty();
         } else if (!dependencies.conditionalPython.isEmpty()) {
-            return Optional.of(about(dependencies.conditionalPython.iterator().next(), "has Python that another run may choose"));
+            return Optional.of(
+                    about(dependencies.conditionalPython.iterator().next(), "has Python that another run may choose"));
         }
         QueryRunner queries = workspace.queries(Workspace.runCache(), monitor, QueryRunner.Sampling.GUESS);
         InputTables unused = queries.remember(InputTables.class, InputTables.class, AllLocalFiles::new);
@@ -46,15 +48,20 @@ public final class InterpreterNeed {
                 if (plan.lowered().isEmpty()) {
                     return Optional.of(about(id, "has Python, and its input cannot be read here"));
                 }
-                List<Table> tables = Stream.concat(plan.lowered().get().ports().values().stream(), plan.checks().stream().map(RowCheck::table)).toList();
+                List<Table> tables = Stream.concat(
+                                plan.lowered().get().ports().values().stream(),
+                                plan.checks().stream().map(RowCheck::table))
+                        .toList();
                 nodes.addAll(Rels.inputsFirst(tables.stream().map(Table::rel).toList()));
             }
         }
         for (String id : dependencies.pythonSteps) {
-            List<Rel> own = nodes.stream().filter(node -> node.step().equals(id)).toList();
+            List<Rel> own =
+                    nodes.stream().filter(node -> node.step().equals(id)).toList();
             if (own.stream().anyMatch(InterpreterNeed::interprets)) {
                 return Optional.of(about(id, "runs in it"));
-            } else if (own.stream().anyMatch(node -> node instanceof Rel.Check check && check.action() == Rel.Check.Action.REPLAN)) {
+            } else if (own.stream()
+                    .anyMatch(node -> node instanceof Rel.Check check && check.action() == Rel.Check.Action.REPLAN)) {
                 return Optional.of(about(id, "may need it for other values than today's"));
             }
         }
@@ -73,7 +80,8 @@ public final class InterpreterNeed {
     }
 
     private static boolean interprets(Expr expr) {
-        return (expr instanceof Expr.Call call && call.op() == Op.INTERPRET) || expr.children().stream().anyMatch(InterpreterNeed::interprets);
+        return (expr instanceof Expr.Call call && call.op() == Op.INTERPRET)
+                || expr.children().stream().anyMatch(InterpreterNeed::interprets);
     }
 
     private static final class AllLocalFiles implements InputTables {
@@ -84,7 +92,8 @@ public final class InterpreterNeed {
 
         @Override
         public void contact(String place) {
-            throw Diagnostic.invalid("An export does not contact " + place + ".").error();
+            throw Diagnostic.invalid("An export does not contact " + place + ".")
+                    .error();
         }
     }
 }

@@ -65,8 +65,8 @@ public enum LibraryGroup {
     /** What both interpreters stand on. */
     TRUFFLE("truffle-api", "polyglot", "regex", "nativeimage", "word", "collections", "icu4j", "xz"),
     /** In place of {@link #PYTHON} where all Python becomes SQL. Its one jar is made from parts of others. */
-PYTHON_PARSER("python-parser"),
-/** The parser too, which every expression needs. */
+    PYTHON_PARSER("python-parser"),
+    /** The parser too, which every expression needs. */
     PYTHON(
             "python-language",
             "python-resources",
@@ -106,14 +106,18 @@ PYTHON_PARSER("python-parser"),
     }
 
     /** The groups with only Python's parser in place of its interpreter. */
-static Set<LibraryGroup> withoutPythonInterpreter(Set<LibraryGroup> all) {
-Set<LibraryGroup> groups = EnumSet.copyOf(all);
-if (groups.remove(PYTHON)) { groups.add(PYTHON_PARSER); }
-if (!groups.contains(JAVASCRIPT)) { groups.remove(TRUFFLE); }
-return groups;
-}
+    static Set<LibraryGroup> withoutPythonInterpreter(Set<LibraryGroup> all) {
+        Set<LibraryGroup> groups = EnumSet.copyOf(all);
+        if (groups.remove(PYTHON)) {
+            groups.add(PYTHON_PARSER);
+        }
+        if (!groups.contains(JAVASCRIPT)) {
+            groups.remove(TRUFFLE);
+        }
+        return groups;
+    }
 
-/** What a stored text may call for, whatever the data and the parameters will be. */
+    /** What a stored text may call for, whatever the data and the parameters will be. */
     public static Set<LibraryGroup> forValue(OptionType<?> type, String stored) {
         if (type instanceof FileType path && path.extensions().contains("xlsx")) {
             return forFile(stored, path.role() == FileType.Role.OUTPUT);

@@ -1,16 +1,15 @@
 package dev.pintail.workspace.export.bundle;
-import java.util.Optional;
-import dev.pintail.SharedEngines;
-import dev.pintail.step.Tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
 import dev.pintail.Server;
+import dev.pintail.SharedEngines;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
 import dev.pintail.workspace.ProjectDependencies;
 import dev.pintail.workspace.ProjectDocument;
 import java.io.File;
@@ -19,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
@@ -42,7 +42,8 @@ class BundleTest {
 
     private static final Bundle.Options PLAIN = new Bundle.Options(false, true);
 
-@TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private Sandbox desk;
     private Path bundle;
@@ -73,7 +74,8 @@ class BundleTest {
 
     private Set<String> projectFiles() throws IOException {
         Set<String> names = contents(bundle).keySet();
-        names.removeAll(Set.of("run.sh", "run.bat", "README.md", "Dockerfile", ".dockerignore", "crontab", BundleFolder.LIST));
+        names.removeAll(
+                Set.of("run.sh", "run.bat", "README.md", "Dockerfile", ".dockerignore", "crontab", BundleFolder.LIST));
         return names;
     }
 
@@ -90,9 +92,13 @@ class BundleTest {
                 copy.toFile(),
                 file -> !file.getName().equals("out"));
         Path project = copy.resolve(sample + ".pintail");
-        assertThat(Sandbox.pintail("export", project.toString(), "--to", "bundle", "--with-data", "-o", bundle.toString()).succeeds().err()).doesNotContain("warning");
-Path moved = Files.move(bundle, folder.resolve("it's moved 100%"));
-Server.run(moved.resolve("run.sh")).succeeds();
+        assertThat(Sandbox.pintail(
+                                "export", project.toString(), "--to", "bundle", "--with-data", "-o", bundle.toString())
+                        .succeeds()
+                        .err())
+                .doesNotContain("warning");
+        Path moved = Files.move(bundle, folder.resolve("it's moved 100%"));
+        Server.run(moved.resolve("run.sh")).succeeds();
 
         Sandbox.pintail("run", project.toString()).succeeds();
         assertThat(contents(moved.resolve("out"))).isNotEmpty().isEqualTo(contents(copy.resolve("out")));
@@ -337,62 +343,74 @@ Server.run(moved.resolve("run.sh")).succeeds();
                 .hasMessageContainingAll("The bundle's run failed", "'data/absent.csv' cannot be read")
                 .hasMessageNotContaining("mirror");
         monitor.cancel();
-        assertThatThrownBy(() -> Bundle.tryOut(document, PLAIN, bundle, List.of(desk.path("data/in.csv")), outputs, monitor))
+        assertThatThrownBy(() ->
+                        Bundle.tryOut(document, PLAIN, bundle, List.of(desk.path("data/in.csv")), outputs, monitor))
                 .isInstanceOf(CancellationException.class);
     }
 
-private Sandbox.Call export(String... flags) {
-    return desk.call("export", Stream.concat(Stream.of("--to", "bundle", "-o", bundle.toString()), Stream.of(flags)).toArray(String[]::new));
-}
+    private Sandbox.Call export(String... flags) {
+        return desk.call(
+                "export",
+                Stream.concat(Stream.of("--to", "bundle", "-o", bundle.toString()), Stream.of(flags))
+                        .toArray(String[]::new));
+    }
 
-@Test
-void dataComesAlongOnRequestFromOutsideTheProjectsFolderToo() throws IOException {
-    desk.file("../drops/a.csv", "Name\nold\n").file("../drops/a.csv.meta.json", "{}").file("../drops/notes.doc", "")
-            .project(COPY + ", {\"type\": \"read\", \"path\": \"../drops\"}, {\"type\": \"read\", \"path\": \"absent.csv\"}");
-    assertThat(export("--with-data").succeeds().err()).contains("'absent.csv' is not in the bundle");
-    assertThat(projectFiles()).containsExactly("drops/a.csv", "drops/a.csv.meta.json", "report/data/in.csv", "report/test.pintail");
-    assertThat(bundle.resolve(".dockerignore")).content().doesNotContain(".csv");
-    assertThat(bundle.resolve("run.bat")).content().endsWith("run \"%~dp0report\\test.pintail\" %*\r\n");
-    assertThat(bundle.resolve("lib/pintail.bat")).exists();
+    @Test
+    void dataComesAlongOnRequestFromOutsideTheProjectsFolderToo() throws IOException {
+        desk.file("../drops/a.csv", "Name\nold\n")
+                .file("../drops/a.csv.meta.json", "{}")
+                .file("../drops/notes.doc", "")
+                .project(
+                        COPY
+                                + ", {\"type\": \"read\", \"path\": \"../drops\"}, {\"type\": \"read\", \"path\": \"absent.csv\"}");
+        assertThat(export("--with-data").succeeds().err()).contains("'absent.csv' is not in the bundle");
+        assertThat(projectFiles())
+                .containsExactly("drops/a.csv", "drops/a.csv.meta.json", "report/data/in.csv", "report/test.pintail");
+        assertThat(bundle.resolve(".dockerignore")).content().doesNotContain(".csv");
+        assertThat(bundle.resolve("run.bat")).content().endsWith("run \"%~dp0report\\test.pintail\" %*\r\n");
+        assertThat(bundle.resolve("lib/pintail.bat")).exists();
 
-    desk.project(COPY.replace("data/in.csv", "**/*.csv"));
-    bundle = desk.path("test-bundle");
-    assertThat(export("--with-data").err()).contains("would also read the copies");
-    assertThat(bundle).doesNotExist();
-}
+        desk.project(COPY.replace("data/in.csv", "**/*.csv"));
+        bundle = desk.path("test-bundle");
+        assertThat(export("--with-data").err()).contains("would also read the copies");
+        assertThat(bundle).doesNotExist();
+    }
 
-@Test
-void pythonThatIsAllSqlNeedsOnlyTheParserAndOtherPythonSaysWhatIsMissing() throws IOException {
-    String steps = "{\"type\": \"read\", \"path\": \"data/in.csv\"}, {\"type\": \"addfieldx\", \"field\": \"x\", \"errors\": \"ignore\", \"expression\": \"%s\"},"
-            + "{\"type\": \"write\", \"path\": \"out/result.csv\"}";
-    desk.file("data/in.csv", "Größe\nab\n").project(steps.formatted("Größe.upper() + '\\\\N{EM DASH}'"));
-    export("--with-data").succeeds();
-    assertThat(bundle.resolve("lib").toFile().list()).contains("python-parser.jar").noneMatch(name -> name.matches("python-[lr].*|truffle.*|icu.*"));
-    Server.run(bundle.resolve("run.sh")).succeeds();
-    assertThat(new Sandbox(bundle).read("out/result.csv")).isEqualTo("Größe,x\nab,AB—\n");
+    @Test
+    void pythonThatIsAllSqlNeedsOnlyTheParserAndOtherPythonSaysWhatIsMissing() throws IOException {
+        String steps =
+                "{\"type\": \"read\", \"path\": \"data/in.csv\"}, {\"type\": \"addfieldx\", \"field\": \"x\", \"errors\": \"ignore\", \"expression\": \"%s\"},"
+                        + "{\"type\": \"write\", \"path\": \"out/result.csv\"}";
+        desk.file("data/in.csv", "Größe\nab\n").project(steps.formatted("Größe.upper() + '\\\\N{EM DASH}'"));
+        export("--with-data").succeeds();
+        assertThat(bundle.resolve("lib").toFile().list())
+                .contains("python-parser.jar")
+                .noneMatch(name -> name.matches("python-[lr].*|truffle.*|icu.*"));
+        Server.run(bundle.resolve("run.sh")).succeeds();
+        assertThat(new Sandbox(bundle).read("out/result.csv")).isEqualTo("Größe,x\nab,AB—\n");
 
-    new Sandbox(bundle).file("data/in.csv", "Größe\nß\n").project(steps.formatted("Größe.title()"));
-    Sandbox.Call call = Server.run(bundle.resolve("run.sh"));
-    assertThat(call.code()).isEqualTo(1);
-    assertThat(call.err()).contains("needs the Python interpreter", "--with-python");
-    assertThat(new Sandbox(bundle).read("out/result.csv")).contains("AB—");
-}
+        new Sandbox(bundle).file("data/in.csv", "Größe\nß\n").project(steps.formatted("Größe.title()"));
+        Sandbox.Call call = Server.run(bundle.resolve("run.sh"));
+        assertThat(call.code()).isEqualTo(1);
+        assertThat(call.err()).contains("needs the Python interpreter", "--with-python");
+        assertThat(new Sandbox(bundle).read("out/result.csv")).contains("AB—");
+    }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         {'type': 'select', 'where': '{Name}.startswith(`a`)'}                                              |
         {'type': 'select', 'where': '{Name}.title() == `Ab`'}                                              | may need it for other values
         {'type': 'select', 'where': '{Name}.encode(`utf-16`).hex() == ``'}                                 | runs in it
         {'type': 'if', 'condition': 'False', 'then': [{'type': 'select', 'where': '{Name}.title()'}]}      | another run may choose
         {'type': 'readdb', 'url': 'jdbc:sqlite:a.db', 'table': 't'}, {'type': 'select', 'where': '{Name}'} | cannot be read here
         """)
-void theInterpreterIsNeededUnlessAnyValuesWouldRunAsSql(String steps, String reason) {
-    ProjectDocument document = desk.project(COPY + ", " + Tables.json(steps));
-    Optional<String> found = InterpreterNeed.reason(SharedEngines.workspace(), document, new TaskMonitor());
-    if (reason == null) {
-        assertThat(found).isEmpty();
-    } else {
-        assertThat(found).get().asString().contains(reason);
+    void theInterpreterIsNeededUnlessAnyValuesWouldRunAsSql(String steps, String reason) {
+        ProjectDocument document = desk.project(COPY + ", " + Tables.json(steps));
+        Optional<String> found = InterpreterNeed.reason(SharedEngines.workspace(), document, new TaskMonitor());
+        if (reason == null) {
+            assertThat(found).isEmpty();
+        } else {
+            assertThat(found).get().asString().contains(reason);
+        }
     }
-}
 }
