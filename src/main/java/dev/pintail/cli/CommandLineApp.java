@@ -100,8 +100,8 @@ public final class CommandLineApp implements Callable<Integer> {
     public static int execute(
             String[] arguments, Terminal terminal, TaskMonitor monitor, Consumer<Optional<Path>> designer) {
         // The engine starts while the arguments are being read.
-        boolean needsEngine =
-                arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
+        boolean needsEngine = arguments.length > 1
+                && !List.of("steps", "import", "reset", "accept").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
             return execute(arguments, terminal, monitor, designer, () -> Objects.requireNonNull(workspace));
         }

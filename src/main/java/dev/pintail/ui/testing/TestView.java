@@ -88,9 +88,9 @@ public final class TestView extends VBox {
         Controls.setShown(run, state.recorded());
         Controls.setShown(accept, !state.lines().isEmpty());
         if (state.busy() && getScene() != null) {
-// A button that is disabled would pass the focus out of the sheet, where Escape does not close it.
-requestFocus();
-}
-List.of(record, accept, run).forEach(button -> button.setDisable(state.busy()));
+            // A button that is disabled would pass the focus out of the sheet, where Escape does not close it.
+            requestFocus();
+        }
+        List.of(record, accept, run).forEach(button -> button.setDisable(state.busy()));
     }
 }

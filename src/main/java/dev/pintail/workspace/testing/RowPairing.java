@@ -1,15 +1,16 @@
 package dev.pintail.workspace.testing;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.HashMap;
-import java.util.ArrayList;
+
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.Deque;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds which row of an output is which of the recorded rows, with no key to go by. */
 final class RowPairing {
@@ -17,10 +18,11 @@ final class RowPairing {
     private static final int REACH = 300;
 
     private static final int CANDIDATES = 10;
-private static final double MOST_ROWS_BY_CHANCE = 1.5;
-private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(Candidate::likeness).reversed().thenComparingInt(Candidate::distance);
+    private static final double MOST_ROWS_BY_CHANCE = 1.5;
+    private static final Comparator<Candidate> BEST_FIRST =
+            Comparator.comparingDouble(Candidate::likeness).reversed().thenComparingInt(Candidate::distance);
 
-private final List<List<String>> before;
+    private final List<List<String>> before;
     private final List<List<String>> after;
     private final List<Map<String, Long>> frequencies = new ArrayList<>();
     private final int[] partners;
@@ -58,14 +60,19 @@ private final List<List<String>> before;
     private void pairSimilarRows() {
         BitSet taken = new BitSet();
         Arrays.stream(partners).filter(index -> index >= 0).forEach(taken::set);
-        int[] gone = IntStream.range(0, before.size()).filter(index -> !taken.get(index)).toArray();
-        int[] come = IntStream.range(0, after.size()).filter(index -> partners[index] < 0).toArray();
+        int[] gone = IntStream.range(0, before.size())
+                .filter(index -> !taken.get(index))
+                .toArray();
+        int[] come = IntStream.range(0, after.size())
+                .filter(index -> partners[index] < 0)
+                .toArray();
         if (gone.length == 0 || come.length == 0) {
             return;
         }
         for (int column = 0; column < before.get(0).size(); column++) {
             int index = column;
-            frequencies.add(before.stream().collect(Collectors.groupingBy(row -> row.get(index), Collectors.counting())));
+            frequencies.add(
+                    before.stream().collect(Collectors.groupingBy(row -> row.get(index), Collectors.counting())));
         }
         List<Candidate> candidates = new ArrayList<>();
         for (int i = 0; i < come.length; i++) {
@@ -89,21 +96,22 @@ private final List<List<String>> before;
     }
 
     /**
- * How unlikely it is that two rows share their equal cells by chance, in logarithms. They are related if those cells would
- * pick out one row, as a key does, or are most of the row. For unrelated rows it is negative.
- */
-private double likeness(int was, int now) {
-double likeness = 0;
+     * How unlikely it is that two rows share their equal cells by chance, in logarithms. They are related if those cells would
+     * pick out one row, as a key does, or are most of the row. For unrelated rows it is negative.
+     */
+    private double likeness(int was, int now) {
+        double likeness = 0;
         int equal = 0;
         for (int column = 0; column < frequencies.size(); column++) {
             String cell = before.get(was).get(column);
             if (cell.equals(after.get(now).get(column))) {
-                likeness += Math.log((double) before.size() / frequencies.get(column).getOrDefault(cell, 1L));
+                likeness += Math.log(
+                        (double) before.size() / frequencies.get(column).getOrDefault(cell, 1L));
                 equal++;
             }
         }
         boolean inPlace = was == now && before.size() == after.size();
         boolean sharesKey = equal > 0 && likeness > Math.log(before.size() / MOST_ROWS_BY_CHANCE);
-return inPlace || sharesKey || equal * 2 > frequencies.size() ? likeness : -1;
+        return inPlace || sharesKey || equal * 2 > frequencies.size() ? likeness : -1;
     }
 }

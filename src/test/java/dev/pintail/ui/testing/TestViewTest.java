@@ -1,14 +1,18 @@
 package dev.pintail.ui.testing;
-import org.junit.jupiter.api.Test;
-import javafx.scene.input.KeyCode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.step.Tables;
 import dev.pintail.ui.shell.WindowTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
 
 class TestViewTest extends WindowTest {
     @Test
     void recordsATestShowsWhatAnEditChangesAndAcceptsThat() {
-        open(Tables.json("{'type': 'read', 'path': 'ads.csv'}, {'id': 'top', 'type': 'head', 'rows': 3}, {'id': 'out', 'type': 'write', 'path': 'out.csv'}"));
+        open(
+                Tables.json(
+                        "{'type': 'read', 'path': 'ads.csv'}, {'id': 'top', 'type': 'head', 'rows': 3}, {'id': 'out', 'type': 'write', 'path': 'out.csv'}"));
         command("test…");
         expectText("#project-test", "No test has been recorded yet");
         hit("#test-record");

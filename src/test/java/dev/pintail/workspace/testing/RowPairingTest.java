@@ -1,10 +1,12 @@
 package dev.pintail.workspace.testing;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RowPairingTest {
     private static List<List<String>> rows(String text) {
