@@ -198,7 +198,8 @@ public final class RunRecorder implements RunHook {
                 drifted ? RunRecord.Outcome.DRIFTED : RunRecord.Outcome.FAILED,
                 failure.diagnostics().stream()
                         .findFirst()
-                        .map(first -> first.withHint(null).line())
+                        .map(first -> (first.step() == null ? "" : "In " + Wording.quote(first.step()) + ": ")
+                                + Wording.oneLine(first.message()))
                         .orElse(""));
     }
 

@@ -14,11 +14,13 @@ import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.OnlyNew;
 import dev.pintail.step.io.Read;
+import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.workspace.ProjectPlanner;
 import dev.pintail.workspace.edit.OptionValues;
 import dev.pintail.workspace.edit.StepGraph;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,7 +70,18 @@ public record Delivery(
             }
         }
         Set<String> reads = Target.reads(project);
-        for (Target target : reads.isEmpty() ? List.<Target>of() : Target.all(project, reads)) {
+        if (reads.isEmpty()) {
+            return problems;
+        }
+        for (Port port : unwiredUses(project)) {
+            if (!Target.readsAbove(project, port.step(), reads).isEmpty()) {
+                problems.add(Diagnostic.invalid(
+                                "A lookup or a step within another takes these rows, and would see only those of each run's new files.")
+                        .withHint("Give it a read of its own, without 'only_new'.")
+                        .inStep(port.step()));
+            }
+        }
+        for (Target target : Target.all(project, reads)) {
             Step step = target.step();
             if (StepGraph.writes(step)
                     && !Steps.has(step, StepTrait.WRITES_FILES)
@@ -84,6 +97,24 @@ public record Delivery(
             }
         }
         return problems;
+    }
+
+    /** The ports whose rows are taken with no wire, so that they cannot be followed to an output. */
+    private static Set<Port> unwiredUses(Project project) {
+        List<Step> nested = project.steps().stream()
+                .flatMap(step ->
+                        OptionValues.unnested(step, each -> true).stream().skip(1))
+                .toList();
+        Set<Port> ports = new LinkedHashSet<>();
+        OptionValues.Change note = (type, stored) -> {
+            if (type == OptionType.TABLE) {
+                project.port(stored).ifPresent(ports::add);
+            }
+            return stored;
+        };
+        OptionValues.change(project.withSteps(List.of()), note);
+        nested.forEach(step -> OptionValues.change(step, note));
+        return ports;
     }
 
     static Optional<Delivery> of(ProjectPlanner planner, Target target) {

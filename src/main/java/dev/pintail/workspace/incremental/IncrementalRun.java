@@ -205,6 +205,11 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
     }
 
     @Override
+    public boolean reliesOnEarlierRows(Output output) {
+        return updateOf(output).filter(update -> update.leavesOutRows(selected)).isPresent();
+    }
+
+    @Override
     public void beforeCommit(ProjectPlanner planner, QueryRunner unused, RunReport report) {
         KeyIndex keys = Objects.requireNonNull(index);
         busyUpdates().forEach(update -> update.record(selected, report, keys));

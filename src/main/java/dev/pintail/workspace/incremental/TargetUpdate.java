@@ -114,6 +114,15 @@ final class TargetUpdate {
         return obsolete;
     }
 
+    /** Whether the output should have rows that this run does not write. */
+    boolean leavesOutRows(Set<String> selected) {
+        Delivery planned = delivery.orElseThrow();
+        Set<String> written = planned.isKeyed() ? selected : due;
+        return planned.kind() != Delivery.Kind.WHOLE
+                && load.files.entrySet().stream()
+                        .anyMatch(file -> file.getValue().hasRows() && !written.contains(file.getKey()));
+    }
+
     private List<InputFile> files(Collection<String> names) {
         return listed.values().stream()
                 .filter(file -> names.contains(file.name()))

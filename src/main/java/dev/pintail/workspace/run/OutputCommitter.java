@@ -4,8 +4,8 @@ import static dev.pintail.diagnostic.DiagnosticException.inStep;
 import static dev.pintail.diagnostic.DiagnosticException.runInStep;
 
 import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.jdbc.EarlierRows;
 import dev.pintail.connector.jdbc.JdbcConnection;
-import dev.pintail.connector.jdbc.JdbcRemover;
 import dev.pintail.connector.jdbc.JdbcWriter;
 import dev.pintail.connector.jdbc.RowChanges;
 import dev.pintail.connector.remote.RemoteFile;
@@ -57,18 +57,23 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     private final List<PartitionedWriter> partitioned = new ArrayList<>();
     private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
     private final OverwriteGuard guard;
-    private final Function<Output, Optional<String>> obsoleteKeys;
+    private final List<RunHook> hooks;
     private @Nullable RemoteOutputs remote;
 
     /** @param guard refuses a file that the run must not write, of those whose names come from the data */
     OutputCommitter(OverwriteGuard guard) {
-        this(guard, output -> Optional.empty());
+        this(guard, List.of());
     }
 
-    /** @param obsoleteKeys see {@link RunHook#obsoleteKeys} */
-    OutputCommitter(OverwriteGuard guard, Function<Output, Optional<String>> obsoleteKeys) {
+    OutputCommitter(OverwriteGuard guard, List<RunHook> hooks) {
         this.guard = guard;
-        this.obsoleteKeys = obsoleteKeys;
+        this.hooks = hooks;
+    }
+
+    private Optional<String> obsoleteKeys(Output output) {
+        return hooks.stream()
+                .flatMap(hook -> hook.obsoleteKeys(output).stream())
+                .findFirst();
     }
 
     AtomicFiles files() {
@@ -123,7 +128,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             if (output.parts().isSplit() || output.parts().merges()) {
                 PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
                 partitioned.add(writer);
-                writer.write(obsoleteKeys.apply(output).map(KeyIndexSql::asMergeKeys));
+                writer.write(obsoleteKeys(output).map(KeyIndexSql::asMergeKeys));
                 return;
             } else if (output.format() instanceof Output.Sheet sheet) {
                 workbooks
@@ -229,7 +234,10 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
                 JdbcConnection connection =
                         databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true));
                 Output output = each.getKey();
-                obsoleteKeys.apply(output).ifPresent(keys -> removeRows(connection, table, each.getValue(), keys));
+                if (hooks.stream().anyMatch(hook -> hook.reliesOnEarlierRows(output))) {
+                    EarlierRows.require(connection, table.name());
+                }
+                obsoleteKeys(output).ifPresent(keys -> removeRows(connection, table, each.getValue(), keys));
                 RowChanges changes = new JdbcWriter(connection, table, each.getValue()).write(databases.values());
                 written.replaceAll(
                         own -> own.step().equals(output.step()) && own.path().equals(output.shown())
@@ -250,7 +258,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
         String typed = rows.table() + "_obsolete";
         rows.session().execute(KeyIndexSql.createTyped(typed, keys, fields));
         long count = rows.session().queryLong(PartitionSql.count(typed));
-        JdbcRemover.remove(connection, table.name(), new BufferedRows(rows.session(), typed, fields, count));
+        EarlierRows.remove(connection, table.name(), new BufferedRows(rows.session(), typed, fields, count));
     }
 
     List<Diagnostic> warnings() {

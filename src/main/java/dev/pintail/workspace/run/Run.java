@@ -95,12 +95,6 @@ public final class Run {
         return adjusted;
     }
 
-    private Optional<String> obsoleteKeys(Output output) {
-        return hooks.stream()
-                .flatMap(hook -> hook.obsoleteKeys(output).stream())
-                .findFirst();
-    }
-
     /** The job with a local file for each remote output. The sheets of one workbook share theirs. */
     private static Job withLocalFiles(Job job, Database database) {
         Map<Path, Path> places = new HashMap<>();
@@ -143,8 +137,7 @@ public final class Run {
     }
 
     private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
-        try (OutputCommitter committer =
-                        new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), this::obsoleteKeys);
+        try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), hooks);
                 RunScope tableFunctions = database.csvFunctions().open()) {
             committer.openRemote(job.outputs(), monitor);
             RunScript script = script(optimized, loaded, tableFunctions, committer);

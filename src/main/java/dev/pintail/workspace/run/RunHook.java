@@ -17,6 +17,11 @@ public interface RunHook {
         return Optional.empty();
     }
 
+    /** Whether the run leaves out rows that the output has got before. */
+    default boolean reliesOnEarlierRows(Output output) {
+        return false;
+    }
+
     /** All rows have passed, and no output has changed yet. It may still stop the run. */
     default void beforeCommit(ProjectPlanner planner, QueryRunner queries, RunReport report) {}
 

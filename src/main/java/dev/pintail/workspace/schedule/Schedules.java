@@ -68,9 +68,9 @@ public final class Schedules {
             SettingsFolder.create(settings);
             SettingsFolder.create(jobs);
             job.save();
-            if (!scheduler.has(job)) {
-                scheduler.install(job);
-            }
+            // Pintail may have moved since it was added.
+            scheduler.remove(job);
+            scheduler.install(job);
         } catch (IOException e) {
             if (!known) {
                 FileUtils.deleteQuietly(job.folder().toFile());

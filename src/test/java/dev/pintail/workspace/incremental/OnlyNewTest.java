@@ -10,6 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -337,6 +341,29 @@ class OnlyNewTest {
         run("--param", "shop=b");
         assertThat(Outputs.table(box.path("b.db"))).hasSize(1);
         assertThat(run()).contains("No file is new");
+    }
+
+    @Test
+    void aDroppedTableIsNotMadeAgainWithSomeOfItsRows() throws SQLException {
+        project("", BY_DAY);
+        file("a", "1,1,10");
+        run();
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + box.path("shop.db"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("DROP TABLE sales");
+        }
+        file("b", "2,2,20");
+        assertThat(question()).contains("'sales' is gone", "pintail reset");
+    }
+
+    @Test
+    void refusesRowsThatCannotBeFollowedToAnOutput() {
+        file("a", "1,1,10");
+        project(
+                "",
+                ", {'id': 'r', 'type': 'read', 'path': 'in/a.csv'}, {'type': 'if', 'condition': 'True', 'then': [{'type': 'append', 'tables': ['in']}]}"
+                        + BY_DAY);
+        assertThat(box.call("run").err()).contains("a step within another takes these rows");
     }
 
     @Test
