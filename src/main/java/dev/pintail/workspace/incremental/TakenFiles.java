@@ -125,7 +125,8 @@ public final class TakenFiles {
     public static void reset(ProjectDocument document) {
         StateFolder folder = StateFolder.of(document);
         if (folder.exists()) {
-            try (StateFolder.Lock unused = folder.lock()) {
+            StateFolder.Lock lock = folder.lock();
+            try (lock) {
                 folder.delete(NEXT);
                 folder.delete(CURRENT);
                 folder.names(KEYS).forEach(folder::delete);
