@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows how the project's outputs differ from those of its recorded test. */
 public final class TestView extends VBox {
-    private final TestModel model;
     private final Label headline = Controls.paragraph("");
     private final Label messages = Controls.paragraph("", "muted");
     private final TableView<TestModel.Line> table = new TableView<>();
@@ -27,7 +26,6 @@ public final class TestView extends VBox {
     private final Button run;
 
     private TestView(TestModel model) {
-        this.model = model;
         this.record = Controls.button("", model::record);
         this.accept = Controls.button("Accept the changes", model::accept);
         this.run = Controls.styled(Controls.button("Run the test", model::run), Styles.ACCENT);
