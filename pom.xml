@@ -566,6 +566,8 @@
             <configuration>
               <includedScopes>compile,runtime</includedScopes>
               <failOnMissing>true</failOnMissing>
+              <useMissingFile>true</useMissingFile>
+              <missingFile>${basedir}/jlink-config/third-party.properties</missingFile>
               <fileTemplate>${basedir}/jlink-config/third-party.ftl</fileTemplate>
               <outputDirectory>${dist}/lib</outputDirectory>
             </configuration>

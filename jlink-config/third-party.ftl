@@ -20,5 +20,7 @@ ${library.groupId}:${library.artifactId}:${library.version}
 </#if>
 <#list library.licenses as licence>
   Licence: ${licence.name!""}<#if licence.url??>, ${licence.url}</#if>
+<#else>
+  Licence: ${entry.getValue()?join(", ")}
 </#list>
 </#list>
