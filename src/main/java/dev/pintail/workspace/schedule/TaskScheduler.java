@@ -20,7 +20,7 @@ record TaskScheduler(Program schtasks) implements Scheduler {
     public void install(ScheduledJob job) throws IOException {
         Timing timing = job.timing();
         List<String> command = JobLauncher.command(job, "javaw.exe");
-        if (command.stream().anyMatch(word -> word.matches("(?s).*%.+%.*"))) {
+        if (command.stream().anyMatch(word -> word.indexOf('%') != word.lastIndexOf('%'))) {
             throw new IOException(
                     "it would take a part of the path of Pintail or its settings, between two %, for a variable");
         }

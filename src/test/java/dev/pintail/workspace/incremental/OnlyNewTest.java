@@ -371,7 +371,8 @@ class OnlyNewTest {
         project("", BY_DAY);
         file("a", "1,1,10");
         run();
-        StateFolder.Lock lock = StateFolder.of(ProjectDocument.open(box.path("test.pintail"))).lock();
+        StateFolder.Lock lock =
+                StateFolder.of(ProjectDocument.open(box.path("test.pintail"))).lock();
         try (lock) {
             assertThat(box.call("run").code()).isEqualTo(3);
             assertThat(box.runInSmallProcess(Map.of()).err()).contains("Another run");
