@@ -9,6 +9,8 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
 import dev.pintail.step.Example;
 import dev.pintail.workspace.ProjectDocument;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -98,6 +100,25 @@ public final class Sandbox {
 
     public static Call pintail(String... arguments) {
         return execute(false, arguments);
+    }
+
+    /** Calls a command on the project with this text on standard input. */
+    public Call pipe(String input, String command, String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(
+                new PrintWriter(out, true, StandardCharsets.UTF_8),
+                new PrintWriter(err),
+                false,
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                out,
+                Terminal.Style.PLAIN);
+        String[] words = Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
+                .toArray(String[]::new);
+        int code = CommandLineApp.execute(
+                words, terminal, new TaskMonitor(), file -> fail("opened the designer"), SharedEngines::workspace);
+        return new Call(
+                code, out.toString(StandardCharsets.UTF_8), err.toString().replace(System.lineSeparator(), "\n"));
     }
 
     private static Call execute(boolean shared, String... arguments) {

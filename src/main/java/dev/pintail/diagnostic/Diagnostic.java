@@ -21,6 +21,8 @@ public record Diagnostic(
         OTHER,
         /** A required option has no value yet. */
         NOT_SET,
+        /** A folder or a pattern has no file. */
+        NO_FILES,
         SCRIPT_LIMIT,
         INTERPRETED
     }

@@ -1,6 +1,7 @@
 package dev.pintail.step;
 
 import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Field;
@@ -9,6 +10,7 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.step.expression.Lookup;
@@ -78,7 +80,8 @@ public final class LoweringContext {
 
     public static LoweredStep lower(StepType type, Step step, PlanningContext planning) {
         NameResolution names = new NameResolution(step.id(), type, planning.sourceColumns());
-        return names.settle(() -> new LoweringContext(type, step, planning, names).lower(type));
+        Step adapted = InputTables.of(planning.probe()).adapt(step);
+        return names.settle(() -> new LoweringContext(type, adapted, planning, names).lower(type));
     }
 
     private LoweredStep lower(StepType type) {
@@ -87,10 +90,8 @@ public final class LoweringContext {
                     .inOption("input")
                     .error();
         } else if (!get(StepType.DISABLED)) {
-            options.validated().readAll();
-
-            ports.put(Port.MAIN, type.lowering().apply(this));
-            find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
+            options.validated();
+            ports.put(Port.MAIN, type.source() ? sourceTable(type) : mainTable(type));
         } else if (!type.source()) {
             ports.put(Port.MAIN, input());
         }
@@ -112,6 +113,20 @@ public final class LoweringContext {
                 List.copyOf(files),
                 List.copyOf(diagnostics),
                 Collections.unmodifiableMap(detected));
+    }
+
+    private Table mainTable(StepType type) {
+        options.readAll();
+        Table table = type.lowering().apply(this);
+        find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
+        return table;
+    }
+
+    private Table sourceTable(StepType type) {
+        Map<String, @Nullable Object> stored = Json.with(type.tidy(step).options(), "type", type.name());
+        return InputTables.of(probe)
+                .tables(this, stored, () -> List.of(mainTable(type)))
+                .get(0);
     }
 
     /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
@@ -290,9 +305,12 @@ public final class LoweringContext {
         Map<String, @Nullable Object> stored = new HashMap<>(Map.of("path", file.shown()));
         connection.ifPresent(name -> stored.put("connection", name));
         boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
+        Supplier<Table> rows = () -> NestedSteps.source(this, zipped ? "zipload" : "read", stored);
         return resolving(
                 "file " + file.shown() + connection.map(name -> " with " + name).orElse(""),
-                () -> NestedSteps.source(this, zipped ? "zipload" : "read", stored));
+                () -> StoredPaths.isRemote(file.shown())
+                        ? rows.get()
+                        : InputTables.of(probe).part(rows));
     }
 
     public void uses(DataFile file, boolean rewrites) {
@@ -304,6 +322,11 @@ public final class LoweringContext {
         if (!options.has(option)) {
             detected.put(option.name(), stored);
         }
+    }
+
+    /** What the step has detected so far, as stored options. */
+    public Map<String, Object> detected() {
+        return Collections.unmodifiableMap(detected);
     }
 
     public void defer(DeferredMessage message) {

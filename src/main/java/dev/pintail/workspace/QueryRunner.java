@@ -19,6 +19,7 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.optimize.Optimizer;
 import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.step.InputTables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +50,7 @@ public class QueryRunner implements Probe {
     private final Sampling sampling;
     private volatile boolean guessed;
     private Set<Room> room = Set.of();
+    private Consumer<Query> observer = query -> {};
     private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
@@ -66,6 +68,11 @@ public class QueryRunner implements Probe {
         this.sampling = sampling;
     }
 
+    /** The observer sees each query that is asked from now on. */
+    public void observe(Consumer<Query> queries) {
+        observer = queries;
+    }
+
     /** @param guard throws for a place that must not be contacted */
     public void guardContacts(Consumer<String> guard) {
         contactGuard = guard;
@@ -73,6 +80,7 @@ public class QueryRunner implements Probe {
 
     @Override
     public void contact(String place) {
+        InputTables.of(this).contact(place);
         contactGuard.accept(place);
     }
 
@@ -146,6 +154,7 @@ public class QueryRunner implements Probe {
 
     @Override
     public List<List<@Nullable Object>> rows(Query query) {
+        observer.accept(query);
         String sql = sql(query);
         List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
         List<Object> question =

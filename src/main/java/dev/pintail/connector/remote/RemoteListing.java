@@ -53,6 +53,7 @@ public record RemoteListing(RemotePath path, List<RemoteFile> files, Map<String,
         } else if (search.files.isEmpty()) {
             throw Diagnostic.failed(Wording.quote(path.shown()) + (isPattern ? " matches" : " has")
                             + " no file that can be read.")
+                    .because(Diagnostic.Cause.NO_FILES)
                     .error();
         }
         search.files.sort(Comparator.comparing(RemoteFile::shown));

@@ -28,6 +28,7 @@ import dev.pintail.step.combine.Sql;
 import dev.pintail.step.combine.SumUp;
 import dev.pintail.step.combine.Window;
 import dev.pintail.step.control.Call;
+import dev.pintail.step.control.CheckDrift;
 import dev.pintail.step.control.Conflicts;
 import dev.pintail.step.control.ExpectHeader;
 import dev.pintail.step.control.If;
@@ -165,6 +166,7 @@ public final class Steps {
             new Entry("expectheader", () -> ExpectHeader.TYPE),
             new Entry("conflicts", () -> Conflicts.TYPE),
             new Entry("validate", () -> Validate.TYPE),
+            new Entry("checkdrift", () -> CheckDrift.TYPE),
             new Entry("if", () -> If.TYPE),
             new Entry("transform", () -> Transform.TYPE),
             new Entry("convertfields", () -> ConvertFields.TYPE));

@@ -131,7 +131,8 @@ public final class Write {
                     LAYOUT,
                     EXISTING,
                     KEYS,
-                    ALLOW_EMPTY)
+                    ALLOW_EMPTY,
+                    OnlyNew.NEW_ROWS_ONLY)
             .example(Example.of("""
                             {"path": "out/report.csv"}""", """
                             Campaign, Clicks

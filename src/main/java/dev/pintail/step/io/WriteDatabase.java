@@ -74,7 +74,8 @@ public final class WriteDatabase {
                     KEYS,
                     WHERE,
                     ALLOW_EMPTY,
-                    RECREATE)
+                    RECREATE,
+                    OnlyNew.NEW_ROWS_ONLY)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks

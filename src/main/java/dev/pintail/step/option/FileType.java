@@ -5,6 +5,7 @@ import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.format.FileFormat;
+import dev.pintail.step.InputTables;
 import java.util.List;
 
 /** The path of a file, a folder or a pattern. */
@@ -40,7 +41,7 @@ public record FileType(Role role, List<String> extensions) implements OptionType
         if (role != Role.OUTPUT && !StoredPaths.isRemote(path)) {
             context.probe().dependsOn(found, role == Role.INPUT);
         }
-        return found;
+        return role == Role.INPUT ? InputTables.of(context.probe()).locate(found) : found;
     }
 
     /** True of data, which a lookup's table is too. Code and mapping tables stay with the project. */

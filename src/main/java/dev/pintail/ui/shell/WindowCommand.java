@@ -37,6 +37,8 @@ enum WindowCommand {
     COPILOT,
     RUN,
     CANCEL,
+    TEST,
+    SCHEDULE,
     MANUAL,
     TUTORIAL,
     FUNCTIONS,

@@ -12,17 +12,34 @@ import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.edit.OptionValues;
 import dev.pintail.workspace.export.bundle.Bundle;
+import dev.pintail.workspace.export.bundle.InterpreterNeed;
 import dev.pintail.workspace.run.OverwriteGuard;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Exports a project as a {@link Bundle}. */
-final class BundleExporter extends Exporter {
+public final class BundleExporter extends Exporter {
+    private final Bundle.Options options;
+    private final List<Diagnostic> notes = new ArrayList<>();
+
     BundleExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
+        this(workspace, document, new Bundle.Options(false, false), monitor);
+    }
+
+    /** Whatever the options say, Python's interpreter is included if the project may need it. */
+    public BundleExporter(Workspace workspace, ProjectDocument document, Bundle.Options wanted, TaskMonitor monitor) {
         super(workspace, document, monitor);
+        Optional<String> reason =
+                wanted.withPython() ? Optional.empty() : InterpreterNeed.reason(workspace, document, monitor);
+        reason.ifPresent(
+                text -> notes.add(Diagnostic.note("The bundle includes the Python interpreter, since " + text + ".")));
+        this.options = new Bundle.Options(wanted.withData(), wanted.withPython() || reason.isPresent());
     }
 
     /** Also in a step that is turned off, since the projects are copied whole. */
@@ -41,13 +58,14 @@ final class BundleExporter extends Exporter {
     @Override
     public Shown show() {
         refuseKeys();
-        return new Shown(Bundle.preview(document), List.of());
+        return new Shown(Bundle.preview(document, options), notes);
     }
 
     @Override
     public List<Diagnostic> write(Path place) {
         refuseKeys();
-        return Bundle.write(document, place, monitor);
+        return Stream.concat(notes.stream(), Bundle.write(document, options, place, monitor).stream())
+                .toList();
     }
 
     @Override
@@ -55,7 +73,7 @@ final class BundleExporter extends Exporter {
         return () -> {
             ProjectPlanner run = new ProjectPlanner(document, queries(QueryRunner.Sampling.EXACT));
             write(folder.resolve("bundle"));
-            Bundle.tryOut(document, folder.resolve("bundle"), inputs(run), outputs, monitor);
+            Bundle.tryOut(document, options, folder.resolve("bundle"), inputs(run), outputs, monitor);
             return run;
         };
     }

@@ -4,8 +4,10 @@ import static dev.pintail.diagnostic.DiagnosticException.inStep;
 import static dev.pintail.diagnostic.DiagnosticException.runInStep;
 
 import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.jdbc.EarlierRows;
 import dev.pintail.connector.jdbc.JdbcConnection;
 import dev.pintail.connector.jdbc.JdbcWriter;
+import dev.pintail.connector.jdbc.RowChanges;
 import dev.pintail.connector.remote.RemoteFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -20,12 +22,15 @@ import dev.pintail.engine.output.partition.ParquetTypeCheck;
 import dev.pintail.engine.output.partition.PartitionedWriter;
 import dev.pintail.engine.output.workbook.WorkbookUpdate;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.RunScript;
 import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.sql.duckdb.KeyIndexSql;
+import dev.pintail.sql.duckdb.PartitionSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,11 +57,23 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     private final List<PartitionedWriter> partitioned = new ArrayList<>();
     private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
     private final OverwriteGuard guard;
+    private final List<RunHook> hooks;
     private @Nullable RemoteOutputs remote;
 
     /** @param guard refuses a file that the run must not write, of those whose names come from the data */
     OutputCommitter(OverwriteGuard guard) {
+        this(guard, List.of());
+    }
+
+    OutputCommitter(OverwriteGuard guard, List<RunHook> hooks) {
         this.guard = guard;
+        this.hooks = hooks;
+    }
+
+    private Optional<String> obsoleteKeys(Output output) {
+        return hooks.stream()
+                .flatMap(hook -> hook.obsoleteKeys(output).stream())
+                .findFirst();
     }
 
     AtomicFiles files() {
@@ -111,7 +128,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             if (output.parts().isSplit() || output.parts().merges()) {
                 PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
                 partitioned.add(writer);
-                writer.write();
+                writer.write(obsoleteKeys(output).map(KeyIndexSql::asMergeKeys));
                 return;
             } else if (output.format() instanceof Output.Sheet sheet) {
                 workbooks
@@ -216,11 +233,32 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             runInStep(each.getKey().step(), () -> {
                 JdbcConnection connection =
                         databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true));
-                new JdbcWriter(connection, table, each.getValue()).write(databases.values());
+                Output output = each.getKey();
+                if (hooks.stream().anyMatch(hook -> hook.reliesOnEarlierRows(output))) {
+                    EarlierRows.require(connection, table.name());
+                }
+                obsoleteKeys(output).ifPresent(keys -> removeRows(connection, table, each.getValue(), keys));
+                RowChanges changes = new JdbcWriter(connection, table, each.getValue()).write(databases.values());
+                written.replaceAll(
+                        own -> own.step().equals(output.step()) && own.path().equals(output.shown())
+                                ? own.with(changes)
+                                : own);
             });
         }
         databases.values().forEach(JdbcConnection::prepareCommit);
         return List.copyOf(written);
+    }
+
+    private static void removeRows(
+            JdbcConnection connection, Output.DatabaseTable table, BufferedRows rows, String keys) {
+        List<String> names = table.keys().isEmpty() ? table.replacement().where() : table.keys();
+        List<Field> fields = names.stream()
+                .map(name -> rows.fields().get(rows.names().indexOf(name)))
+                .toList();
+        String typed = rows.table() + "_obsolete";
+        rows.session().execute(KeyIndexSql.createTyped(typed, keys, fields));
+        long count = rows.session().queryLong(PartitionSql.count(typed));
+        EarlierRows.remove(connection, table.name(), new BufferedRows(rows.session(), typed, fields, count));
     }
 
     List<Diagnostic> warnings() {

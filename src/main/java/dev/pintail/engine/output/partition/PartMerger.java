@@ -10,12 +10,14 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.KeyIndexSql;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -80,13 +82,19 @@ final class PartMerger {
      * The partitions that change, with all their rows.
      *
      * @param written the new rows as one file
+     * @param obsolete the keys whose old rows go, as SQL
      */
-    Partitions merge(DataFile written, Consumer<Diagnostic> notes) {
+    Partitions merge(DataFile written, Optional<String> obsolete, Consumer<Diagnostic> notes) {
         loadNew(written);
         existing.values().forEach(parts -> parts.forEach(this::requireColumns));
         String oldKeys = incoming.table() + "_keys";
         session.execute(PartitionSql.createKeys(oldKeys));
         load(existing.keySet(), (rows, part) -> PartitionSql.insertKeys(oldKeys, rows, part, key));
+        obsolete.ifPresent(keys -> {
+            counts(KeyIndexSql.partsWith(oldKeys, keys))
+                    .forEach(part -> rewritten.add(labels.get(Math.toIntExact(number(part, 0)))));
+            session.execute(KeyIndexSql.deleteKeys(oldKeys, keys));
+        });
         requireUniqueKeys(oldKeys, "Several rows of earlier runs have ", ", so it is not clear which to update.");
         for (List<@Nullable Object> moved : counts(PartitionSql.movedRows(oldKeys, fresh))) {
             String label = labels.get(Math.toIntExact(number(moved, 0)));
@@ -98,6 +106,7 @@ final class PartMerger {
         String old = incoming.table() + "_old";
         PartitionSql.createKeyed(old, stored).forEach(session::execute);
         load(rewritten, (rows, part) -> PartitionSql.insertKeyed(old, rows, part, key));
+        obsolete.ifPresent(keys -> session.execute(KeyIndexSql.deleteKeys(old, keys)));
         String merged = incoming.table() + "_merged";
         session.execute(PartitionSql.merge(merged, old, fresh, stored.size()));
         List<Range> ranges = new ArrayList<>();

@@ -64,6 +64,8 @@ public enum LibraryGroup {
     SQLITE("sqlite-jdbc"),
     /** What both interpreters stand on. */
     TRUFFLE("truffle-api", "polyglot", "regex", "nativeimage", "word", "collections", "icu4j", "xz"),
+    /** In place of {@link #PYTHON} where all Python becomes SQL. Its one jar is made from parts of others. */
+    PYTHON_PARSER("python-parser"),
     /** The parser too, which every expression needs. */
     PYTHON(
             "python-language",
@@ -101,6 +103,18 @@ public enum LibraryGroup {
 
     boolean holds(Path jar) {
         return jars.matcher(String.valueOf(jar.getFileName())).matches();
+    }
+
+    /** The groups with only Python's parser in place of its interpreter. */
+    static Set<LibraryGroup> withoutPythonInterpreter(Set<LibraryGroup> all) {
+        Set<LibraryGroup> groups = EnumSet.copyOf(all);
+        if (groups.remove(PYTHON)) {
+            groups.add(PYTHON_PARSER);
+        }
+        if (!groups.contains(JAVASCRIPT)) {
+            groups.remove(TRUFFLE);
+        }
+        return groups;
     }
 
     /** What a stored text may call for, whatever the data and the parameters will be. */
