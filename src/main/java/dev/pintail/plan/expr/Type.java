@@ -119,6 +119,6 @@ public record Type(
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind.ordinal(), precision, scale, element);
+        return Objects.hash(kind, precision, scale, element);
     }
 }

@@ -4,6 +4,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
@@ -68,8 +69,11 @@ public final class SparkExport extends ExportPrinter {
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
 
-        // Stored plans of views are much quicker, but Spark loses track of their columns in joins that go both ways.
-        parts.add(SETTINGS.formatted(!export.joinsBothWays()));
+        // Stored plans of views are much quicker, but Spark loses track of their columns in joins that go both ways,
+        // and Spark 4.1 also after a union.
+        boolean hasUnion = Rels.inputsFirst(export.job().roots()).stream().anyMatch(Rel.Union.class::isInstance);
+        parts.add(SETTINGS.formatted(!export.joinsBothWays() && !hasUnion));
+
         parts.addAll(dialect.declarations(trial.isPresent()));
         parts.addAll(steps);
         return ScriptLayout.of(String.join("\n\n", parts) + "\n");

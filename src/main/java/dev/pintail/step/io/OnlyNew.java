@@ -37,6 +37,14 @@ public final class OnlyNew {
 
     private OnlyNew() {}
 
+    /** Whether a step that writes may be left with one run's rows. A single file that is overwritten always is. */
+    public static boolean takesOneRunsRows(Step step, Parameters parameters) {
+        boolean singleFile = step.type().equals(Write.TYPE.name())
+                && !step.options().containsKey("partition_by")
+                && !step.options().containsKey("existing");
+        return singleFile || holds(step, NEW_ROWS_ONLY, true, parameters);
+    }
+
     private static <T> Option<T> whenEnabled(Option<T> option) {
         return new Option<>(
                 option.name(),

@@ -14,7 +14,6 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.io.remote.RemoteInput;
 import dev.pintail.step.io.remote.RemoteOptions;
 import dev.pintail.step.io.table.FileTables;
-import dev.pintail.step.io.table.ScriptInputChecks;
 import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Options;
@@ -160,8 +159,8 @@ public final class Read {
             return step.about(PATH, () -> {
                 List<DataFile> found = RemoteOptions.isRemote(step.options(), PATH)
                         ? new RemoteInput(step, step.options(), step.get(PATH), false).fetchAll()
-                        : ScriptInputChecks.files(step, step.get(PATH));
-                return files.stacked(found.stream().map(FileContent::of).toList());
+                        : Connectors.list(step.get(PATH));
+                return files.stacked(step.get(PATH), found);
             });
         }
         Map<String, @Nullable Object> own = new HashMap<>();

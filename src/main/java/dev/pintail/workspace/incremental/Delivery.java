@@ -169,7 +169,7 @@ public record Delivery(
     }
 
     private Optional<Diagnostic> problem(Step step, Parameters parameters) {
-        if (isKeyed() || OnlyNew.holds(step, OnlyNew.NEW_ROWS_ONLY, true, parameters)) {
+        if (isKeyed() || OnlyNew.takesOneRunsRows(step, parameters)) {
             return Optional.empty();
         }
         String keyed = output.format() instanceof Output.DatabaseTable

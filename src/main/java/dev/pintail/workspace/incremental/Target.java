@@ -54,8 +54,7 @@ record Target(Step step, String id, String template, Set<String> reads) {
                         .toList()
                         .toString();
                 // Files with only a run's rows are one output, though each may have the day in its name.
-                boolean series = step.options().containsKey("path")
-                        && OnlyNew.holds(step, OnlyNew.NEW_ROWS_ONLY, true, parameters);
+                boolean series = step.options().containsKey("path") && OnlyNew.takesOneRunsRows(step, parameters);
                 String id = StateFolder.digest(series ? place : parameters.expandKnown(place));
                 targets.add(
                         new Target(step, Wording.unused(id, each -> !ids.add(each)), StateFolder.digest(place), above));

@@ -252,7 +252,7 @@ class OnlyNewTest {
     void refusesOutputsThatWouldLoseOrRepeatRows() {
         file("a", "1,1,10");
         Map.of(
-                        ", {'type': 'write', 'path': 'o.csv'}",
+                        ", {'type': 'write', 'path': 'o.csv', 'partition_by': ['day'], 'existing': 'replace'}",
                         "only the rows of its new files",
                         table("'mode': 'replace'"),
                         "only the rows of its new files",
@@ -266,7 +266,7 @@ class OnlyNewTest {
                     assertThat(box.call("check").err()).contains(problem);
                     assertThat(box.call("run").code()).isEqualTo(2);
                 });
-        project("", ", {'type': 'write', 'path': 'o.csv', 'new_rows_only': true}");
+        project("", ", {'type': 'write', 'path': 'o.csv'}");
         run();
         file("b", "2,2,20");
         run();
