@@ -1,4 +1,5 @@
 package dev.pintail.workspace.testing;
+import dev.pintail.plan.Source;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
@@ -95,7 +96,16 @@ final class InputRecorder extends TestInputs {
         List<Table> tables = recorder.seen.values().stream()
                 .flatMap(input -> input.tables.stream())
                 .toList();
-        InputSampler sampler = new InputSampler(tables, settings.rows(), queries);
+        // The sampler reads each input many times, also within one query, so the inputs are loaded as for a preview.
+        QueryRunner loaded = new QueryRunner(
+                workspace.database,
+                Workspace.runCache(),
+                monitor,
+                scan -> scan.source() instanceof Source.Loaded
+                        ? Optional.of(workspace.sources.whole(scan, monitor))
+                        : Optional.empty(),
+                QueryRunner.Sampling.EXACT);
+        InputSampler sampler = new InputSampler(tables, settings.rows(), loaded);
         sampler.choose(planner.job().roots());
         Map<String, Recording.Copy> files = new TreeMap<>();
         List<Recording.Input> inputs = new ArrayList<>();
@@ -106,13 +116,13 @@ final class InputRecorder extends TestInputs {
             copies.ifPresent(files::putAll);
             if (copies.isEmpty()) {
                 List<Recording.InputTable> kept = input.tables.stream()
-                        .map(table -> withMeta(sampler.sample(table), input.parameters, queries))
+                        .map(table -> withMeta(sampler.sample(table), input.parameters, loaded))
                         .toList();
                 inputs.add(new Recording.Input(input.step, input.options, kept));
                 long rows = kept.stream()
                         .mapToLong(table -> table.rows().rows().size())
                         .sum();
-                long all = input.tables.stream().mapToLong(queries::count).sum();
+                long all = input.tables.stream().mapToLong(loaded::count).sum();
                 notes.accept(
                         Diagnostic.note("Recorded " + Wording.number(rows) + " of " + Wording.count(all, "row") + ".")
                                 .inStep(input.step));
