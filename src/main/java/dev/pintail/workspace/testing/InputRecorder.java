@@ -1,5 +1,4 @@
 package dev.pintail.workspace.testing;
-import dev.pintail.plan.Source;
 
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
@@ -11,6 +10,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
