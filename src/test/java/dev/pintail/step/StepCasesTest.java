@@ -20,12 +20,12 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The options and edge cases of the steps, each through a run and through an exported script. */
-class StepCasesTest {
+public class StepCasesTest {
     @TempDir
     Path folder;
 
     /** Paragraphs of a name, an input, steps and what they give, in the notation of {@link Tables}. */
-    static Stream<Arguments> cases() throws IOException {
+    public static Stream<Arguments> cases() throws IOException {
         List<Arguments> cases = new ArrayList<>();
         for (String file : List.of("cases.txt", "option-cases.txt")) {
             try (InputStream text = StepCasesTest.class.getResourceAsStream(file)) {
@@ -69,6 +69,11 @@ class StepCasesTest {
     }
 
     private Sandbox sandbox() {
+return sandbox(folder);
+}
+
+/** With the parameters and the files that the cases use. */
+public static Sandbox sandbox(Path folder) {
         return new Sandbox(folder)
                 .settings("\"parameters\": {\"least\": 2, \"who\": \"it's\"}")
                 .file(

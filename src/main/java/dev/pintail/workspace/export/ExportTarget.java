@@ -1,39 +1,37 @@
 package dev.pintail.workspace.export;
-
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.workspace.Workspace;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.ProjectDocument;
 
 /** What an export is for. */
 public enum ExportTarget {
-    DUCKDB("DuckDB script", ".sql", ScriptEngine.DUCKDB),
-    SPARK("Spark script", ".spark.sql", ScriptEngine.SPARK),
-    BUNDLE("Bundle", "-bundle", null);
+    DUCKDB("DuckDB script", ".sql"),
+    SPARK("Spark script", ".spark.sql"),
+    POSTGRES("PostgreSQL script", ".postgres.sql"),
+    BUNDLE("Bundle", "-bundle");
 
     private final String title;
     private final String ending;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Its functions have no state.
-    private final @Nullable ScriptEngine engine;
-
-    ExportTarget(String title, String ending, @Nullable ScriptEngine engine) {
+    ExportTarget(String title, String ending) {
         this.title = title;
         this.ending = ending;
-        this.engine = engine;
     }
 
     public boolean isScript() {
-        return engine != null;
+        return this != BUNDLE;
     }
 
     /** Plans the project for this target. */
     public Exporter exporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
         monitor.report("Planning", -1);
-        return engine == null
-                ? new BundleExporter(workspace, document, monitor)
-                : new ScriptExporter(workspace, document, engine, monitor);
+        return switch (this) {
+            case DUCKDB -> new ScriptExporter(workspace, document, ScriptEngine.DUCKDB, monitor);
+            case SPARK -> new ScriptExporter(workspace, document, ScriptEngine.SPARK, monitor);
+            case POSTGRES -> new PostgresExporter(workspace, document, monitor);
+            case BUNDLE -> new BundleExporter(workspace, document, monitor);
+        };
     }
 
     public String title() {
@@ -47,9 +45,10 @@ public enum ExportTarget {
 
     /** What to tell the user once it has been written. */
     public String written(ProjectDocument document, Path place) {
-        return "Wrote " + place + ". "
-                + (engine == null
-                        ? "Put the input files where its README says, and start its run.sh."
-                        : "Run it in " + document.folder() + ".");
+        return "Wrote " + place + ". " + switch (this) {
+            case DUCKDB, SPARK -> "Run it in " + document.folder() + ".";
+            case POSTGRES -> "Run it with psql -f.";
+            case BUNDLE -> "Its README says how to run it.";
+        };
     }
 }

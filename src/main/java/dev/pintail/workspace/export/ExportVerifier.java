@@ -1,4 +1,7 @@
 package dev.pintail.workspace.export;
+import dev.pintail.plan.Output;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Secrets;
@@ -34,21 +37,30 @@ final class ExportVerifier {
         this.known = known;
     }
 
-    List<String> verify() {
+    List<String> verify(BiFunction<Path, Path, ExportRun> prepare, Predicate<String> compared) {
         TaskMonitor monitor = exporter.monitor;
         Path folder = workspace.database.temporaryFile();
         try {
             Path expected = Files.createDirectories(folder.resolve("run"));
             Path actual = Files.createDirectories(folder.resolve("export"));
-            ExportRun export = exporter.prepareRun(folder, actual);
+            ExportRun export = prepare.apply(folder, actual);
             RunReport report =
                     workspace.run(exporter.document, new Run.Mode(Optional.of(expected), false), known, monitor);
             monitor.report("Running the export", -1);
             ProjectPlanner exact = export.run();
             monitor.report("Comparing", -1);
-            new OutputComparator(workspace.database, monitor)
-                    .require(new TrialOutputs(expected).moved(exact.job()).outputs(), expected, actual);
-            return report.written().stream()
+List<Output> outputs = new TrialOutputs(expected).moved(exact.job()).outputs();
+for (Output output : outputs) {
+    if (compared.test(output.step())) {
+        exporter.align(output.path());
+        exporter.align(actual.resolve(output.path().getFileName()));
+    } else {
+        Files.delete(output.path());
+    }
+}
+new OutputComparator(workspace.database, monitor)
+                    .require(outputs, expected, actual);
+            return report.written().stream().filter(written -> compared.test(written.step()))
                     .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same "
                             + Wording.count(written.rows(), "row") + " as a run gives.")
                     .toList();

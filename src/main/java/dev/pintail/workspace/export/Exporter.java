@@ -1,4 +1,9 @@
 package dev.pintail.workspace.export;
+import dev.pintail.diagnostic.DiagnosticException;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.io.IOException;
+import java.util.Map;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.TaskMonitor;
@@ -32,7 +37,34 @@ public abstract class Exporter {
     /** Returns the warnings. */
     public abstract List<Diagnostic> write(Path place);
 
-    /** Prepares a run of the export within a temporary folder. */
+    /** The outputs that can be had as a single SELECT: for each step's id, what it writes. */
+public Map<String, String> selects() {
+    return Map.of();
+}
+
+/** The rows of the step's output, as a single SELECT. */
+public Shown showSelect(String step) {
+    throw noSelect();
+}
+
+/** Returns the warnings. */
+public List<Diagnostic> writeSelect(String step, Path place) {
+    throw noSelect();
+}
+
+/** As {@link #verify}, for the single SELECT. */
+public List<String> verifySelect(String step) {
+    throw noSelect();
+}
+
+private static DiagnosticException noSelect() {
+    return Diagnostic.invalid("Only an export to PostgreSQL gives a single SELECT.").withHint("Use --to postgres.").error();
+}
+
+/** Rewrites an output's file so that what may differ between a run and the export does not. */
+void align(Path file) throws IOException {}
+
+/** Prepares a run of the export within a temporary folder. */
     abstract ExportVerifier.ExportRun prepareRun(Path folder, Path outputs);
 
     final QueryRunner queries(QueryRunner.Sampling sampling) {
@@ -45,6 +77,11 @@ public abstract class Exporter {
      * @return a sentence for each output, all of which agree
      */
     public List<String> verify() {
-        return new ExportVerifier(workspace, this, known).verify();
+        return verify(this::prepareRun, step -> true);
+}
+
+/** @param compared the steps whose outputs the export gives */
+final List<String> verify(BiFunction<Path, Path, ExportVerifier.ExportRun> prepare, Predicate<String> compared) {
+return new ExportVerifier(workspace, this, known).verify(prepare, compared);
     }
 }

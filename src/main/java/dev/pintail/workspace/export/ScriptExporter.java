@@ -1,4 +1,5 @@
 package dev.pintail.workspace.export;
+import dev.pintail.plan.DatabaseLink;
 
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
@@ -19,7 +20,7 @@ import java.util.Optional;
 
 /** Exports a project as a SQL script. */
 final class ScriptExporter extends Exporter {
-    private static final String BUNDLE_HINT = "Export it with --to bundle, or run it with 'pintail run'.";
+    static final String BUNDLE_HINT = "Export it with --to bundle, or run it with 'pintail run'.";
 
     private final ScriptEngine engine;
     private final ProjectPlanner run;
@@ -30,17 +31,11 @@ final class ScriptExporter extends Exporter {
         QueryRunner queries = queries(QueryRunner.Sampling.EXACT);
         queries.guardDatabases(link -> {
             throw Diagnostic.invalid("A script cannot read from another database.")
-                    .withHint(BUNDLE_HINT)
+.withHint(link.product() == DatabaseLink.Product.POSTGRESQL ? "Export it with --to postgres or --to bundle." : BUNDLE_HINT)
                     .error();
         });
-        queries.guardContacts(place -> {
-            if (StoredPaths.isRemote(place)) {
-                throw Diagnostic.invalid("A script cannot read from " + place + ".")
-                        .withHint(BUNDLE_HINT)
-                        .error();
-            }
-        });
-        this.run = new ProjectPlanner(document, queries);
+        refuseRemoteFiles(queries);
+this.run = new ProjectPlanner(document, queries);
     }
 
     @Override
@@ -50,8 +45,11 @@ final class ScriptExporter extends Exporter {
 
     @Override
     public List<Diagnostic> write(Path place) {
-        Shown script = show();
-        OverwriteGuard.refuseForScript(run, place);
+        return save(run, show(), place);
+}
+
+static List<Diagnostic> save(ProjectPlanner run, Shown script, Path place) {
+OverwriteGuard.refuseForScript(run, place);
         AtomicFiles.write(place, script.text());
         return script.warnings();
     }
@@ -75,12 +73,7 @@ final class ScriptExporter extends Exporter {
                 refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(target)) : refusal, () -> {
                     ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, target, run).plan();
                     String text = target.printer().print(planned.export(), trial);
-                    // What is planned from the data, such as a pivot's columns, can have come from a secret.
-                    if (trial.isEmpty() && Secrets.occurIn(text)) {
-                        throw Diagnostic.invalid("The script would hold the value of a secret parameter.")
-                                .error();
-                    }
-                    return new Shown(text, planned.warnings());
+                    return new Shown(trial.isEmpty() ? withoutSecrets(text) : text, planned.warnings());
                 });
     }
 
@@ -95,4 +88,20 @@ final class ScriptExporter extends Exporter {
             return BUNDLE_HINT;
         }
     }
+
+static void refuseRemoteFiles(QueryRunner queries) {
+    queries.guardContacts(place -> {
+        if (StoredPaths.isRemote(place)) {
+            throw Diagnostic.invalid("A script cannot read from " + place + ".").withHint(BUNDLE_HINT).error();
+        }
+    });
+}
+
+/** What is planned from the data, such as a pivot's columns, can have come from a secret. */
+static String withoutSecrets(String script) {
+    if (Secrets.occurIn(script)) {
+        throw Diagnostic.invalid("The script would hold the value of a secret parameter.").error();
+    }
+    return script;
+}
 }
