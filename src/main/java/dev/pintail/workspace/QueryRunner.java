@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.step.InputTables;
 
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -47,7 +48,8 @@ public class QueryRunner implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Sampling sampling;
     private volatile boolean guessed;
-    private Consumer<String> contactGuard = place -> {};
+    private Consumer<Query> observer = query -> {};
+private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
@@ -64,14 +66,18 @@ public class QueryRunner implements Probe {
         this.sampling = sampling;
     }
 
-    /** @param guard throws for a place that must not be contacted */
+    /** The observer sees each query that is asked from now on. */
+public void observe(Consumer<Query> queries) { observer = queries; }
+
+/** @param guard throws for a place that must not be contacted */
     public void guardContacts(Consumer<String> guard) {
         contactGuard = guard;
     }
 
     @Override
     public void contact(String place) {
-        contactGuard.accept(place);
+        InputTables.of(this).contact(place);
+contactGuard.accept(place);
     }
 
     /** @param guard throws for a database that must not be contacted */
@@ -134,7 +140,8 @@ public class QueryRunner implements Probe {
 
     @Override
     public List<List<@Nullable Object>> rows(Query query) {
-        String sql = sql(query);
+        observer.accept(query);
+String sql = sql(query);
         List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
         List<Object> question =
                 List.of(sql, scans.stream().map(scan -> scan.source().key()).toList());
