@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.sql.postgres.PostgresLimitation;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.function.FormulaFunctions;
@@ -105,7 +106,16 @@ public final class StepReference {
                                 .toList());
     }
 
-    private static String functionTable(List<List<String>> rows) {
+    /** The page docs/postgres-support.md. */
+public static String postgresSupport() {
+    return "# What PostgreSQL scripts support\n\n<!-- Generated from the list of gaps: see architecture.md. -->\n\n"
+            + "A [PostgreSQL script](postgres.md) has every step and [function](functions.md) that a DuckDB script has, but for these."
+            + "\nAn export refuses each by its step's name.\n\n"
+            + table(List.of("A PostgreSQL script cannot", "Which affects"),
+                    Stream.of(PostgresLimitation.values()).map(gap -> List.of(gap.what(), gap.affects())).toList());
+}
+
+private static String functionTable(List<List<String>> rows) {
         return rows.stream()
                 .map(row -> line(row.stream().map(StepReference::escaped).toList()))
                 .collect(Collectors.joining("", "| Function | Gives | Example |\n|---|---|---|\n", ""));

@@ -103,7 +103,7 @@ final class CasesInDesigner {
         System.out.println("\n| Exports of the aggregate in the designer | ms |\n|---|---|");
         for (ExportTarget target : ExportTarget.values()) {
             double millis = frames.until(
-                    () -> export.show(target),
+                    () -> export.show(new ExportModel.Choice(target, "", false)),
                     () -> !export.stateProperty().get().busy());
             System.out.printf(Locale.ROOT, "| %s | %.0f |%n", target.title(), millis);
         }

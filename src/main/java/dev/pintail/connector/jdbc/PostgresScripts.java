@@ -43,42 +43,37 @@ public final class PostgresScripts {
     private static List<Use> uses(Job job) {
         List<Use> uses = new ArrayList<>();
         for (Rel.Scan scan : Rels.scans(job.roots())) {
-            DiagnosticException.runInStep(scan.step(), () -> {
-                if (!(scan.source() instanceof Source.Remote source)) {
-                    throw scan.source() instanceof Source.Supplied supplied && supplied.origin().isEmpty()
-                            ? Diagnostic.invalid("A PostgreSQL script cannot get " + supplied.what() + ".").error()
-                            : PostgresLimitation.FILE_INPUT.refusal();
-                }
-                uses.add(new Use(scan.step(), source.link(), Optional.of(source.selection()), source.selection().text()));
-            });
-        }
-        for (Output output : job.outputs()) {
-            DiagnosticException.runInStep(output.step(), () -> {
-                if (!(output.format() instanceof Output.DatabaseTable table)) {
-                    throw PostgresLimitation.FILE_OUTPUT.refusal();
-                }
-                uses.add(0, new Use(output.step(), table.link(), Optional.empty(), table.name()));
-            });
-        }
-        if (job.outputs().isEmpty()) {
+            if (scan.source() instanceof Source.Remote source) {
+    uses.add(new Use(scan.step(), source.link(), Optional.of(source.selection()), source.selection().text()));
+} else if (scan.source() instanceof Source.Supplied supplied && supplied.origin().isEmpty()) {
+    throw Diagnostic.invalid("A PostgreSQL script cannot get " + supplied.what() + ".").inStep(scan.step()).error();
+} else {
+    throw PostgresLimitation.FILE_INPUT.diagnostic().inStep(scan.step()).error();
+}
+}
+for (Output output : job.outputs()) {
+    if (!(output.format() instanceof Output.DatabaseTable table)) {
+        throw PostgresLimitation.FILE_OUTPUT.diagnostic().inStep(output.step()).error();
+    }
+    uses.add(0, new Use(output.step(), table.link(), Optional.empty(), table.name()));
+}
+if (job.outputs().isEmpty()) {
             throw Diagnostic.invalid("The project writes no table, so a script would do nothing. Add a writedb step.").error();
         }
-        uses.forEach(use -> DiagnosticException.runInStep(use.step, () -> requirePostgres(use.link)));
-        return uses;
+        for (Use use : uses) {
+    if (use.link.product() != DatabaseLink.Product.POSTGRESQL) {
+        throw PostgresLimitation.OTHER_DATABASE.diagnostic().inStep(use.step).error();
     }
+}
+return uses;
+}
 
-    public static void requirePostgres(DatabaseLink link) {
-        if (link.product() != DatabaseLink.Product.POSTGRESQL) {
-            throw PostgresLimitation.OTHER_DATABASE.refusal();
-        }
-    }
+/** Contacts nothing, and throws for a job that reads or writes anything but tables of PostgreSQL. */
+public static List<DatabaseLink> links(Job job) {
+    return uses(job).stream().map(Use::link).distinct().toList();
+}
 
-    /** Throws for a job that reads or writes anything but tables of PostgreSQL, without contacting any. */
-    public static void requireTables(Job job) {
-        uses(job);
-    }
-
-    public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
+public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
         Map<DatabaseLink, List<Use>> byLink = new LinkedHashMap<>();
         uses(job).forEach(use -> byLink.computeIfAbsent(use.link, link -> new ArrayList<>()).add(use));
         Map<DatabaseLink.Selection, PostgresCatalog.Input> inputs = new HashMap<>();

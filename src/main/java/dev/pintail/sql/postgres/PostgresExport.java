@@ -1,4 +1,6 @@
 package dev.pintail.sql.postgres;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import dev.pintail.sql.SqlDialect;
 import java.nio.file.Path;
 import dev.pintail.plan.expr.Exprs;
@@ -25,14 +27,16 @@ import java.util.Set;
 
 /** A script for psql that reads and writes the tables of one database, in one transaction. */
 public final class PostgresExport extends ExportPrinter {
-    private final PostgresCatalog catalog;
+    private static final Pattern QUERY_MARK = Pattern.compile("\0(\\d+)");
+
+private final PostgresCatalog catalog;
     private final PostgresDialect dialect;
     private final List<PostgresWrite> writes = new ArrayList<>();
 
-    /** The statements that create each source's view, which hold the user's own SQL and so must stay as they are. */
-    private final Set<String> verbatim = new HashSet<>();
+    /** The users' queries, whose lines must stay as they are. Until the end, a mark stands for each. */
+private final List<String> queries = new ArrayList<>();
 
-    /** A trial has no commands of psql and no commit. It changes no rows, and leaves each output's for {@link #trialRows}. */
+/** A trial has no commands of psql and no commit. It changes no rows, and leaves each output's for {@link #trialRows}. */
     public PostgresExport(ExportPlan export, Optional<ExportPlan.Trial> trial, PostgresCatalog catalog) {
         super("PostgreSQL", export, trial);
         this.catalog = catalog;
@@ -70,7 +74,7 @@ private static String trialTable(int output) {
         List<String> functions = dialect.functions.declarations(String.join("\n", steps));
         parts.add(heading(List.of("Functions, which last only for this script")));
         parts.addAll(functions);
-        steps.forEach(part -> parts.add(verbatim.contains(part) ? part : PostgresText.wrapped(part)));
+        steps.forEach(part -> parts.add(QUERY_MARK.matcher(PostgresText.wrapped(part)).replaceAll(mark -> Matcher.quoteReplacement(queries.get(Integer.parseInt(mark.group(1)))))));
         if (trial.isEmpty()) {
             // A table with deferred checks still to come could not be dropped.
             parts.add("SET CONSTRAINTS ALL IMMEDIATE;\nDISCARD TEMP;\nCOMMIT;");
@@ -105,8 +109,8 @@ private static String trialTable(int output) {
         PostgresCatalog.Input input = catalog.input(source);
         String view = dialect.identifier(relations.fresh(scan.step() + "_source"));
         String create = "CREATE TEMP VIEW " + view + PostgresSources.aliases(input) + " AS"
-                + (source.selection().isQuery() ? " (\n" + input.from() + "\n)" : " SELECT * FROM " + input.from());
-        verbatim.add(create + ";");
+                + (source.selection().isQuery() ? " (\n\0" + queries.size() + "\n)" : " SELECT * FROM " + input.from());
+        queries.add(input.from());
         add(scan.step(), create, false, null);
         List<String> columns = PostgresSources.names(input);
         List<String> expected = IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i) + " " + input.columns().get(i).type()).toList();

@@ -4,7 +4,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 
 /** What a PostgreSQL script cannot do though a DuckDB script can. The manual's table is made from this list. */
 public enum PostgresLimitation {
-    FILE_INPUT("read a file", "`read`, and every other step that reads rows from a file"),
+    FILE_INPUT("read a file", "`read`, `currency`, and every other step that reads rows from a file"),
     FILE_OUTPUT("write a file", "`write`"),
     OTHER_DATABASE("use a database of another kind", "`readdb` and `writedb`"),
     TWO_DATABASES("use two databases, or two search paths", "`readdb` and `writedb`"),
@@ -47,7 +47,11 @@ public enum PostgresLimitation {
         return affects;
     }
 
-    public DiagnosticException refusal() {
-        return Diagnostic.invalid("A PostgreSQL script cannot " + what + ".").error();
+    public Diagnostic diagnostic() {
+return Diagnostic.invalid("A PostgreSQL script cannot " + what + ".");
+}
+
+public DiagnosticException refusal() {
+return diagnostic().error();
     }
 }

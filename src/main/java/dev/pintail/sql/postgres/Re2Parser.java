@@ -19,7 +19,8 @@ final class Re2Parser {
     private static final Pattern PROPERTY = Pattern.compile("\\\\([pP])(?:\\{(\\w+)}|(\\w))");
     private static final Pattern PERL_CLASS = Pattern.compile("\\\\([dswDSW])");
     private static final Pattern HEX = Pattern.compile("\\\\x(?:\\{(\\p{XDigit}+)}|(\\p{XDigit}{2}))");
-    private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
+    private static final Pattern QUOTED = Pattern.compile("(?s)\\\\Q(.*?)(?:\\\\E|\\z)|\\\\.");
+private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
     private static final String WORD = "[0-9A-Z_a-z]";
     private static final Map<String, BitSet> CLASSES = new ConcurrentHashMap<>();
 
@@ -43,7 +44,9 @@ final class Re2Parser {
     }
 
     static RegexNode parse(String pattern) {
-        return new Re2Parser(pattern).choice();
+        String unquoted = QUOTED.matcher(pattern).replaceAll(found -> found.group(1) == null ? "$0"
+        : found.group(1).codePoints().mapToObj(c -> "\\\\x{" + Integer.toHexString(c) + "}").collect(Collectors.joining()));
+return new Re2Parser(unquoted).choice();
     }
 
     private boolean take(String text) {
@@ -93,7 +96,7 @@ final class Re2Parser {
         if (changed != null) {
             flags = (flags + changed.group(1)).replaceAll("[-" + Objects.requireNonNullElse(changed.group(2), "") + "]", "");
             return changed.group(3).equals(")") ? RegexNode.sequence() : group(outer);
-        } else if (pattern.startsWith("(?", at) || pattern.startsWith("\\Q", at)) {
+        } else if (pattern.startsWith("(?", at) ) {
             throw PostgresLimitation.PATTERN.refusal();
         } else if (take("(")) {
             return new RegexNode.Capture(++groups, group(outer));

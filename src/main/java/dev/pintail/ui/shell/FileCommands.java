@@ -126,7 +126,7 @@ final class FileCommands {
     }
 
     void export() {
-        new ExportDialog(stage, dialogs, model.document(), designer.run().export(model.document())).show();
+        new ExportDialog(stage, dialogs, model.document(), designer.run().export(model.document()), designer.preview()::isAgreed).show();
     }
 
     void quit() {

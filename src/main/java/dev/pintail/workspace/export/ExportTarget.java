@@ -1,4 +1,8 @@
 package dev.pintail.workspace.export;
+import java.util.function.Supplier;
+import java.util.Optional;
+import dev.pintail.diagnostic.DiagnosticException;
+import java.util.function.Predicate;
 import java.nio.file.Path;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.workspace.Workspace;
@@ -29,12 +33,38 @@ public enum ExportTarget {
         return switch (this) {
             case DUCKDB -> new ScriptExporter(workspace, document, ScriptEngine.DUCKDB, monitor);
             case SPARK -> new ScriptExporter(workspace, document, ScriptEngine.SPARK, monitor);
-            case POSTGRES -> new PostgresExporter(workspace, document, monitor);
+            case POSTGRES -> new PostgresExporter(workspace, document, database -> true, monitor);
             case BUNDLE -> new BundleExporter(workspace, document, monitor);
         };
     }
 
-    public String title() {
+    /** An export that has been made for showing. */
+public record Offer(ExportTarget target, Exporter exporter, Exporter.Shown shown) {}
+
+/**
+ * The first of a DuckDB script, a PostgreSQL script and a bundle that takes the project. Spark takes none that DuckDB refuses.
+ *
+ * @param allowed whether a database may be contacted, by its description, since the user has not asked for this target
+ */
+public static Offer firstThatWorks(Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
+    return DUCKDB.attempt(() -> DUCKDB.exporter(workspace, document, monitor))
+            .or(() -> POSTGRES.attempt(() -> new PostgresExporter(workspace, document, allowed, monitor)))
+            .orElseGet(() -> BUNDLE.offer(BUNDLE.exporter(workspace, document, monitor)));
+}
+
+public Offer offer(Exporter exporter) {
+    return new Offer(this, exporter, exporter.show());
+}
+
+private Optional<Offer> attempt(Supplier<Exporter> exporter) {
+    try {
+        return Optional.of(offer(exporter.get()));
+    } catch (DiagnosticException refused) {
+        return Optional.empty();
+    }
+}
+
+public String title() {
         return title;
     }
 

@@ -1,4 +1,7 @@
 package dev.pintail.workspace.export;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.sql.postgres.PostgresLimitation;
+import java.util.function.Predicate;
 import java.util.HashMap;
 import java.util.stream.IntStream;
 import dev.pintail.workspace.ProjectPlanner;
@@ -39,26 +42,31 @@ final class PostgresExporter extends Exporter {
     private final ScriptPlanner.Planned planned;
     private final PostgresCatalog catalog;
 
-    PostgresExporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
+    /** @param allowed whether a database may be contacted, by its description */
+PostgresExporter(Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
         super(workspace, document, monitor);
         this.database = workspace.database;
         QueryRunner queries = queries(QueryRunner.Sampling.EXACT);
-        queries.guardDatabases(link -> hinting(() -> {
-            PostgresScripts.requirePostgres(link);
-            return true;
-        }));
-        ScriptExporter.refuseRemoteFiles(queries);
+        queries.guardDatabases(link -> requireUsable(link, allowed));
+ScriptExporter.refuseRemoteFiles(queries);
         this.run = new ProjectPlanner(document, queries);
         run.requireValid();
-        this.catalog = hinting(() -> PostgresScripts.catalog(run.job(), monitor));
-        this.planned = hinting(() -> {
-            ScriptPlanner.Planned plan = new ScriptPlanner(document, queries(QueryRunner.Sampling.EXPORT), engine, run).plan();
-            PostgresScripts.requireTables(plan.export().job());
-            return plan;
-        });
-    }
+        hinting(() -> PostgresScripts.links(run.job())).forEach(link -> requireUsable(link, allowed));
+this.catalog = hinting(() -> PostgresScripts.catalog(run.job(), monitor));
+        this.planned = hinting(() -> new ScriptPlanner(document, queries(QueryRunner.Sampling.EXPORT), engine, run).plan());
+// A script's plan may read more than a run's.
+hinting(() -> PostgresScripts.links(planned.export().job()));
+}
 
-    private static <T> T hinting(Supplier<T> work) {
+private static void requireUsable(DatabaseLink link, Predicate<String> allowed) {
+    if (link.product() != DatabaseLink.Product.POSTGRESQL) {
+        throw PostgresLimitation.OTHER_DATABASE.diagnostic().withHint(ScriptExporter.BUNDLE_HINT).error();
+    } else if (!allowed.test(link.describe())) {
+        throw Diagnostic.invalid("The export would contact " + link.describe() + ".").error();
+    }
+}
+
+private static <T> T hinting(Supplier<T> work) {
         return DiagnosticException.placing(
                 found -> found.severity() == Severity.INVALID && found.hint() == null ? found.withHint(ScriptExporter.BUNDLE_HINT) : found, work);
     }

@@ -284,6 +284,10 @@ RETURN CASE WHEN output ~ '^(int[248]|float[48]|numeric_|cash_)out$'
   WHEN output ~ '^(jsonb?|uuid|inet|cidr|macaddr8?|range|multirange)_out$' THEN 'true'
   ELSE 'sent COLLATE "C" IN (stored::text, concat(stored))' END;
 
+-- The items of a JSON array as texts.
+CREATE FUNCTION pg_temp.json_to_array(doc text) RETURNS text[] LANGUAGE sql
+RETURN ARRAY(SELECT json_array_elements_text(doc::json));
+
 -- Gives the new rows the column types of their table. It stops at a value that would be rounded, cut or read as another.
 CREATE PROCEDURE pg_temp.fit_to_table(step text, new_rows regclass, target regclass) LANGUAGE plpgsql AS $$
 DECLARE
@@ -304,7 +308,7 @@ BEGIN
       RAISE 'step ''%'': The table % has ''%'' as %. Make the values text in an earlier step.', step, target, c.name, c.declared;
     END IF;
     converted := format(CASE WHEN c.output = 'array_out'
-      THEN 'CASE WHEN %1$I::text LIKE ''[%%'' THEN ARRAY(SELECT json_array_elements_text(%1$I::json))::%2$s ELSE %1$I::text::%2$s END'
+      THEN 'CASE WHEN %1$I::text LIKE ''[%%'' THEN pg_temp.json_to_array(%1$I::text)::%2$s ELSE %1$I::text::%2$s END'
       ELSE '%I::text::%s' END, c.name, c.declared);
     IF c.own <> c.atttypid OR c.atttypmod <> -1 THEN
       BEGIN

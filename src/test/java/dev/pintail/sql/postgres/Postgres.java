@@ -170,8 +170,11 @@ public final class Postgres {
             sandbox.file("select.sql", select);
             assertThat(select).doesNotContain("pg_temp");
             assertSame("the SELECT", rows(select).stream().sorted().toList(), expected.stream().sorted().toList());
-        } catch (DiagnosticException refused) {
-            assertThat(refused.diagnostics().get(0).message()).contains(PostgresLimitation.WINDOW_IN_SELECT.what());
+        } catch (SQLException stopped) {
+// As the manual says, a single SELECT stops where a float leaves its range.
+assertThat(stopped.getMessage()).matches("ERROR: value out of range: (over|under)flow");
+} catch (DiagnosticException refused) {
+assertThat(refused.diagnostics().get(0).message()).contains(PostgresLimitation.WINDOW_IN_SELECT.what());
         }
         return Optional.empty();
     }
