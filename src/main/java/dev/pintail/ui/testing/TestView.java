@@ -1,23 +1,23 @@
 package dev.pintail.ui.testing;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.shell.Shell;
 import java.util.List;
 import java.util.function.Function;
-import dev.pintail.ui.shell.Shell;
 import java.util.stream.Collectors;
-import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.ui.control.Controls;
-import dev.pintail.diagnostic.Diagnostic;
-import atlantafx.base.theme.Styles;
+import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Shows how the project's outputs differ from those of its recorded test. */
 public final class TestView extends VBox {
-    private final TestModel model;
     private final Label headline = Controls.paragraph("");
     private final Label messages = Controls.paragraph("", "muted");
     private final TableView<TestModel.Line> table = new TableView<>();
@@ -26,7 +26,6 @@ public final class TestView extends VBox {
     private final Button run;
 
     private TestView(TestModel model) {
-        this.model = model;
         this.record = Controls.button("", model::record);
         this.accept = Controls.button("Accept the changes", model::accept);
         this.run = Controls.styled(Controls.button("Run the test", model::run), Styles.ACCENT);
@@ -37,7 +36,8 @@ public final class TestView extends VBox {
         record.setId("test-record");
         accept.setId("test-accept");
         run.setId("test-run");
-        Controls.describe(record, "Keeps a small version of today's inputs, and the outputs for them, beside the project");
+        Controls.describe(
+                record, "Keeps a small version of today's inputs, and the outputs for them, beside the project");
         Controls.describe(accept, "Keeps the recorded inputs, and expects these outputs from now on");
         table.setId("test-differences");
         table.setAccessibleText("Differences from the recorded outputs");
@@ -85,6 +85,10 @@ public final class TestView extends VBox {
         record.setText(state.recorded() ? "Record again" : "Record a test");
         Controls.setShown(run, state.recorded());
         Controls.setShown(accept, !state.lines().isEmpty());
+        if (state.busy() && getScene() != null) {
+            // A button that is disabled would pass the focus out of the sheet, where Escape does not close it.
+            requestFocus();
+        }
         List.of(record, accept, run).forEach(button -> button.setDisable(state.busy()));
     }
 }
