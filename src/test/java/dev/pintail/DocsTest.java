@@ -18,7 +18,8 @@ class DocsTest {
                         "docs/formula-functions.md", StepReference.formulaFunctions()),
                 org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", StepReference.functions()),
                 org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", StepReference.sparkSupport()),
-org.junit.jupiter.params.provider.Arguments.of("docs/postgres-support.md", StepReference.postgresSupport()));
+                org.junit.jupiter.params.provider.Arguments.of(
+                        "docs/postgres-support.md", StepReference.postgresSupport()));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -224,16 +224,35 @@ public final class CommandLineApp implements Callable<Integer> {
                             description =
                                     "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
                     boolean verify,
-@Option(names = "--with-data", description = "For a bundle: includes the input files.") boolean withData,
-@Option(names = "--with-python", description = "For a bundle: includes the Python interpreter, even if all Python runs as SQL.") boolean withPython,
-@Option(names = "--select", paramLabel = "STEP", description = "For PostgreSQL: writes only this writedb step's rows, as a single SELECT for a view or a dbt model.") @Nullable String select) {
-ProjectDocument document = project.open();
-ExportCommand command = new ExportCommand(terminal, workspace.get(), monitor);
-if (!withData && !withPython) { return select == null ? command.write(document, target, output, verify) : command.writeSelect(document, target, select, output, verify); }
-else if (target != ExportTarget.BUNDLE) { throw Diagnostic.invalid("--with-data and --with-python need --to bundle.").error(); }
-Exporter exporter = new BundleExporter(workspace.get(), document, new Bundle.Options(withData, withPython), monitor);
-if (select != null) { throw Diagnostic.invalid("--select needs --to postgres.").error(); }
-return command.write(exporter, document, target, output, verify);
+            @Option(names = "--with-data", description = "For a bundle: includes the input files.") boolean withData,
+            @Option(
+                            names = "--with-python",
+                            description =
+                                    "For a bundle: includes the Python interpreter, even if all Python runs as SQL.")
+                    boolean withPython,
+            @Option(
+                            names = "--select",
+                            paramLabel = "STEP",
+                            description =
+                                    "For PostgreSQL: writes only this writedb step's rows, as a single SELECT for a view or a dbt model.")
+                    @Nullable
+                    String select) {
+        ProjectDocument document = project.open();
+        ExportCommand command = new ExportCommand(terminal, workspace.get(), monitor);
+        if (!withData && !withPython) {
+            return select == null
+                    ? command.write(document, target, output, verify)
+                    : command.writeSelect(document, target, select, output, verify);
+        } else if (target != ExportTarget.BUNDLE) {
+            throw Diagnostic.invalid("--with-data and --with-python need --to bundle.")
+                    .error();
+        }
+        Exporter exporter =
+                new BundleExporter(workspace.get(), document, new Bundle.Options(withData, withPython), monitor);
+        if (select != null) {
+            throw Diagnostic.invalid("--select needs --to postgres.").error();
+        }
+        return command.write(exporter, document, target, output, verify);
     }
 
     @Command(description = "Lists the steps, or explains one.")

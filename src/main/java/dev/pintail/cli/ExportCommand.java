@@ -1,12 +1,13 @@
 package dev.pintail.cli;
-import java.nio.file.Path;
-import dev.pintail.workspace.Workspace;
-import dev.pintail.workspace.export.Exporter;
+
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.workspace.export.ExportTarget;
-import dev.pintail.workspace.ProjectDocument;
-import java.util.List;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.export.Exporter;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Writes an export, if asked only once it has been found to give what a run gives. */
 record ExportCommand(Terminal terminal, Workspace workspace, TaskMonitor monitor) {

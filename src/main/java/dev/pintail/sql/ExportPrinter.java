@@ -37,7 +37,7 @@ public abstract class ExportPrinter extends ScriptPrinter {
     /** The steps' statements. */
     public final List<String> body() {
         for (Output output : export.job().outputs()) {
-            output.refusal().ifPresent(what -> {
+            unwritable(output).ifPresent(what -> {
                 throw refusal("write " + what).inStep(output.step()).error();
             });
         }
@@ -106,6 +106,11 @@ public abstract class ExportPrinter extends ScriptPrinter {
     @Override
     public final boolean isForReading() {
         return true;
+    }
+
+    /** What keeps the script from writing it, in words that complete "cannot write ...". */
+    protected Optional<String> unwritable(Output output) {
+        return output.refusal();
     }
 
     /** The SQL that precedes a query to give it a name. */

@@ -113,7 +113,9 @@ public final class ExprPrinter {
         return keys.isEmpty()
                 ? ""
                 : keys.stream()
-                        .map(key -> qualifier + print(key.column()) + (key.descending() ? " DESC" : "") + " NULLS LAST")
+                        .map(key -> dialect.sortKey(
+                                        qualifier + print(key.column()),
+                                        key.column().type()) + (key.descending() ? " DESC" : "") + " NULLS LAST")
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 

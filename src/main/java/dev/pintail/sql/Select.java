@@ -44,6 +44,13 @@ record Select(Kind kind, Map<String, String> items, String from, List<String> av
         return sql(columns);
     }
 
+    /** An engine keeps a window or an aggregate apart by itself. */
+    String fence(SqlDialect dialect) {
+        boolean computes =
+                kind.compareTo(Kind.WINDOW) < 0 && !items.values().stream().allMatch(SqlText::isName);
+        return computes ? dialect.optimizationFence() : "";
+    }
+
     /** With the columns in their given order, as an output needs them. */
     String inOrder() {
         return sql(items.entrySet().stream()

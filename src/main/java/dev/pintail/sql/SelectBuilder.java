@@ -95,7 +95,8 @@ final class SelectBuilder {
         Select own = new Select(kind, items, input.name(), available, clauses);
         Optional<Select> merged = merges ? input.mergedWith(own, step, dialect) : Optional.empty();
         Select select = merged.orElse(own);
-        PrintedRelation.Cte link = new PrintedRelation.Cte(name, step, select.sql(dialect, star), select);
+        PrintedRelation.Cte link =
+                new PrintedRelation.Cte(name, step, select.sql(dialect, star) + select.fence(dialect), select);
         return PrintedRelation.after(List.of(merged.isPresent() ? input.withoutOwnSelect() : input), link, names, gate);
     }
     /** A new column may take the name of one that goes, since an input's column hides an alias. */

@@ -4,6 +4,7 @@ import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,16 @@ public interface SqlDialect {
 
     /** The word between a star and the columns that it leaves out, or empty where there is none. */
     String except();
+
+    /** A column as ORDER BY takes it, so that text sorts by code point. */
+    default String sortKey(String column, Type type) {
+        return column;
+    }
+
+    /** Follows a SELECT of new columns, for an engine that would else copy their expressions into each use. */
+    default String optimizationFence() {
+        return "";
+    }
 
     /** True, in a form that the engine will not fold away if its {@link #failure} is not enough for that. */
     String passed();

@@ -187,11 +187,11 @@ public final class FailureHandling {
         Column why = block.define("reason", reason);
         Column file = block.define("file", rows.origin().file());
         if (rows.origin().files().isEmpty()) {
-    Column none = block.define("line", Exprs.none(Type.INTEGER));
-    return rows.compute(block).put(explanation(rows, why, file, none));
-}
-Column record = block.define("row", rows.origin().record());
-Column lineFile = Column.root("file", Type.TEXT);
+            Column none = block.define("line", Exprs.none(Type.INTEGER));
+            return rows.compute(block).put(explanation(rows, why, file, none));
+        }
+        Column record = block.define("row", rows.origin().record());
+        Column lineFile = Column.root("file", Type.TEXT);
         Column lineRecord = Column.root("row", Type.INTEGER);
         Column line = Column.root("lines_before", Type.INTEGER);
         List<Field> lineFields =
@@ -203,13 +203,13 @@ Column lineFile = Column.root("file", Type.TEXT);
         List<Rel.Join.Key> keys =
                 List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false));
         return pairing.asOf(keys).compute(counting).put(explanation(rows, why, file, own));
-}
+    }
 
-private static List<Field> explanation(Table rows, Column reason, Column file, Column line) {
-    return Stream.of(new Field("reason", reason), new Field("file", file), new Field("line", line))
-            .map(field -> new Field(Wording.unused(field.name(), rows.schema()::has), field.column()))
-            .toList();
-}
+    private static List<Field> explanation(Table rows, Column reason, Column file, Column line) {
+        return Stream.of(new Field("reason", reason), new Field("file", file), new Field("line", line))
+                .map(field -> new Field(Wording.unused(field.name(), rows.schema()::has), field.column()))
+                .toList();
+    }
 
     /** A row's index is not its line, because of blank lines and quoted line breaks. This tells where the gap changes. */
     private static Source lines(List<SourceFile> files) {

@@ -1,11 +1,11 @@
 package dev.pintail.workspace;
-import dev.pintail.sql.postgres.PostgresLimitation;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.formula.function.FormulaFunctions;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.nexla.NexlaFunctions;
 import dev.pintail.project.Json;
+import dev.pintail.sql.postgres.PostgresLimitation;
 import dev.pintail.sql.spark.SparkLimitation;
 import dev.pintail.step.Example;
 import dev.pintail.step.StepCategory;
@@ -107,15 +107,18 @@ public final class StepReference {
     }
 
     /** The page docs/postgres-support.md. */
-public static String postgresSupport() {
-    return "# What PostgreSQL scripts support\n\n<!-- Generated from the list of gaps: see architecture.md. -->\n\n"
-            + "A [PostgreSQL script](postgres.md) has every step and [function](functions.md) that a DuckDB script has, but for these."
-            + "\nAn export refuses each by its step's name.\n\n"
-            + table(List.of("A PostgreSQL script cannot", "Which affects"),
-                    Stream.of(PostgresLimitation.values()).map(gap -> List.of(gap.what(), gap.affects())).toList());
-}
+    public static String postgresSupport() {
+        return "# What PostgreSQL scripts support\n\n<!-- Generated from the list of gaps: see architecture.md. -->\n\n"
+                + "A [PostgreSQL script](postgres.md) has every step and [function](functions.md) that a DuckDB script has, but for these."
+                + "\nAn export refuses each by its step's name.\n\n"
+                + table(
+                        List.of("A PostgreSQL script cannot", "Which affects"),
+                        Stream.of(PostgresLimitation.values())
+                                .map(gap -> List.of(gap.what(), gap.affects()))
+                                .toList());
+    }
 
-private static String functionTable(List<List<String>> rows) {
+    private static String functionTable(List<List<String>> rows) {
         return rows.stream()
                 .map(row -> line(row.stream().map(StepReference::escaped).toList()))
                 .collect(Collectors.joining("", "| Function | Gives | Example |\n|---|---|---|\n", ""));

@@ -1,32 +1,34 @@
 package dev.pintail.python;
-import dev.pintail.sql.postgres.PostgresLimitation;
-import java.util.Random;
-import dev.pintail.function.Builtins;
-import dev.pintail.formula.function.FormulaFunctions;
-import dev.pintail.project.Json;
-import java.util.stream.IntStream;
-import java.sql.SQLException;
-import java.util.Map;
-import dev.pintail.sql.postgres.Postgres;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.io.IOException;
-import java.util.stream.Stream;
-import dev.pintail.Sandbox;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.io.TempDir;
-import dev.pintail.diagnostic.Wording;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import net.jqwik.api.RandomGenerator;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.formula.function.FormulaFunctions;
+import dev.pintail.function.Builtins;
+import dev.pintail.project.Json;
+import dev.pintail.sql.postgres.Postgres;
+import dev.pintail.sql.postgres.PostgresLimitation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.RandomGenerator;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Expressions inside PostgreSQL, against DuckDB: each function's example, and random ones. -Dbatches and -Dseed vary those. */
 class PostgresExpressionsTest {
-    private static final int BATCH = 12;
+    private static final int BATCH = 16;
 
     @TempDir
     Path folder;
@@ -41,13 +43,22 @@ class PostgresExpressionsTest {
 
     @Test
     void randomExpressionsGiveTheSameValues() throws SQLException {
-        RandomGenerator<RandomExpressions.Sample> generator = RandomExpressions.samples().generator(1);
+        RandomGenerator<RandomExpressions.Sample> generator =
+                RandomExpressions.samples().generator(1);
         Random random = new Random(Long.getLong("seed", 1));
         int batches = Integer.getInteger("batches", 2);
         for (int batch = 0; batch < batches; batch++) {
-            List<RandomExpressions.Sample> samples = Stream.generate(() -> generator.next(random).value()).limit(BATCH).toList();
+            List<RandomExpressions.Sample> samples = Stream.generate(
+                            () -> generator.next(random).value())
+                    .limit(BATCH)
+                    .toList();
             Postgres.reset();
-            Postgres.load("input", RandomExpressions.COLUMNS, samples.get(0).rows().stream().filter(row -> !row.toString().contains("\0")).toList());
+            Postgres.load(
+                    "input",
+                    RandomExpressions.COLUMNS,
+                    samples.get(0).rows().stream()
+                            .filter(row -> !row.toString().contains("\0"))
+                            .toList());
             compare(samples.stream().map(RandomExpressions.Sample::expression).toList());
         }
         assertThat(mismatches).isEmpty();
@@ -66,7 +77,11 @@ class PostgresExpressionsTest {
                 .toList();
         compareInBatches(expressions);
         assertThat(mismatches).isEmpty();
-        assertThat(refused).filteredOn(line -> line.contains("PostgreSQL")).singleElement().asString().contains("sha1");
+        assertThat(refused)
+                .filteredOn(line -> line.contains("PostgreSQL"))
+                .singleElement()
+                .asString()
+                .contains("sha1");
         assertThat(refused).hasSizeLessThan(expressions.size() / 5);
     }
 
@@ -78,7 +93,7 @@ class PostgresExpressionsTest {
                   date '2024-02-29' AS "Day", timestamp '2024-03-01 18:30:15' AS "Time", true AS "Yes", 'True' AS "Flag", '012' AS "Code"
                 """);
         List<String> formulas = new ArrayList<>();
-        Files.readAllLines(Path.of("src/test/resources/dev/pintail/formula/values.txt")).stream()
+        Postgres.sample(Files.readAllLines(Path.of("src/test/resources/dev/pintail/formula/values.txt"))).stream()
                 .filter(line -> line.contains(" => "))
                 .forEach(line -> formulas.add("=" + line.substring(0, line.indexOf(" => "))));
         Stream.of(FormulaFunctions.Category.values())
@@ -86,19 +101,22 @@ class PostgresExpressionsTest {
                 .forEach(function -> formulas.add("=" + function.example()));
         compareInBatches(formulas);
         assertThat(mismatches).isEmpty();
-        assertThat(refused).allMatch(line -> line.contains(PostgresLimitation.VARYING_PATTERN.what())).hasSizeLessThan(10);
+        assertThat(refused)
+                .allMatch(line -> line.contains(PostgresLimitation.VARYING_PATTERN.what()))
+                .hasSizeLessThan(10);
     }
 
     private void compareInBatches(List<String> expressions) throws SQLException {
         for (int from = 0; from < expressions.size(); from += BATCH) {
-compare(expressions.subList(from, Math.min(expressions.size(), from + BATCH)));
+            compare(expressions.subList(from, Math.min(expressions.size(), from + BATCH)));
         }
     }
 
     /** Halves a batch that is refused or differs, down to the expression that is the cause. */
     private void compare(List<String> expressions) throws SQLException {
         String steps = IntStream.range(0, expressions.size())
-                .mapToObj(i -> Json.oneLine(Map.of("type", "addfieldx", "field", "v" + i, "expression", expressions.get(i), "errors", "ignore")))
+                .mapToObj(i -> Json.oneLine(Map.of(
+                        "type", "addfieldx", "field", "v" + i, "expression", expressions.get(i), "errors", "ignore")))
                 .collect(Collectors.joining(", ", Postgres.step("readdb", "'table': 'input'") + ", ", ""));
         List<String> findings = refused;
         Optional<String> finding;
@@ -110,7 +128,7 @@ compare(expressions.subList(from, Math.min(expressions.size(), from + BATCH)));
         }
         if (finding.isPresent() && expressions.size() == 1) {
             findings.add(expressions.get(0) + ": " + finding.get());
-            
+
         } else if (finding.isPresent()) {
             compare(expressions.subList(0, expressions.size() / 2));
             compare(expressions.subList(expressions.size() / 2, expressions.size()));

@@ -69,11 +69,11 @@ public class StepCasesTest {
     }
 
     private Sandbox sandbox() {
-return sandbox(folder);
-}
+        return sandbox(folder);
+    }
 
-/** With the parameters and the files that the cases use. */
-public static Sandbox sandbox(Path folder) {
+    /** With the parameters and the files that the cases use. */
+    public static Sandbox sandbox(Path folder) {
         return new Sandbox(folder)
                 .settings("\"parameters\": {\"least\": 2, \"who\": \"it's\"}")
                 .file(

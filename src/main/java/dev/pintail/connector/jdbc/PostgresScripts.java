@@ -1,33 +1,33 @@
 package dev.pintail.connector.jdbc;
-import java.sql.ResultSet;
-import java.io.Writer;
-import java.util.HashMap;
-import java.nio.file.Path;
-import java.sql.Statement;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Job;
-import dev.pintail.plan.Source;
-import dev.pintail.sql.postgres.PostgresCatalog;
-import java.util.ArrayList;
-import dev.pintail.sql.postgres.PostgresExport;
-import dev.pintail.plan.Rels;
-import dev.pintail.sql.postgres.PostgresSources;
-import java.util.HashSet;
 import dev.pintail.plan.Output;
-import java.util.Map;
-import java.util.List;
-import java.nio.file.Files;
-import java.sql.SQLException;
-import dev.pintail.engine.TaskMonitor;
-import java.io.IOException;
-import dev.pintail.diagnostic.Diagnostic;
-import java.util.Optional;
-import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Rel;
-import dev.pintail.sql.postgres.PostgresLimitation;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
 import dev.pintail.sql.jdbc.CatalogQueries;
-import java.util.LinkedHashMap;
 import dev.pintail.sql.jdbc.JdbcSql;
+import dev.pintail.sql.postgres.PostgresCatalog;
+import dev.pintail.sql.postgres.PostgresLimitation;
+import dev.pintail.sql.postgres.PostgresSources;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Asks a project's PostgreSQL database what a script must know, and tries a script there. It commits nothing. */
@@ -44,38 +44,57 @@ public final class PostgresScripts {
         List<Use> uses = new ArrayList<>();
         for (Rel.Scan scan : Rels.scans(job.roots())) {
             if (scan.source() instanceof Source.Remote source) {
-    uses.add(new Use(scan.step(), source.link(), Optional.of(source.selection()), source.selection().text()));
-} else if (scan.source() instanceof Source.Supplied supplied && supplied.origin().isEmpty()) {
-    throw Diagnostic.invalid("A PostgreSQL script cannot get " + supplied.what() + ".").inStep(scan.step()).error();
-} else {
-    throw PostgresLimitation.FILE_INPUT.diagnostic().inStep(scan.step()).error();
-}
-}
-for (Output output : job.outputs()) {
-    if (!(output.format() instanceof Output.DatabaseTable table)) {
-        throw PostgresLimitation.FILE_OUTPUT.diagnostic().inStep(output.step()).error();
-    }
-    uses.add(0, new Use(output.step(), table.link(), Optional.empty(), table.name()));
-}
-if (job.outputs().isEmpty()) {
-            throw Diagnostic.invalid("The project writes no table, so a script would do nothing. Add a writedb step.").error();
+                uses.add(new Use(
+                        scan.step(),
+                        source.link(),
+                        Optional.of(source.selection()),
+                        source.selection().text()));
+            } else if (scan.source() instanceof Source.Supplied supplied
+                    && supplied.origin().isEmpty()) {
+                throw Diagnostic.invalid("A PostgreSQL script cannot get " + supplied.what() + ".")
+                        .inStep(scan.step())
+                        .error();
+            } else {
+                throw PostgresLimitation.FILE_INPUT
+                        .diagnostic()
+                        .inStep(scan.step())
+                        .error();
+            }
+        }
+        for (Output output : job.outputs()) {
+            if (!(output.format() instanceof Output.DatabaseTable table)) {
+                throw PostgresLimitation.FILE_OUTPUT
+                        .diagnostic()
+                        .inStep(output.step())
+                        .error();
+            }
+            uses.add(0, new Use(output.step(), table.link(), Optional.empty(), table.name()));
+        }
+        if (job.outputs().isEmpty()) {
+            throw Diagnostic.invalid("The project writes no table, so a script would do nothing. Add a writedb step.")
+                    .error();
         }
         for (Use use : uses) {
-    if (use.link.product() != DatabaseLink.Product.POSTGRESQL) {
-        throw PostgresLimitation.OTHER_DATABASE.diagnostic().inStep(use.step).error();
+            if (use.link.product() != DatabaseLink.Product.POSTGRESQL) {
+                throw PostgresLimitation.OTHER_DATABASE
+                        .diagnostic()
+                        .inStep(use.step)
+                        .error();
+            }
+        }
+        return uses;
     }
-}
-return uses;
-}
 
-/** Contacts nothing, and throws for a job that reads or writes anything but tables of PostgreSQL. */
-public static List<DatabaseLink> links(Job job) {
-    return uses(job).stream().map(Use::link).distinct().toList();
-}
+    /** Contacts nothing, and throws for a job that reads or writes anything but tables of PostgreSQL. */
+    public static List<DatabaseLink> links(Job job) {
+        return uses(job).stream().map(Use::link).distinct().toList();
+    }
 
-public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
+    public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
         Map<DatabaseLink, List<Use>> byLink = new LinkedHashMap<>();
-        uses(job).forEach(use -> byLink.computeIfAbsent(use.link, link -> new ArrayList<>()).add(use));
+        uses(job)
+                .forEach(use -> byLink.computeIfAbsent(use.link, link -> new ArrayList<>())
+                        .add(use));
         Map<DatabaseLink.Selection, PostgresCatalog.Input> inputs = new HashMap<>();
         Map<String, PostgresCatalog.Target> targets = new HashMap<>();
         Set<List<List<String>>> places = new HashSet<>();
@@ -91,10 +110,15 @@ public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
                     } else if (!facts.get(1).equals("UTF8")) {
                         throw PostgresLimitation.ENCODING.refusal();
                     }
-                    uses.forEach(use -> DiagnosticException.runInStep(use.step, () -> connection.attempt("does not describe its tables",
-                            () -> use.read.isPresent() ? inputs.put(use.read.get(), input(connection, use.read.get())) == null
-                                    : targets.put(use.table, target(connection, use.table)) == null)));
-                    return new PostgresCatalog(facts.get(0), path, column(connection, PostgresCatalog.RELATIONS), inputs, targets);
+                    uses.forEach(use -> DiagnosticException.runInStep(
+                            use.step,
+                            () -> connection.attempt(
+                                    "does not describe its tables",
+                                    () -> use.read.isPresent()
+                                            ? inputs.put(use.read.get(), input(connection, use.read.get())) == null
+                                            : targets.put(use.table, target(connection, use.table)) == null)));
+                    return new PostgresCatalog(
+                            facts.get(0), path, column(connection, PostgresCatalog.RELATIONS), inputs, targets);
                 }));
             }
         }));
@@ -105,23 +129,32 @@ public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
         return connection.texts(query).stream().map(row -> row.get(0)).toList();
     }
 
-    private static PostgresCatalog.Target target(JdbcConnection connection, String name) throws SQLException, IOException {
-        boolean exists = !connection.texts(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name)).isEmpty();
+    private static PostgresCatalog.Target target(JdbcConnection connection, String name)
+            throws SQLException, IOException {
+        boolean exists = !connection
+                .texts(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name))
+                .isEmpty();
         // Refuses a name that the database would cut, and so find another table by.
         PostgresCatalog.table(JdbcSql.parts(name));
         return new PostgresCatalog.Target(JdbcTable.postgresId(connection, name), exists);
     }
 
-    private static PostgresCatalog.Input input(JdbcConnection connection, DatabaseLink.Selection selection) throws SQLException, IOException {
+    private static PostgresCatalog.Input input(JdbcConnection connection, DatabaseLink.Selection selection)
+            throws SQLException, IOException {
         JdbcSql.Bound query = connection.sql.select(selection);
-        List<String> names = connection.columns(query).stream().map(JdbcColumn::name).toList();
-        List<String> types = connection.texts(new JdbcSql.Bound(PostgresCatalog.types(query.sql(), names.size()), query.values())).get(0);
+        List<String> names =
+                connection.columns(query).stream().map(JdbcColumn::name).toList();
+        List<String> types = connection
+                .texts(new JdbcSql.Bound(PostgresCatalog.types(query.sql(), names.size()), query.values()))
+                .get(0);
         List<PostgresCatalog.InputColumn> columns = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             String[] both = types.get(i).split("\\|", 2);
             columns.add(new PostgresCatalog.InputColumn(names.get(i), both[0], both[1]));
         }
-        String from = selection.isQuery() ? PostgresSources.filled(query) : PostgresCatalog.table(JdbcTable.postgresId(connection, selection.text()));
+        String from = selection.isQuery()
+                ? PostgresSources.filled(query)
+                : PostgresCatalog.table(JdbcTable.postgresId(connection, selection.text()));
         return new PostgresCatalog.Input(from, columns);
     }
 
@@ -146,7 +179,8 @@ public static PostgresCatalog catalog(Job job, TaskMonitor monitor) {
 
     /** A plain statement, in which a question mark is no parameter. */
     private static void copy(JdbcConnection connection, String query, Path file) throws SQLException, IOException {
-        try (Writer lines = Files.newBufferedWriter(file); Statement statement = connection.jdbc.createStatement()) {
+        try (Writer lines = Files.newBufferedWriter(file);
+                Statement statement = connection.jdbc.createStatement()) {
             statement.setFetchSize(FETCH_ROWS);
             connection.cancellable(statement::cancel, () -> {
                 try (ResultSet rows = statement.executeQuery(query)) {

@@ -1,48 +1,60 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.plan.expr.Type;
+
 import dev.pintail.plan.expr.AggregateCall;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Column;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A measure in PostgreSQL, which has no first or last of a group, and cannot skip None in a window.
  *
  * @param standsAlone whether it is for a single SELECT, which can define no aggregate
  */
-record PostgresAggregates(ExprPrinter exprs, AggregateCall measure, @Nullable List<Column> window, boolean standsAlone) {
+record PostgresAggregates(
+        ExprPrinter exprs, AggregateCall measure, @Nullable List<Column> window, boolean standsAlone) {
     String sql() {
-        String value = measure.arguments().isEmpty() ? "*" : typed(measure.arguments().get(0));
-        Type type = measure.arguments().isEmpty() ? Type.NONE : measure.arguments().get(0).type();
+        String value =
+                measure.arguments().isEmpty() ? "*" : typed(measure.arguments().get(0));
+        Type type = measure.arguments().isEmpty()
+                ? Type.NONE
+                : measure.arguments().get(0).type();
         boolean truth = type.is(Type.Kind.BOOLEAN);
         return switch (measure.function()) {
             case ROW_NUMBER -> "row_number()" + exprs.over(window, order(), null);
             case RANK -> "rank()" + exprs.over(window, order(), null);
             case COUNT -> aggregate("count(" + value + ")");
-            case COUNT_DISTINCT -> window == null ? aggregate("count(DISTINCT " + value + ")") : ofArray("pg_temp.count_distinct", value);
+            case COUNT_DISTINCT ->
+                window == null ? aggregate("count(DISTINCT " + value + ")") : ofArray("pg_temp.count_distinct", value);
             case SUM -> aggregate("sum(" + value + (truth ? "::integer::numeric)" : ")"));
             // With more places than a float has, so that the mean is rounded only once.
-            case AVERAGE -> "(" + aggregate("avg(" + value + (type.is(Type.Kind.FLOAT) ? ")" : "::numeric(100, 60))")) + ")::float8";
+            case AVERAGE ->
+                "(" + aggregate("avg(" + value + (type.is(Type.Kind.FLOAT) ? ")" : "::numeric(100, 60))"))
+                        + ")::float8";
             case MIN -> aggregate((truth ? "bool_and(" : "min(") + PostgresText.ordered(value, type) + ")");
             case MAX -> aggregate((truth ? "bool_or(" : "max(") + PostgresText.ordered(value, type) + ")");
-            case MEDIAN -> window == null
-                    ? aggregate("percentile_cont(0.5) WITHIN GROUP (ORDER BY " + value + ")")
-                    : ofArray("pg_temp.median", value + "::float8");
+            case MEDIAN ->
+                window == null
+                        ? aggregate("percentile_cont(0.5) WITHIN GROUP (ORDER BY " + value + ")")
+                        : ofArray("pg_temp.median", value + "::float8");
             case STANDARD_DEVIATION -> aggregate("stddev_samp(" + value + "::float8)");
             case FIRST, LAST -> edge(value, type, measure.function() == AggregateCall.AggregateFunction.FIRST);
-            case LIST -> "(" + inOrder(value) + ")::" + PostgresText.type(measure.column().type());
+            case LIST ->
+                "(" + inOrder(value) + ")::"
+                        + PostgresText.type(measure.column().type());
         };
     }
 
     /** A text in quotes has no type by which an aggregate could be chosen. */
-private String typed(Expr argument) {
-    return exprs.print(argument) + (Exprs.constant(argument, String.class).isPresent() ? "::text" : "");
-}
+    private String typed(Expr argument) {
+        String value = exprs.print(argument);
+        return value.endsWith("'") ? value + "::text" : value;
+    }
 
-private String order() {
+    private String order() {
         return exprs.orderBy(measure.order());
     }
 
@@ -66,11 +78,13 @@ private String order() {
         if (window == null) {
             return aggregate("array_agg(" + value + order() + ")");
         }
-        return "array_agg(" + value + ")" + filter() + (measure.frame() == null ? wholeWindow() : exprs.over(window, order(), measure.frame()));
+        return "array_agg(" + value + ")" + filter()
+                + (measure.frame() == null ? wholeWindow() : exprs.over(window, order(), measure.frame()));
     }
 
     private String wholeWindow() {
-        return exprs.over(window, order(), null).replaceFirst("\\)$", " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)");
+        return exprs.over(window, order(), null)
+                .replaceFirst("\\)$", " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)");
     }
 
     private String edge(String value, Type type, boolean first) {

@@ -1,8 +1,9 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.plan.expr.Type;
-import java.util.StringJoiner;
+
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.util.StringJoiner;
 
 /** Conversions between types that give what DuckDB's do, and None where PostgreSQL's would raise. */
 record PostgresCasts(PostgresLists lists) {
@@ -17,8 +18,11 @@ record PostgresCasts(PostgresLists lists) {
         } else if (from.is(Type.Kind.LIST) && to.is(Type.Kind.LIST)) {
             return lists.each(value, item -> cast(item, from.item(), to.item()));
         } else if (from.is(Type.Kind.JSON) && to.equals(Type.listOf(Type.TEXT))) {
-            return lists.let(value, json -> "CASE WHEN pg_temp.json_kind(" + json + ") = 'ARRAY' THEN "
-                    + lists.each("pg_temp.json_items(" + json + ")", item -> "pg_temp.json_text(" + item + ")") + " END");
+            return lists.let(
+                    value,
+                    json -> "CASE WHEN pg_temp.json_kind(" + json + ") = 'ARRAY' THEN "
+                            + lists.each("pg_temp.json_items(" + json + ")", item -> "pg_temp.json_text(" + item + ")")
+                            + " END");
         } else if (from.is(Type.Kind.LIST) || to.is(Type.Kind.LIST)) {
             throw PostgresLimitation.CONVERSION.refusal();
         } else if (from.is(Type.Kind.JSON)) {
@@ -63,8 +67,8 @@ record PostgresCasts(PostgresLists lists) {
             String fraction = to.is(Type.Kind.INTEGER)
                     ? " WHEN 'DOUBLE' THEN pg_temp.float_to_bigint(pg_temp.text_to_float(" + json + "))"
                     : "";
-            return "CASE pg_temp.json_kind(" + json + ") WHEN 'BOOLEAN' THEN " + cast("(" + json + " LIKE '%true%')", Type.BOOLEAN, to)
-                    + fraction + " ELSE " + content + " END";
+            return "CASE pg_temp.json_kind(" + json + ") WHEN 'BOOLEAN' THEN "
+                    + cast("(" + json + " LIKE '%true%')", Type.BOOLEAN, to) + fraction + " ELSE " + content + " END";
         });
     }
 
@@ -98,14 +102,17 @@ record PostgresCasts(PostgresLists lists) {
             case BOOLEAN, INTEGER, DECIMAL -> text(value, type);
             case FLOAT -> "pg_temp.float_to_json(" + value + ")";
             case TEXT, DATE, TIMESTAMP -> "to_json(" + text(value, type) + ")::text";
-            case LIST -> "('[' || array_to_string(" + lists.each(value, item -> json(item, type.item())) + ", ',', 'null') || ']')";
+            case LIST ->
+                "('[' || array_to_string(" + lists.each(value, item -> json(item, type.item()))
+                        + ", ',', 'null') || ']')";
         };
     }
 
     /** A JSON array of the operands, or an object of keys and values in turn. */
     String container(Expr.Call call) {
         boolean object = call.op() == Op.JSON_OBJECT;
-        StringJoiner parts = new StringJoiner(" || ", object ? "('{' || " : "('[' || ", object ? " || '}')" : " || ']')");
+        StringJoiner parts =
+                new StringJoiner(" || ", object ? "('{' || " : "('[' || ", object ? " || '}')" : " || ']')");
         parts.setEmptyValue(object ? "'{}'" : "'[]'");
         for (int i = 0; i < call.children().size(); i++) {
             Expr operand = call.children().get(i);

@@ -1,14 +1,15 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.plan.Output;
-import java.util.Map;
-import java.util.List;
+
 import dev.pintail.plan.DatabaseLink;
-import java.util.stream.Stream;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Source;
 import dev.pintail.sql.NameAllocator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.pintail.plan.Source;
-import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What a project's database says at the time of an export.
@@ -18,9 +19,14 @@ import java.util.Objects;
  * @param targets by the name that a step gives
  */
 public record PostgresCatalog(
-        String database, List<String> searchPath, List<String> relations, Map<DatabaseLink.Selection, Input> inputs, Map<String, Target> targets) {
+        String database,
+        List<String> searchPath,
+        List<String> relations,
+        Map<DatabaseLink.Selection, Input> inputs,
+        Map<String, Target> targets) {
     /** Gives the database's name, its encoding, and what tells it from a copy. */
-    public static final String FACTS = "SELECT current_database(), current_setting('server_encoding'), extract(epoch FROM pg_postmaster_start_time())";
+    public static final String FACTS =
+            "SELECT current_database(), current_setting('server_encoding'), extract(epoch FROM pg_postmaster_start_time())";
 
     public static final String SEARCH_PATH = "SELECT unnest(current_schemas(false))";
 
@@ -38,11 +44,13 @@ public record PostgresCatalog(
 
     /** One row with the type and the base type of each of so many columns, for which no row of the query is read. */
     public static String types(String query, int columns) {
-        List<String> names = IntStream.rangeClosed(1, columns).mapToObj(i -> "c" + i).toList();
+        List<String> names =
+                IntStream.rangeClosed(1, columns).mapToObj(i -> "c" + i).toList();
         return names.stream()
                         .map(name -> "pg_typeof(" + name + ")::text || '|' || pg_typeof(coalesce(" + name + ", NULL))")
                         .collect(Collectors.joining(", ", "SELECT ", ""))
-                + " FROM (SELECT) AS one LEFT JOIN (\n" + PostgresSources.withoutEnding(query) + "\n) AS q(" + String.join(", ", names) + ") ON false";
+                + " FROM (SELECT) AS one LEFT JOIN (\n" + PostgresSources.withoutEnding(query) + "\n) AS q("
+                + String.join(", ", names) + ") ON false";
     }
 
     public static String table(List<String> name) {
@@ -51,7 +59,9 @@ public record PostgresCatalog(
 
     /** Keeps a script's own names apart from those of the database, and of the tables that it will create. */
     void reserve(NameAllocator names) {
-        Stream.concat(relations.stream(), targets.values().stream().map(target -> target.name.get(1))).distinct().forEach(names::fresh);
+        Stream.concat(relations.stream(), targets.values().stream().map(target -> target.name.get(1)))
+                .distinct()
+                .forEach(names::fresh);
     }
 
     Input input(Source.Remote source) {

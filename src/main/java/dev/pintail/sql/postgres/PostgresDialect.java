@@ -1,24 +1,28 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.sql.SqlDialect;
-import java.time.format.DateTimeFormatter;
-import dev.pintail.sql.PrintedRelation;
+
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
-import java.math.BigDecimal;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.sql.NameAllocator;
-import dev.pintail.plan.expr.Type;
-import java.util.Map;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import dev.pintail.plan.Rel;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.plan.expr.Routine;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.PrintedRelation;
+import dev.pintail.sql.SqlDialect;
 import dev.pintail.sql.SqlTemplates;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL, from 14 on. Each value has exactly the type that {@link PostgresText#type} gives. */
 final class PostgresDialect implements SqlDialect {
@@ -70,12 +74,22 @@ final class PostgresDialect implements SqlDialect {
 
     @Override
     public boolean isBracketed(Expr.Call call) {
-        return call.op() != Op.LIST_CONCAT && SqlTemplates.standard(call.op()).filter(template -> template.startsWith("(")).isPresent();
+        return call.op() != Op.LIST_CONCAT
+                && SqlTemplates.standard(call.op())
+                        .filter(template -> template.startsWith("("))
+                        .isPresent();
     }
 
     @Override
     public String cast(Expr.Cast cast, ExprPrinter exprs) {
-        return new PostgresCasts(new PostgresLists(exprs)).cast(exprs.print(cast.value()), cast.value().type(), cast.type());
+        Optional<Long> whole = Exprs.constant(cast.value(), Long.class);
+        if (whole.isPresent()
+                && cast.type().is(Type.Kind.DECIMAL)
+                && whole.get().toString().length() <= cast.type().wholeDigits()) {
+            return signed(whole.get().toString()) + "::numeric";
+        }
+        return new PostgresCasts(new PostgresLists(exprs))
+                .cast(exprs.print(cast.value()), cast.value().type(), cast.type());
     }
 
     /** PostgreSQL has no lambdas: {@link PostgresLists} names the parameters in a subquery. */
@@ -93,21 +107,39 @@ final class PostgresDialect implements SqlDialect {
     public String variable(Expr.Variable variable, ExprPrinter exprs) {
         return switch (variable.meaning()) {
             case PARAMETER -> exprs.print(variable.today());
-            case RUN_ID -> sameRun ? exprs.print(variable.today())
-                    : "(" + NOW_IN_UTC + "'YYYYMMDD\"T\"HH24MISS-') || left(md5(now()::text || pg_backend_pid()), 6))";
+            case RUN_ID ->
+                sameRun
+                        ? exprs.print(variable.today())
+                        : "(" + NOW_IN_UTC
+                                + "'YYYYMMDD\"T\"HH24MISS-') || left(md5(now()::text || pg_backend_pid()), 6))";
             case RUN_TIME -> sameRun ? exprs.print(variable.today()) : NOW_IN_UTC + "'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')";
             case SECRET -> throw PostgresLimitation.SECRET.refusal();
             case ROW_INDEX -> throw PostgresLimitation.ROW_INDEX.refusal();
-            case FILE_TIME, TITLES -> throw PostgresLimitation.FILE_INPUT.refusal();
+            case FILE_TIME, TITLES, EACH_FILE -> throw PostgresLimitation.FILE_INPUT.refusal();
         };
     }
 
     @Override
     public String routine(Expr.Use use, ExprPrinter exprs) {
         Routine routine = use.definition();
-        String name = functions.define(routine.name(), routine.help(), "\"cell\" " + PostgresText.type(routine.parameter().type()),
-                PostgresText.type(use.type()), () -> new ExprPrinter(this, Map.of(routine.parameter(), "cell")).print(routine.body()));
-        return name + "(" + exprs.bare(use.argument()) + ")";
+        NameAllocator free = new NameAllocator();
+        Map<Column, String> names = new LinkedHashMap<>();
+        routine.parameters()
+                .forEach(parameter ->
+                        names.put(parameter, free.fresh(parameter.hint().replaceAll("\\W", "_"))));
+        ExprPrinter body = new ExprPrinter(this, names);
+        String parameters = routine.parameters().stream()
+                .map(parameter -> body.print(parameter) + " " + PostgresText.type(parameter.type()))
+                .collect(Collectors.joining(", "));
+        String name = functions.define(
+                routine.name(), routine.help(), parameters, PostgresText.type(use.type()), body.print(routine.body()));
+        return name + "(" + exprs.list(use.children()) + ")";
+    }
+
+    /** In a single SELECT, a call may become a subquery, which cannot see a window. */
+    @Override
+    public boolean takesMeasures(String code) {
+        return !standsAlone || !code.contains("pg_temp.");
     }
 
     @Override
@@ -137,10 +169,15 @@ final class PostgresDialect implements SqlDialect {
 
     @Override
     public Unnesting unnest(List<String> lists, String alias) {
-        List<String> items = IntStream.rangeClosed(1, lists.size()).mapToObj(i -> identifier(alias + " item " + i)).toList();
+        List<String> items = IntStream.rangeClosed(1, lists.size())
+                .mapToObj(i -> identifier(alias + " item " + i))
+                .toList();
         String index = identifier(alias + " index");
-        return new Unnesting(items, index, "\nCROSS JOIN unnest(" + String.join(", ", lists) + ") WITH ORDINALITY AS "
-                + identifier(alias + " list") + "(" + String.join(", ", items) + ", " + index + ")");
+        return new Unnesting(
+                items,
+                index,
+                "\nCROSS JOIN unnest(" + String.join(", ", lists) + ") WITH ORDINALITY AS "
+                        + identifier(alias + " list") + "(" + String.join(", ", items) + ", " + index + ")");
     }
 
     @Override

@@ -1,42 +1,41 @@
 package dev.pintail.sql.postgres;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import dev.pintail.sql.SqlDialect;
-import java.nio.file.Path;
-import dev.pintail.plan.expr.Exprs;
+
 import dev.pintail.plan.Job;
-import dev.pintail.plan.Source;
-import java.util.ArrayList;
-import dev.pintail.sql.PrintedRelation;
-import dev.pintail.sql.ExportPlan;
-import dev.pintail.sql.duckdb.DuckDbFunctions;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Op;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import dev.pintail.sql.Quoting;
 import dev.pintail.plan.Output;
-import java.util.HashSet;
-import java.util.List;
-import dev.pintail.sql.ExportPrinter;
-import java.util.stream.IntStream;
-import java.util.Optional;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.sql.ExportPlan;
+import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
-import java.util.Set;
+import dev.pintail.sql.PrintedRelation;
+import dev.pintail.sql.Quoting;
+import dev.pintail.sql.SqlDialect;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A script for psql that reads and writes the tables of one database, in one transaction. */
 public final class PostgresExport extends ExportPrinter {
     private static final Pattern QUERY_MARK = Pattern.compile("\0(\\d+)");
 
-private final PostgresCatalog catalog;
+    private final PostgresCatalog catalog;
     private final PostgresDialect dialect;
     private final List<PostgresWrite> writes = new ArrayList<>();
 
     /** The users' queries, whose lines must stay as they are. Until the end, a mark stands for each. */
-private final List<String> queries = new ArrayList<>();
+    private final List<String> queries = new ArrayList<>();
 
-/** A trial has no commands of psql and no commit. It changes no rows, and leaves each output's for {@link #trialRows}. */
+    /** A trial has no commands of psql and no commit. It changes no rows, and leaves each output's for {@link #trialRows}. */
     public PostgresExport(ExportPlan export, Optional<ExportPlan.Trial> trial, PostgresCatalog catalog) {
         super("PostgreSQL", export, trial);
         this.catalog = catalog;
@@ -50,12 +49,12 @@ private final List<String> queries = new ArrayList<>();
     }
 
     /** DuckDB's statement that sorts such lines, so that they can be compared with a run's. */
-public static String sortLines(Path lines, Path sorted) {
-    String file = Quoting.text(lines.toString().replaceAll("[*?\\[]", "[$0]"));
-    return DuckDbFunctions.spool("FROM read_ndjson_objects(" + file + ") ORDER BY 1", sorted);
-}
+    public static String sortLines(Path lines, Path sorted) {
+        String file = Quoting.text(lines.toString().replaceAll("[*?\\[]", "[$0]"));
+        return DuckDbFunctions.spool("FROM read_ndjson_objects(" + file + ") ORDER BY 1", sorted);
+    }
 
-private static String trialTable(int output) {
+    private static String trialTable(int output) {
         return "\"pintail trial " + output + "\"";
     }
 
@@ -74,7 +73,9 @@ private static String trialTable(int output) {
         List<String> functions = dialect.functions.declarations(String.join("\n", steps));
         parts.add(heading(List.of("Functions, which last only for this script")));
         parts.addAll(functions);
-        steps.forEach(part -> parts.add(QUERY_MARK.matcher(PostgresText.wrapped(part)).replaceAll(mark -> Matcher.quoteReplacement(queries.get(Integer.parseInt(mark.group(1)))))));
+        steps.forEach(part -> parts.add(QUERY_MARK
+                .matcher(PostgresText.wrapped(part))
+                .replaceAll(mark -> Matcher.quoteReplacement(queries.get(Integer.parseInt(mark.group(1)))))));
         if (trial.isEmpty()) {
             // A table with deferred checks still to come could not be dropped.
             parts.add("SET CONSTRAINTS ALL IMMEDIATE;\nDISCARD TEMP;\nCOMMIT;");
@@ -83,7 +84,8 @@ private static String trialTable(int output) {
     }
 
     private String settings() {
-        String begin = trial.isPresent() ? "SET TRANSACTION" : "\\set ON_ERROR_STOP on\nSET client_encoding = 'UTF8';\nBEGIN";
+        String begin =
+                trial.isPresent() ? "SET TRANSACTION" : "\\set ON_ERROR_STOP on\nSET client_encoding = 'UTF8';\nBEGIN";
         String path = catalog.searchPath().isEmpty() ? "''" : PostgresText.exactNames(catalog.searchPath(), ", ");
         return begin + " ISOLATION LEVEL REPEATABLE READ;\nSET LOCAL search_path = " + path + ";\n" + """
                 SET LOCAL TimeZone = 'UTC';
@@ -96,6 +98,11 @@ private static String trialTable(int output) {
     @Override
     public SqlDialect dialect() {
         return dialect;
+    }
+
+    @Override
+    protected String naming(String view) {
+        return "CREATE TEMP VIEW " + view + " AS";
     }
 
     @Override
@@ -113,8 +120,15 @@ private static String trialTable(int output) {
         queries.add(input.from());
         add(scan.step(), create, false, null);
         List<String> columns = PostgresSources.names(input);
-        List<String> expected = IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i) + " " + input.columns().get(i).type()).toList();
-        add(scan.step(), "CALL pg_temp.require_columns(" + PostgresText.texts(List.of(scan.step(), view)) + ", " + PostgresText.texts(expected) + ")", false, null);
+        List<String> expected = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i) + " " + input.columns().get(i).type())
+                .toList();
+        add(
+                scan.step(),
+                "CALL pg_temp.require_columns(" + PostgresText.texts(List.of(scan.step(), view)) + ", "
+                        + PostgresText.texts(expected) + ")",
+                false,
+                null);
         return new Rows(view, PostgresSources.cells(scan, input), Optional.empty());
     }
 
@@ -129,10 +143,21 @@ private static String trialTable(int output) {
         Output.DatabaseTable table = (Output.DatabaseTable) output.format();
         ExprPrinter exprs = relation.exprs(dialect);
         String rows = dialect.identifier(relations.fresh(output.step() + "_new"));
-        String from = "\n" + relation.checkedFrom(dialect) + exprs.orderBy(output.table().order().needed(), relation.name() + ".").replaceFirst("^ ", "\n");
-        add(output.step(), keeping(rows) + "\n" + relation.with() + "SELECT " + PostgresWrite.columns(output, exprs, true) + from, true, null);
+        String from = "\n" + relation.checkedFrom(dialect)
+                + exprs.orderBy(output.table().order().needed(), relation.name() + ".")
+                        .replaceFirst("^ ", "\n");
+        add(
+                output.step(),
+                keeping(rows) + "\n" + relation.with() + "SELECT " + PostgresWrite.columns(output, exprs, true) + from,
+                true,
+                null);
         if (trial.isPresent()) {
-            add(output.step(), keeping(trialTable(writes.size())) + "\n" + relation.with() + "SELECT " + exprs.print(record(output)) + from, true, null);
+            add(
+                    output.step(),
+                    keeping(trialTable(writes.size())) + "\n" + relation.with() + "SELECT "
+                            + exprs.print(record(output)) + from,
+                    true,
+                    null);
         }
         writes.add(new PostgresWrite(output, table, catalog.target(table), rows, trial.isPresent()));
         if (writes.size() == export.job().outputs().size()) {

@@ -1,27 +1,27 @@
 package dev.pintail.sql.postgres;
-import java.util.function.Supplier;
+
 import dev.pintail.sql.Quoting;
-import java.util.HashMap;
-import java.util.Collections;
-import java.util.HashSet;
-import java.io.UncheckedIOException;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
 import java.io.IOException;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.MatchResult;
 import java.io.InputStream;
-import java.util.LinkedHashMap;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
-import java.util.stream.Collectors;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The functions in pg_temp that printed SQL may call: those of functions.sql, and those that are defined while it is printed.
@@ -30,14 +30,15 @@ import java.util.Objects;
 final class PostgresFunctions {
     private static final String SCHEMA = "pg_temp.";
     private static final Pattern NAME = Pattern.compile("pg_temp\\.\\w+");
-    private static final Pattern CREATED = Pattern.compile("CREATE \\w+ (pg_temp\\.\\w+)\\((.*?)\\)");
+    private static final Pattern CREATED = Pattern.compile("(?m)^CREATE \\w+ (pg_temp\\.\\w+)\\((.*?)\\)");
     private static final Pattern IN_SELECT = Pattern.compile("(?m)^-- In one SELECT: (.*)\\n");
     private static final Pattern RETURNED = Pattern.compile("(?s)\\nRETURN (.*);$");
-    private static final Pattern CONSTANT = Pattern.compile("-?[0-9.e]+(::\\w+)?|E?'[^']*+'(::\\w+)?");
+    private static final Pattern CONSTANT = Pattern.compile("([0-9][0-9.e]*|E?(?:'[^']*+')++)(::\\w+)?");
     private static final Pattern COLUMN = Pattern.compile("(\"[^\"]*+\"|\\w+(\\[\\d+])?)(::\\w+)?");
     private static final Map<String, Definition> LIBRARY = library();
 
     private final Map<String, Definition> definitions = new HashMap<>(LIBRARY);
+    private final Map<List<String>, String> defined = new HashMap<>();
 
     /**
      * @param parameters each a name, a space and a type
@@ -63,19 +64,26 @@ final class PostgresFunctions {
                 .findFirst();
         String statement = IN_SELECT.matcher(paragraph).replaceAll("");
         CREATED.matcher(paragraph).results().forEach(created -> {
-            List<String> parameters = created.group(2).isEmpty() ? List.of() : List.of(created.group(2).split(", "));
+            List<String> parameters = created.group(2).isEmpty()
+                    ? List.of()
+                    : List.of(created.group(2).split(", "));
             into.put(created.group(1), new Definition(statement, parameters, body));
         });
     }
 
-    /** Defines a function of one expression, unless that has been done, and returns its name. */
-    String define(String name, String help, String parameters, String result, Supplier<String> body) {
-        String own = SCHEMA + (LIBRARY.containsKey(SCHEMA + name) ? "step_" : "") + name;
-        if (!definitions.containsKey(own)) {
-            parse(Quoting.comment(help) + "\nCREATE FUNCTION " + own + "(" + parameters + ") RETURNS " + result + " LANGUAGE sql STABLE\nRETURN "
-                            + Quoting.indented(body.get()) + ";", definitions);
-        }
-        return own;
+    /** Defines a function of one expression, unless that has been done, and returns its name. Another of that name gets a number. */
+    String define(String name, String help, String parameters, String result, String body) {
+        return defined.computeIfAbsent(List.of(name, parameters, body), unused -> {
+            String own = SCHEMA + name;
+            for (int number = 2; definitions.containsKey(own); number++) {
+                own = SCHEMA + name + "_" + number;
+            }
+            parse(
+                    Quoting.comment(help) + "\nCREATE FUNCTION " + own + "(" + parameters + ") RETURNS " + result
+                            + " LANGUAGE sql STABLE\nRETURN " + Quoting.indented(body) + ";",
+                    definitions);
+            return own;
+        });
     }
 
     /** The statements that create what the SQL calls, each after what it calls itself. */
@@ -141,11 +149,10 @@ final class PostgresFunctions {
             if (CONSTANT.matcher(argument).matches()) {
                 constants.add(parameter[0]);
             } else {
-                needsNames |= tokens.contains("SELECT") || (!isColumn && Collections.frequency(tokens, parameter[0]) > 1);
+                needsNames |=
+                        tokens.contains("SELECT") || (!isColumn && Collections.frequency(tokens, parameter[0]) > 1);
             }
-            String operand = isColumn || argument.matches("[0-9.e]+|E?'[^']*+'(::\\w+)?") ? argument : "(" + argument + ")";
-            boolean typed = operand.endsWith("::" + parameter[1]) || (parameter[1].equals("integer") && operand.matches("\\d+"));
-            values.put(parameter[0], typed ? operand : operand + "::" + parameter[1]);
+            values.put(parameter[0], typed(argument, parameter[1]));
         }
         StringJoiner named = new StringJoiner(", ");
         for (String name : List.copyOf(values.keySet())) {
@@ -153,11 +160,25 @@ final class PostgresFunctions {
                 named.add(inlined(Objects.requireNonNull(values.remove(name))) + " AS " + name);
             }
         }
-        String sql = inlined(tokens.stream().map(token -> values.getOrDefault(token, token)).collect(Collectors.joining()));
+        String sql = inlined(
+                tokens.stream().map(token -> values.getOrDefault(token, token)).collect(Collectors.joining()));
         if (needsNames) {
             return "(SELECT " + sql + " FROM (SELECT " + named + " OFFSET 0) AS given)";
         }
         return isOperand(tokens) ? sql : "(" + sql + ")";
+    }
+
+    /** The argument as an operand of the parameter's type, to which a call would convert it. Only a number may have another. */
+    private static String typed(String argument, String type) {
+        boolean isConstant = CONSTANT.matcher(argument).matches();
+        boolean isColumn = !isConstant && COLUMN.matcher(argument).matches();
+        String operand = isColumn || isConstant ? argument : "(" + argument + ")";
+        boolean hasType = operand.endsWith("::" + type)
+                || (isColumn && !type.matches("float8|bigint|integer"))
+                || (isConstant
+                        && operand.matches(type.equals("integer") ? "\\d+" : "1e\\d+")
+                        && !type.equals("float8"));
+        return hasType ? operand : operand + "::" + type;
     }
 
     /** Whether it is one CASE, one call or one pair of brackets, which needs no further ones. */

@@ -1,4 +1,5 @@
 package dev.pintail.sql.postgres;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 
@@ -48,10 +49,10 @@ public enum PostgresLimitation {
     }
 
     public Diagnostic diagnostic() {
-return Diagnostic.invalid("A PostgreSQL script cannot " + what + ".");
-}
+        return Diagnostic.invalid("A PostgreSQL script cannot " + what + ".");
+    }
 
-public DiagnosticException refusal() {
-return diagnostic().error();
+    public DiagnosticException refusal() {
+        return diagnostic().error();
     }
 }

@@ -1,16 +1,17 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.plan.expr.Type;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.ArrayList;
+
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.EnumSet;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.SqlTemplates;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** One operation in PostgreSQL, with the meaning that {@link Op} gives it. Where an operator would raise, a function stands in. */
@@ -19,7 +20,8 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
             " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000";
 
     /** Where a bare number would be read as 32 bits, and so decide the type of the result. */
-    private static final Set<Op> TYPED_BY_OPERANDS = EnumSet.of(Op.COALESCE, Op.NULL_IF, Op.LEAST, Op.GREATEST, Op.FLOOR, Op.CEILING, Op.TRUNCATE);
+    private static final Set<Op> TYPED_BY_OPERANDS =
+            EnumSet.of(Op.COALESCE, Op.NULL_IF, Op.LEAST, Op.GREATEST, Op.FLOOR, Op.CEILING, Op.TRUNCATE);
 
     String sql() {
         PostgresLists lists = new PostgresLists(exprs);
@@ -27,8 +29,21 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
         boolean whole = call.type().is(Type.Kind.INTEGER);
         boolean ofList = !call.children().isEmpty() && type(0).is(Type.Kind.LIST);
         return switch (call.op()) {
-            case AND, OR, NOT, IS_NULL, IS_NOT_NULL, EQUAL, NOT_EQUAL, COALESCE, CONCAT, REPLACE, TRANSLATE, MD5 ->
-                fill(SqlTemplates.standard(call.op()).orElseThrow());
+            case AND,
+                    OR,
+                    NOT,
+                    IS_NULL,
+                    IS_NOT_NULL,
+                    EQUAL,
+                    NOT_EQUAL,
+                    COALESCE,
+                    CONCAT,
+                    REPLACE,
+                    TRANSLATE,
+                    MD5,
+                    ROWS_AFTER,
+                    ROWS_BETWEEN -> fill(SqlTemplates.standard(call.op()).orElseThrow());
+
             case SAME -> same();
             case LESS, AT_MOST, BETWEEN, LEAST, GREATEST -> {
                 List<String> operands = operands();
@@ -50,7 +65,10 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
             }
             case REMAINDER -> {
                 String divisor = isPositive(1) ? "$2" : "nullif($2, 0)";
-                yield fill(real ? "pg_temp.remainder($1, $2)" : "($1 % " + divisor + ")::" + PostgresText.type(call.type()));
+                yield fill(
+                        real
+                                ? "pg_temp.remainder($1, $2)"
+                                : "($1 % " + divisor + ")::" + PostgresText.type(call.type()));
             }
             case POWER -> fill("pg_temp.power($1, $2)");
             case FLOOR -> fill(whole ? "$1" : "floor($1)");
@@ -72,15 +90,20 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
             case BYTE_LENGTH -> fill("octet_length($1)::bigint");
             case LOWER -> fill("pg_temp.lower_case($1)");
             case UPPER -> fill("pg_temp.upper_case($1)");
-            case STRIP_ACCENTS -> "normalize(regexp_replace(" + fill("normalize($1, NFD), ")
-                    + new PostgresRegex(functions, "\\pM").pattern() + ", '', 'g'), NFC)";
+            case STRIP_ACCENTS ->
+                "normalize(regexp_replace(" + fill("normalize($1, NFD), ")
+                        + new PostgresRegex(functions, "\\pM").pattern() + ", '', 'g'), NFC)";
             case COMPOSE -> fill("normalize($1, NFC)");
             case TRIM -> fill("btrim($1, $2)");
             case TRIM_SPACES -> fill("btrim($1, ") + PostgresText.text(SPACES) + ")";
             case TRIM_START -> fill("ltrim($1, $2)");
             case TRIM_END -> fill("rtrim($1, $2)");
-            case REPEAT -> lists.let(operands().get(1), count -> "repeat(" + exprs.bare(operand(0)) + ", CASE WHEN " + count
-                    + " IS NOT NULL THEN least(greatest(" + count + ", 0), " + Integer.MAX_VALUE + ")::integer END)");
+            case REPEAT ->
+                lists.let(
+                        operands().get(1),
+                        count -> "repeat(" + exprs.bare(operand(0)) + ", CASE WHEN " + count
+                                + " IS NOT NULL THEN least(greatest(" + count + ", 0), " + Integer.MAX_VALUE
+                                + ")::integer END)");
             case CONTAINS -> ofList ? lists.apply(call) : fill("(strpos($1, $2) > 0)");
             case STARTS_WITH -> fill("starts_with($1, $2)");
             case ENDS_WITH -> fill("starts_with(reverse($1), reverse($2))");
@@ -90,39 +113,83 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
             case CHARACTER -> fill("pg_temp.try_chr($1)");
             case SLICE -> ofList ? lists.apply(call) : slice();
             case SPLIT -> fill("pg_temp.split($1, $2)");
-            case PRINTF, FORMAT -> PostgresFormats.numbers(PostgresText.constant(operand(0)), operands().subList(1, call.children().size()));
+            case PRINTF, FORMAT ->
+                PostgresFormats.numbers(
+                        PostgresText.constant(operand(0)),
+                        operands().subList(1, call.children().size()));
             case SHA1 -> throw PostgresLimitation.SHA1.refusal();
             case SHA256 -> fill("encode(sha256(convert_to($1, 'UTF8')), 'hex')");
-            case REGEX_SEARCH, REGEX_FULL_MATCH, REGEX_GROUP, REGEX_ALL, REGEX_REPLACE_FIRST, REGEX_REPLACE_ALL, REGEX_SPLIT ->
-                regex(call).apply(call, exprs.print(operand(0)));
-            case ITEM -> operand(0) instanceof Expr.Call all && all.op() == Op.REGEX_ALL && operand(1).equals(Exprs.expr(1))
-                    ? regex(all).first(all, exprs.print(all.children().get(0)))
-                    : lists.apply(call);
-            case LIST, LIST_CONCAT, LIST_REVERSE, LIST_JOIN, LIST_MAP, LIST_FILTER, LIST_SORT, LIST_DISTINCT, LIST_SUM, LIST_WIDE_SUM,
-                    LIST_POSITION, RANGE, LIST_HAS_ALL -> lists.apply(call);
-            case PARSE_TIME -> new PostgresTimes(lists).parse(exprs.print(operand(0)), PostgresText.constant(operand(1)));
-            case FORMAT_TIME -> new PostgresTimes(lists).format(exprs.print(operand(0)), PostgresText.constant(operand(1)));
+            case REGEX_SEARCH,
+                    REGEX_FULL_MATCH,
+                    REGEX_GROUP,
+                    REGEX_ALL,
+                    REGEX_REPLACE_FIRST,
+                    REGEX_REPLACE_ALL,
+                    REGEX_SPLIT -> regex(call).apply(call, exprs.print(operand(0)));
+            case ITEM ->
+                operand(0) instanceof Expr.Call all
+                                && all.op() == Op.REGEX_ALL
+                                && operand(1).equals(Exprs.expr(1))
+                        ? regex(all).first(all, exprs.print(all.children().get(0)))
+                        : lists.apply(call);
+            case LIST,
+                    LIST_CONCAT,
+                    LIST_REVERSE,
+                    LIST_JOIN,
+                    LIST_MAP,
+                    LIST_FILTER,
+                    LIST_SORT,
+                    LIST_DISTINCT,
+                    LIST_SUM,
+                    LIST_WIDE_SUM,
+                    LIST_POSITION,
+                    RANGE,
+                    LIST_HAS_ALL -> lists.apply(call);
+            case PARSE_TIME ->
+                new PostgresTimes(lists).parse(exprs.print(operand(0)), PostgresText.constant(operand(1)));
+            case FORMAT_TIME ->
+                new PostgresTimes(lists).format(exprs.print(operand(0)), PostgresText.constant(operand(1)));
             case TIME_PART -> PostgresTimes.part(PostgresText.constant(operand(0)), exprs.print(operand(1)));
             case MAKE_DATE -> fill("pg_temp.try_date($1, $2, $3)");
             case NOW -> "(now() AT TIME ZONE 'UTC')";
             case TO_EPOCH -> fill("(extract(epoch FROM $1) * 1000000)::bigint");
             case FROM_EPOCH -> fill("pg_temp.from_epoch($1)");
-            case UTC_TO_ZONE -> fill("($1::timestamp AT TIME ZONE 'UTC' AT TIME ZONE ") + PostgresTimes.zone(operand(1)) + ")";
-            case ZONE_TO_UTC -> fill("($1::timestamp AT TIME ZONE ") + PostgresTimes.zone(operand(1)) + " AT TIME ZONE 'UTC')";
+            case UTC_TO_ZONE ->
+                fill("($1::timestamp AT TIME ZONE 'UTC' AT TIME ZONE ") + PostgresTimes.zone(operand(1)) + ")";
+            case ZONE_TO_UTC ->
+                fill("($1::timestamp AT TIME ZONE ") + PostgresTimes.zone(operand(1)) + " AT TIME ZONE 'UTC')";
             case PARSE_JSON -> fill("pg_temp.try_json($1)");
             case JSON_TYPE -> fill("pg_temp.json_kind($1)");
-            case JSON_GET -> fill(type(1).is(Type.Kind.INTEGER) ? "pg_temp.json_item($1, $2)" : "pg_temp.json_at($1, $2)");
+            case JSON_GET ->
+                fill(type(1).is(Type.Kind.INTEGER) ? "pg_temp.json_item($1, $2)" : "pg_temp.json_at($1, $2)");
             case JSON_ITEMS -> fill("pg_temp.json_items($1)");
             case JSON_MEMBERS -> fill("pg_temp.json_members($1)");
             case JSON_KEYS -> fill("pg_temp.json_keys($1)");
             case JSON_TEXT -> fill("pg_temp.json_text($1)");
-            case JSON_VALUES -> lists.let(exprs.print(operand(0)), json -> "CASE WHEN " + json + " IS NOT NULL THEN "
-                    + lists.each(exprs.print(operand(1)), pointer -> "pg_temp.json_at(" + json + ", " + pointer + ")") + " END");
+            case JSON_VALUES ->
+                lists.let(
+                        exprs.print(operand(0)),
+                        json -> "CASE WHEN " + json + " IS NOT NULL THEN "
+                                + lists.each(
+                                        exprs.print(operand(1)),
+                                        pointer -> "pg_temp.json_at(" + json + ", " + pointer + ")")
+                                + " END");
             case TO_JSON -> new PostgresCasts(lists).json(exprs.print(operand(0)), type(0));
             case JSON_OBJECT, JSON_ARRAY -> new PostgresCasts(lists).container(call);
-            case SHORTCUT, PLAIN_NUMBER, MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP, FIND_IN_INDEX, ENTER_IN_INDEX,
-                    RECALL_IN_INDEX, INTERN_IN_INDEX, STORE_IN_INDEX, CELL_IN_INDEX, SORT_KEY, INTERPRET ->
-                throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
+            case SHORTCUT,
+                    PLAIN_NUMBER,
+                    MAY_BE_FORMULA,
+                    ASCII_LOWER,
+                    ASCII_UPPER,
+                    ASCII_STRIP,
+                    FIND_IN_INDEX,
+                    ENTER_IN_INDEX,
+                    RECALL_IN_INDEX,
+                    INTERN_IN_INDEX,
+                    STORE_IN_INDEX,
+                    CELL_IN_INDEX,
+                    SORT_KEY,
+                    INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
         };
     }
 
@@ -141,8 +208,10 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
     private List<String> operands() {
         List<String> operands = new ArrayList<>();
         for (Expr operand : call.children()) {
-            Optional<Long> number = Exprs.constant(operand, Long.class).filter(any -> !TYPED_BY_OPERANDS.contains(call.op()));
-            operands.add(number.isPresent() ? PostgresDialect.signed(number.get().toString()) : exprs.print(operand));
+            Optional<Long> number =
+                    Exprs.constant(operand, Long.class).filter(any -> !TYPED_BY_OPERANDS.contains(call.op()));
+            operands.add(
+                    number.isPresent() ? PostgresDialect.signed(number.get().toString()) : exprs.print(operand));
         }
         return operands;
     }
@@ -160,7 +229,9 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
         if (!call.children().stream().allMatch(Column.class::isInstance) || type(0).is(Type.Kind.LIST)) {
             return fill(SqlTemplates.standard(Op.SAME).orElseThrow());
         }
-        String cast = type(0).kind() == type(1).kind() ? "" : "::" + PostgresText.type(type(0).common(type(1)).orElse(Type.TEXT));
+        String cast = type(0).kind() == type(1).kind()
+                ? ""
+                : "::" + PostgresText.type(type(0).common(type(1)).orElse(Type.TEXT));
         return fill("(ARRAY[$1" + cast + "] = ARRAY[$2" + cast + "])");
     }
 
@@ -171,8 +242,11 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
     }
 
     private String inDomain(String function, String condition) {
-        return new PostgresLists(exprs).let(exprs.print(Exprs.cast(operand(0), Type.FLOAT)),
-                number -> SqlTemplates.fill("CASE WHEN " + condition + " THEN " + function + "($1) END", List.of(number)));
+        return new PostgresLists(exprs)
+                .let(
+                        exprs.print(Exprs.cast(operand(0), Type.FLOAT)),
+                        number -> SqlTemplates.fill(
+                                "CASE WHEN " + condition + " THEN " + function + "($1) END", List.of(number)));
     }
 
     private static String codePoint(String number) {
@@ -183,7 +257,8 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
         long from = Exprs.constant(operand(1), Long.class).orElse(0L);
         long to = Exprs.constant(operand(2), Long.class).orElse(-2L);
         if (from > 0 && to >= -1 && Math.max(from, to) < Integer.MAX_VALUE) {
-            return "substr(" + exprs.bare(operand(0)) + ", " + from + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
+            return "substr(" + exprs.bare(operand(0)) + ", " + from + (to < 0 ? "" : ", " + Math.max(0, to - from + 1))
+                    + ")";
         }
         return fill("pg_temp.slice($1, $2, $3)");
     }

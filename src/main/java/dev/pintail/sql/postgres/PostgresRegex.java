@@ -1,20 +1,19 @@
 package dev.pintail.sql.postgres;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Locale;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.StringJoiner;
+
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.regex.MatchResult;
-import dev.pintail.sql.postgres.RegexNode.Start;
 import dev.pintail.sql.postgres.RegexNode.Repeat;
+import dev.pintail.sql.postgres.RegexNode.Start;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A pattern in RE2's syntax, and what is done with it, for PostgreSQL.
@@ -53,8 +52,10 @@ final class PostgresRegex {
         return switch (call.op()) {
             case REGEX_SEARCH -> "(" + subject + " ~ " + pattern() + ")";
             case REGEX_FULL_MATCH -> "(" + subject + " ~ " + text("^" + plain(RegexNode.sequence(root)) + "$") + ")";
-            case REGEX_GROUP -> "pg_temp.first_match(" + subject + ", " + capturing(call) + ", " + place(group(call)) + ")";
-            case REGEX_ALL -> "pg_temp.all_matches(" + subject + ", " + capturing(call) + ", " + place(group(call)) + ")";
+            case REGEX_GROUP ->
+                "pg_temp.first_match(" + subject + ", " + capturing(call) + ", " + place(group(call)) + ")";
+            case REGEX_ALL ->
+                "pg_temp.all_matches(" + subject + ", " + capturing(call) + ", " + place(group(call)) + ")";
             case REGEX_SPLIT -> "regexp_split_to_array(" + subject + ", " + text(exact(root, NOTHING, false)) + ")";
             default -> replaced(subject, PostgresText.constant(call.children().get(2)), all);
         };
@@ -66,7 +67,9 @@ final class PostgresRegex {
     }
 
     private static int group(Expr.Call call) {
-        return Exprs.constant(call.children().get(2), Long.class).orElseThrow(PostgresLimitation.VARYING_PATTERN::refusal).intValue();
+        return Exprs.constant(call.children().get(2), Long.class)
+                .orElseThrow(PostgresLimitation.VARYING_PATTERN::refusal)
+                .intValue();
     }
 
     private String capturing(Expr.Call call) {
@@ -83,13 +86,16 @@ final class PostgresRegex {
 
     private String replaced(String subject, String replacement, boolean all) {
         String pattern = text(exact(root, NOTHING, replacement.contains("\\")));
-        String translated = REFERENCE.matcher(replacement).replaceAll(reference -> Matcher.quoteReplacement(
-                switch (reference.group(1)) {
-                    case "0" -> "\\&";
-                    case "\\" -> "\\\\";
-                    default -> "\\" + place(Integer.parseInt(reference.group(1)));
-                }));
-        return "regexp_replace(" + subject + ", " + pattern + ", " + PostgresText.text(translated) + (all ? ", 'g')" : ")");
+        String translated = REFERENCE
+                .matcher(replacement)
+                .replaceAll(reference -> Matcher.quoteReplacement(
+                        switch (reference.group(1)) {
+                            case "0" -> "\\&";
+                            case "\\" -> "\\\\";
+                            default -> "\\" + place(Integer.parseInt(reference.group(1)));
+                        }));
+        return "regexp_replace(" + subject + ", " + pattern + ", " + PostgresText.text(translated)
+                + (all ? ", 'g')" : ")");
     }
 
     /** The pattern as SQL, with a function for each Unicode class. */
@@ -101,8 +107,13 @@ final class PostgresRegex {
                 pieces.addAll(PostgresText.pieces(pattern.substring(at, found.start())));
             }
             String name = found.group(1);
-            pieces.add(functions.define("unicode_" + name.toLowerCase(Locale.ROOT), "The characters of Unicode's class " + name + ", for a pattern.", "", "text",
-                    () -> PostgresText.text(Re2Parser.ranges(Re2Parser.unicodeClass(name)))) + "()");
+            pieces.add(functions.define(
+                            "unicode_" + name.toLowerCase(Locale.ROOT),
+                            "The characters of Unicode's class " + name + ", for a pattern.",
+                            "",
+                            "text",
+                            PostgresText.text(Re2Parser.ranges(Re2Parser.unicodeClass(name))))
+                    + "()");
             at = found.end();
         }
         pieces.addAll(PostgresText.pieces(pattern.substring(at)));
@@ -119,7 +130,7 @@ final class PostgresRegex {
             return atom(repeat.body(), plain(repeat.body())) + count(repeat.least(), repeat.most());
         }
         List<String> parts = node.parts().stream().map(PostgresRegex::plain).toList();
-return node instanceof RegexNode.Choice ? "(?:" + String.join("|", parts) + ")" : String.join("", parts);
+        return node instanceof RegexNode.Choice ? "(?:" + String.join("|", parts) + ")" : String.join("", parts);
     }
 
     private static String atom(RegexNode node, String printed) {
@@ -156,12 +167,19 @@ return node instanceof RegexNode.Choice ? "(?:" + String.join("|", parts) + ")" 
     }
 
     private String choice(List<RegexNode> ways, RegexNode rest, boolean captures) {
-        List<Start> starts = ways.stream().map(way -> Start.of(RegexNode.sequence(way, rest))).toList();
+        List<Start> starts = ways.stream()
+                .map(way -> Start.of(RegexNode.sequence(way, rest)))
+                .toList();
         StringJoiner choice = new StringJoiner("|", "(?:", ")");
         for (int i = 0; i < ways.size(); i++) {
             Start own = starts.get(i);
-            List<RegexNode> rivals = IntStream.range(0, i).filter(earlier -> !starts.get(earlier).beats(own)).mapToObj(ways::get).toList();
-            String guard = rivals.isEmpty() ? "" : unless(rivals.size() == 1 ? rivals.get(0) : new RegexNode.Choice(rivals), rest);
+            List<RegexNode> rivals = IntStream.range(0, i)
+                    .filter(earlier -> !starts.get(earlier).beats(own))
+                    .mapToObj(ways::get)
+                    .toList();
+            String guard = rivals.isEmpty()
+                    ? ""
+                    : unless(rivals.size() == 1 ? rivals.get(0) : new RegexNode.Choice(rivals), rest);
             choice.add(guard + exact(ways.get(i), rest, captures));
         }
         return choice.toString();
@@ -188,7 +206,8 @@ return node instanceof RegexNode.Choice ? "(?:" + String.join("|", parts) + ")" 
         Start done = Start.of(rest);
         boolean settled = least == most || (repeat.lazy() ? done.beats(more) : more.beats(done));
         // Each round of these has the same choices, so one copy of the body serves them all.
-        if ((body.isFixed() && settled) || (most < 0 && (least <= 1 || body.isFixed()) && (settled || !repeat.lazy()))) {
+        if ((body.isFixed() && settled)
+                || (most < 0 && (least <= 1 || body.isFixed()) && (settled || !repeat.lazy()))) {
             String once = exact(body, further, captures && body.isFixed());
             return atom(body, once) + count(least, most) + (settled ? "" : unless(body, further));
         } else if (most < 0 && least == 0) {
@@ -196,7 +215,8 @@ return node instanceof RegexNode.Choice ? "(?:" + String.join("|", parts) + ")" 
         } else if (Math.max(least, most) > MOST_COPIES) {
             throw PostgresLimitation.PATTERN.refusal();
         }
-        RegexNode unrolled = RegexNode.sequence(body, new Repeat(body, Math.max(0, least - 1), most < 0 ? -1 : most - 1, repeat.lazy()));
+        RegexNode unrolled = RegexNode.sequence(
+                body, new Repeat(body, Math.max(0, least - 1), most < 0 ? -1 : most - 1, repeat.lazy()));
         if (most == 0) {
             return "";
         }

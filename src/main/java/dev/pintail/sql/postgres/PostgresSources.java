@@ -1,20 +1,21 @@
 package dev.pintail.sql.postgres;
-import java.util.regex.Matcher;
-import java.util.HashSet;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.sql.ExportPrinter;
-import java.util.stream.IntStream;
+
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Rel;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
-import java.util.Iterator;
-import java.util.Set;
+import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.jdbc.JdbcSql;
-import dev.pintail.diagnostic.Secrets;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A source's columns with the values that a run reads from them over JDBC. */
 public final class PostgresSources {
@@ -22,24 +23,28 @@ public final class PostgresSources {
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)\\b[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|(\\$(?:[A-Za-z_]\\w*)?\\$).*?\\1|--[^\\n]*+|/\\*.*?\\*/|\\?\\??|;");
 
-    private static final String PLAIN_ARRAY = "(smallint|integer|bigint|numeric|boolean|text|character varying|date|uuid)\\[]";
+    private static final String PLAIN_ARRAY =
+            "(smallint|integer|bigint|numeric|boolean|text|character varying|date|uuid)\\[]";
 
     private PostgresSources() {}
 
     /** The query with constants in place of its bound values. */
     public static String filled(JdbcSql.Bound query) {
         Iterator<@Nullable Object> values = query.values().iterator();
-        return TOKEN.matcher(withoutEnding(query.sql())).replaceAll(token -> Matcher.quoteReplacement(
-                switch (token.group()) {
-                    case "?" -> constant(values.next());
-                    case "??" -> "?";
-                    default -> token.group();
-                }));
+        return TOKEN.matcher(withoutEnding(query.sql()))
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        switch (token.group()) {
+                            case "?" -> constant(values.next());
+                            case "??" -> "?";
+                            default -> token.group();
+                        }));
     }
 
     /** Without the semicolon that may end it. */
     static String withoutEnding(String query) {
-        return TOKEN.matcher(query).replaceAll(token -> token.group().equals(";") ? "" : "$0").strip();
+        return TOKEN.matcher(query)
+                .replaceAll(token -> token.group().equals(";") ? "" : "$0")
+                .strip();
     }
 
     /** Text has no type yet, as a run binds it, so that it may stand for a date. */
@@ -56,19 +61,28 @@ public final class PostgresSources {
     /** The names by which the columns are known. Those of a query may be the same. */
     static List<String> names(PostgresCatalog.Input input) {
         Set<String> taken = new HashSet<>();
-        return input.columns().stream().map(column -> Wording.unused(column.name(), name -> !taken.add(name))).toList();
+        return input.columns().stream()
+                .map(column -> Wording.unused(column.name(), name -> !taken.add(name)))
+                .toList();
     }
 
     /** The list that renames the columns, if they need it. */
     static String aliases(PostgresCatalog.Input input) {
-        boolean own = names(input).equals(input.columns().stream().map(PostgresCatalog.InputColumn::name).toList());
+        boolean own = names(input)
+                .equals(input.columns().stream()
+                        .map(PostgresCatalog.InputColumn::name)
+                        .toList());
         return own ? "" : " (" + PostgresText.exactNames(names(input), ", ") + ")";
     }
 
     static List<String> cells(Rel.Scan scan, PostgresCatalog.Input input) {
         List<String> names = names(input);
         return IntStream.range(0, names.size())
-                .mapToObj(i -> cell(scan.step(), names.get(i), input.columns().get(i), scan.columns().get(i).type()))
+                .mapToObj(i -> cell(
+                        scan.step(),
+                        names.get(i),
+                        input.columns().get(i),
+                        scan.columns().get(i).type()))
                 .toList();
     }
 
@@ -80,11 +94,15 @@ public final class PostgresSources {
             case BOOLEAN -> base.equals("bit") ? "(" + cell + " = B'1')" : as(cell, column, "boolean");
             case INTEGER -> as(cell, column, "bigint");
             case FLOAT -> base.equals("double precision") ? cell + "::float8" : cell + "::text::float8";
-            case DECIMAL -> "pg_temp.read_decimal(" + as(cell, column, "numeric") + ", " + type.scale() + ", 1e" + type.wholeDigits() + ", " + place + ")";
+            case DECIMAL ->
+                "pg_temp.read_decimal(" + as(cell, column, "numeric") + ", " + type.scale() + ", 1e"
+                        + type.wholeDigits() + ", " + place + ")";
             // A number column that declares no digits, and has had no values.
             case NONE -> "pg_temp.read_decimal(" + cell + ", 0, 0, " + place + ")::text";
             case DATE -> "pg_temp.read_date(" + cell + ", " + place + ")";
-            case TIMESTAMP -> "pg_temp.read_timestamp(" + cell + (base.contains("with time") ? " AT TIME ZONE 'UTC', " : ", ") + place + ")";
+            case TIMESTAMP ->
+                "pg_temp.read_timestamp(" + cell + (base.contains("with time") ? " AT TIME ZONE 'UTC', " : ", ") + place
+                        + ")";
             case JSON, LIST -> {
                 if (base.endsWith("[]") && !base.matches(PLAIN_ARRAY)) {
                     throw PostgresLimitation.ARRAY_COLUMN.refusal();

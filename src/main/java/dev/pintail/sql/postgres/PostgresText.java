@@ -1,21 +1,22 @@
 package dev.pintail.sql.postgres;
-import java.util.StringJoiner;
-import dev.pintail.sql.Quoting;
-import dev.pintail.plan.expr.Type;
-import java.util.List;
-import dev.pintail.plan.expr.Exprs;
-import java.util.Locale;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.ArrayList;
-import dev.pintail.diagnostic.Wording;
-import java.util.HexFormat;
-import java.util.regex.Pattern;
 import dev.pintail.diagnostic.Sha256;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.Quoting;
 import java.nio.charset.StandardCharsets;
-import java.util.regex.MatchResult;
-import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Names, constants and types in PostgreSQL's SQL, and the lines of its text. */
 final class PostgresText {
@@ -30,14 +31,19 @@ final class PostgresText {
     private static final int LONGEST_TEXT = 100;
     private static final int LONGEST_NAME = 63;
     private static final int HASH_BYTES = 4;
-    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
+    /** The system columns, and the collation's name, which a printer would take for a column. */
+    private static final Set<String> RESERVED = Set.of("C", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
     private PostgresText() {}
 
     /** One of the script's own names. PostgreSQL would cut a long one, which might then be another's. */
     static String identifier(String name) {
-        String plain = name.codePoints().filter(PostgresText::isVisible).mapToObj(Character::toString).collect(Collectors.joining());
-        if (plain.equals(name) && fits(name) && !SYSTEM_COLUMNS.contains(name)) {
+        String plain = name.codePoints()
+                .filter(PostgresText::isVisible)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+        if (plain.equals(name) && fits(name) && !RESERVED.contains(name)) {
             return Quoting.identifier(name);
         }
         String hash = "_" + HexFormat.of().formatHex(Sha256.of(name), 0, HASH_BYTES);
@@ -54,13 +60,17 @@ final class PostgresText {
     /** The name of a table or a column in the database. */
     static String exactName(String name) {
         if (!fits(name)) {
-            throw Diagnostic.invalid("The name " + Wording.quote(name) + " is longer than the database's " + LONGEST_NAME + " bytes.").error();
+            throw Diagnostic.invalid("The name " + Wording.quote(name) + " is longer than the database's "
+                            + LONGEST_NAME + " bytes.")
+                    .error();
         } else if (name.codePoints().allMatch(PostgresText::isVisible)) {
             return Quoting.identifier(name);
         }
-        return "U&" + Quoting.identifier(name.replace("\\", "\\\\").codePoints()
-                .mapToObj(c -> isVisible(c) ? Character.toString(c) : String.format(Locale.ROOT, "\\+%06x", c))
-                .collect(Collectors.joining()));
+        return "U&"
+                + Quoting.identifier(name.replace("\\", "\\\\")
+                        .codePoints()
+                        .mapToObj(c -> isVisible(c) ? Character.toString(c) : String.format(Locale.ROOT, "\\+%06x", c))
+                        .collect(Collectors.joining()));
     }
 
     static String exactNames(List<String> names, String separator) {
@@ -121,8 +131,16 @@ final class PostgresText {
 
     private static boolean isVisible(int c) {
         return switch (Character.getType(c)) {
-            case Character.CONTROL, Character.FORMAT, Character.SPACE_SEPARATOR, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR,
-                    Character.NON_SPACING_MARK, Character.ENCLOSING_MARK, Character.UNASSIGNED, Character.PRIVATE_USE, Character.SURROGATE -> c == ' ';
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SPACE_SEPARATOR,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR,
+                    Character.NON_SPACING_MARK,
+                    Character.ENCLOSING_MARK,
+                    Character.UNASSIGNED,
+                    Character.PRIVATE_USE,
+                    Character.SURROGATE -> c == ' ';
             default -> true;
         };
     }
@@ -162,7 +180,9 @@ final class PostgresText {
 
     /** Breaks long lines outside quotes: before a keyword or after a comma if it can, else at a space or after a bracket. */
     static String wrapped(String sql) {
-        return sql.lines().map(line -> line.length() <= LONGEST_LINE ? line : wrappedLine(line)).collect(Collectors.joining("\n"));
+        return sql.lines()
+                .map(line -> line.length() <= LONGEST_LINE ? line : wrappedLine(line))
+                .collect(Collectors.joining("\n"));
     }
 
     private static String wrappedLine(String line) {
@@ -186,7 +206,8 @@ final class PostgresText {
             String before = tokens.get(i - 1);
             if (before.isBlank() || before.equals("(")) {
                 possible = i;
-                boolean clause = tokens.get(i).matches("WHEN|THEN|ELSE|FROM|AND|OR") || (i > 1 && tokens.get(i - 2).equals(","));
+                boolean clause = tokens.get(i).matches("WHEN|THEN|ELSE|FROM|AND|OR")
+                        || (i > 1 && tokens.get(i - 2).equals(","));
                 preferred = clause && width > room / 2 ? i : preferred;
             }
             width += tokens.get(i).length();

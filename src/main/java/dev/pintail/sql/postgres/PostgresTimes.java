@@ -1,29 +1,45 @@
 package dev.pintail.sql.postgres;
-import java.util.Map;
+
+import dev.pintail.plan.expr.Expr;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.ArrayList;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.regex.Pattern;
-import dev.pintail.plan.expr.Expr;
-import java.util.regex.MatchResult;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Times to and from text by strftime's codes. PostgreSQL's to_timestamp would raise, and would guess at what does not fit. */
 record PostgresTimes(PostgresLists lists) {
     private static final Pattern PART = Pattern.compile("(?s)%-?.|\\s+|[^%\\s]+");
     private static final String SPACE = "[ \\t-\\r]";
-    private static final String MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december";
+    private static final String MONTHS =
+            "january|february|march|april|may|june|july|august|september|october|november|december";
     private static final String DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
 
     /** The patterns of to_char. */
     private static final Map<Character, String> PATTERNS = Map.ofEntries(
-            Map.entry('Y', "YYYY"), Map.entry('y', "YY"), Map.entry('m', "MM"), Map.entry('d', "DD"), Map.entry('j', "DDD"),
-            Map.entry('H', "HH24"), Map.entry('I', "HH12"), Map.entry('M', "MI"), Map.entry('S', "SS"), Map.entry('f', "US"),
-            Map.entry('p', "AM"), Map.entry('b', "Mon"), Map.entry('B', "FMMonth"), Map.entry('a', "Dy"), Map.entry('A', "FMDay"),
-            Map.entry('G', "IYYY"), Map.entry('V', "IW"), Map.entry('u', "ID"));
+            Map.entry('Y', "YYYY"),
+            Map.entry('y', "YY"),
+            Map.entry('m', "MM"),
+            Map.entry('d', "DD"),
+            Map.entry('j', "DDD"),
+            Map.entry('H', "HH24"),
+            Map.entry('I', "HH12"),
+            Map.entry('M', "MI"),
+            Map.entry('S', "SS"),
+            Map.entry('f', "US"),
+            Map.entry('p', "AM"),
+            Map.entry('b', "Mon"),
+            Map.entry('B', "FMMonth"),
+            Map.entry('a', "Dy"),
+            Map.entry('A', "FMDay"),
+            Map.entry('G', "IYYY"),
+            Map.entry('V', "IW"),
+            Map.entry('u', "ID"));
 
     static String part(String name, String time) {
         String field = name.equals("microsecond") ? "microseconds" : name;
@@ -53,14 +69,16 @@ record PostgresTimes(PostgresLists lists) {
         if (parts.stream().noneMatch(part -> part.matches("%[wUW]"))) {
             return toChar(value, parts);
         }
-        return lists.let(value, time -> parts.stream()
-                .map(part -> switch (part) {
-                    case "%w" -> part("dow", time) + "::text";
-                    case "%U" -> week(time, "6 - " + part("dow", time));
-                    case "%W" -> week(time, "7 - " + part("isodow", time));
-                    default -> toChar(time, List.of(part));
-                })
-                .collect(Collectors.joining(" || ", "(", ")")));
+        return lists.let(
+                value,
+                time -> parts.stream()
+                        .map(part -> switch (part) {
+                            case "%w" -> part("dow", time) + "::text";
+                            case "%U" -> week(time, "6 - " + part("dow", time));
+                            case "%W" -> week(time, "7 - " + part("isodow", time));
+                            default -> toChar(time, List.of(part));
+                        })
+                        .collect(Collectors.joining(" || ", "(", ")")));
     }
 
     private static String week(String time, String daysLeft) {
@@ -77,7 +95,9 @@ record PostgresTimes(PostgresLists lists) {
                     throw PostgresLimitation.FORMAT.refusal();
                 }
                 // Empty quotes keep two patterns from reading as a third.
-                pattern.append(afterCode ? "\"\"" : "").append(part.startsWith("%-") ? "FM" : "").append(letters);
+                pattern.append(afterCode ? "\"\"" : "")
+                        .append(part.startsWith("%-") ? "FM" : "")
+                        .append(letters);
             } else {
                 String plain = part.replace("%%", "%");
                 pattern.append(plain.matches("[-/:. ]+") ? plain : '"' + plain.replaceAll("[\"\\\\]", "\\\\$0") + '"');
@@ -106,12 +126,16 @@ record PostgresTimes(PostgresLists lists) {
             }
         }
         String whole = PostgresText.text(pattern + SPACE + "*$");
-        return lists.named("part", found -> "(SELECT " + time(fields, letter -> found + "[" + (fields.indexOf(letter) + 1) + "]")
-                + " FROM regexp_match(" + value + ", " + whole + ") AS parts(" + found + ") WHERE " + found + " IS NOT NULL)");
+        return lists.named(
+                "part",
+                found -> "(SELECT " + time(fields, letter -> found + "[" + (fields.indexOf(letter) + 1) + "]")
+                        + " FROM regexp_match(" + value + ", " + whole + ") AS parts(" + found + ") WHERE " + found
+                        + " IS NOT NULL)");
     }
 
     private static String field(char letter, boolean beforeDigit) {
-        IntFunction<String> digits = most -> beforeDigit ? "[0-9]{" + most + "}|[0-9]{1," + (most - 1) + "}(?![0-9])" : "[0-9]{1," + most + "}";
+        IntFunction<String> digits = most ->
+                beforeDigit ? "[0-9]{" + most + "}|[0-9]{1," + (most - 1) + "}(?![0-9])" : "[0-9]{1," + most + "}";
         return switch (letter) {
             case 'Y' -> digits.apply(4);
             case 'j' -> digits.apply(3);
@@ -132,28 +156,40 @@ record PostgresTimes(PostgresLists lists) {
     }
 
     private static String anyCase(String words) {
-        return Pattern.compile("[a-z]").matcher(words).replaceAll(letter -> "[$0" + letter.group().toUpperCase(Locale.ROOT) + "]");
+        return Pattern.compile("[a-z]")
+                .matcher(words)
+                .replaceAll(letter -> "[$0" + letter.group().toUpperCase(Locale.ROOT) + "]");
     }
 
     private static String time(List<Character> fields, Function<Character, String> found) {
-        BiFunction<Character, String, String> number = (letter, otherwise) -> fields.contains(letter) ? found.apply(letter) + "::bigint" : otherwise;
+        BiFunction<Character, String, String> number =
+                (letter, otherwise) -> fields.contains(letter) ? found.apply(letter) + "::bigint" : otherwise;
         Function<Character, String> word = letter -> "lower(" + found.apply(letter) + PostgresText.BY_CODE_POINT + ")";
-        String year = number.apply('Y', fields.contains('y') ? "(" + number.apply('y', "") + " + 31) % 100 + 1969" : "1900");
+        String year =
+                number.apply('Y', fields.contains('y') ? "(" + number.apply('y', "") + " + 31) % 100 + 1969" : "1900");
         char named = fields.contains('b') ? 'b' : 'B';
-        String month = number.apply('m', fields.contains(named) ? "strpos('" + shortened(MONTHS) + "', left(" + word.apply(named) + ", 3)) / 4 + 1" : "1");
+        String month = number.apply(
+                'm',
+                fields.contains(named)
+                        ? "strpos('" + shortened(MONTHS) + "', left(" + word.apply(named) + ", 3)) / 4 + 1"
+                        : "1");
         String day = "pg_temp.try_date(" + year + ", " + month + ", " + number.apply('d', "1") + ")";
         if (fields.contains('j') && !fields.contains('d')) {
-            day += " + CASE WHEN " + number.apply('j', "") + " BETWEEN 1 AND 366 THEN " + found.apply('j') + "::integer - 1 END";
+            day += " + CASE WHEN " + number.apply('j', "") + " BETWEEN 1 AND 366 THEN " + found.apply('j')
+                    + "::integer - 1 END";
         }
         if (fields.stream().noneMatch(letter -> "HIMSfz".indexOf(letter) >= 0)) {
             return "(" + day + ")::timestamp";
         }
         String hour = number.apply('H', "0");
         if (fields.contains('I')) {
-            String afternoon = fields.contains('p') ? " % 12 + CASE " + word.apply('p') + " WHEN 'pm' THEN 12 ELSE 0 END" : "";
-            hour = "CASE WHEN " + number.apply('I', "") + " BETWEEN 1 AND 12 THEN " + number.apply('I', "") + afternoon + " END";
+            String afternoon =
+                    fields.contains('p') ? " % 12 + CASE " + word.apply('p') + " WHEN 'pm' THEN 12 ELSE 0 END" : "";
+            hour = "CASE WHEN " + number.apply('I', "") + " BETWEEN 1 AND 12 THEN " + number.apply('I', "") + afternoon
+                    + " END";
         }
-        String second = number.apply('S', "0") + (fields.contains('f') ? " + ('0.' || " + found.apply('f') + ")::numeric" : "");
+        String second =
+                number.apply('S', "0") + (fields.contains('f') ? " + ('0.' || " + found.apply('f') + ")::numeric" : "");
         String time = day + " + pg_temp.try_clock(" + hour + ", " + number.apply('M', "0") + ", " + second + ")";
         if (!fields.contains('z')) {
             return time;

@@ -1,21 +1,22 @@
 package dev.pintail.sql.postgres;
-import dev.pintail.plan.expr.Type;
-import java.util.function.UnaryOperator;
-import dev.pintail.plan.Output;
-import java.util.List;
-import dev.pintail.plan.DatabaseLink;
-import java.util.Locale;
-import dev.pintail.sql.ExportPrinter;
-import java.util.ArrayList;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.ReplaceScope;
-import java.util.StringJoiner;
-import dev.pintail.plan.expr.Op;
-import dev.pintail.sql.ExprPrinter;
-import java.util.stream.Collectors;
-import dev.pintail.sql.jdbc.JdbcSql;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Output;
 import dev.pintail.plan.Output.DatabaseTable.Mode;
+import dev.pintail.plan.ReplaceScope;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.jdbc.JdbcSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The statements that put one step's rows into its table, with the checks of a run.
@@ -23,15 +24,18 @@ import dev.pintail.plan.Output.DatabaseTable.Mode;
  * @param rows the temporary table that holds them
  * @param trial whether the table's rows must stay as they are even within the transaction, since a rollback resets no sequence
  */
-record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.Target target, String rows, boolean trial) {
+record PostgresWrite(
+        Output output, Output.DatabaseTable table, PostgresCatalog.Target target, String rows, boolean trial) {
     /** The output's columns under their own names, as the table that a run creates has them. */
     static String columns(Output output, ExprPrinter exprs, boolean nestedAsText) {
         return output.table().schema().fields().stream()
                 .map(field -> {
                     Type type = field.type();
-                    String value = exprs.print(type.is(Type.Kind.LIST) ? Op.TO_JSON.of(field.column()) : field.column());
+                    String value =
+                            exprs.print(type.is(Type.Kind.LIST) ? Op.TO_JSON.of(field.column()) : field.column());
                     boolean nested = type.is(Type.Kind.LIST) || type.is(Type.Kind.JSON);
-                    String cast = type.is(Type.Kind.DECIMAL) || (nested && !nestedAsText) ? "::" + declaration(type) : "";
+                    String cast =
+                            type.is(Type.Kind.DECIMAL) || (nested && !nestedAsText) ? "::" + declaration(type) : "";
                     String name = PostgresText.exactName(field.name());
                     return name.equals(value + cast) ? name : value + cast + " AS " + name;
                 })
@@ -52,33 +56,43 @@ record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.
         ReplaceScope scope = table.replacement();
         boolean replaces = table.mode() == Mode.REPLACE;
         if (table.mode() == Mode.CREATE) {
-            statements.add(failure("is there already. Set 'mode' to replace, append or upsert.") + "\nWHERE to_regclass(" + PostgresText.text(name()) + ") IS NOT NULL");
+            statements.add(failure("is there already. Set 'mode' to replace, append or upsert.")
+                    + "\nWHERE to_regclass(" + PostgresText.text(name()) + ") IS NOT NULL");
             statements.add(create(""));
         } else if (!target.exists()) {
             statements.add(create("IF NOT EXISTS "));
         }
         if (replaces && scope.where().isEmpty() && !scope.allowEmpty()) {
-            statements.add(failure("would be emptied, since no rows reach this step. If that is meant, set 'allow_empty'.")
-                    + "\nWHERE NOT EXISTS (SELECT FROM " + rows + ") AND EXISTS (SELECT FROM " + name() + ")");
+            statements.add(
+                    failure("would be emptied, since no rows reach this step. If that is meant, set 'allow_empty'.")
+                            + "\nWHERE NOT EXISTS (SELECT FROM " + rows + ") AND EXISTS (SELECT FROM " + name() + ")");
         }
         if (scope.recreate()) {
             statements.addAll(List.of("DROP TABLE " + name(), create("")));
         }
         statements.add(call("fit_to_table", ""));
         if (replaces) {
-            earlier.stream().filter(other -> other.target.name().equals(target.name())).forEach(other -> statements.add(keeping(other)));
+            earlier.stream()
+                    .filter(other -> other.target.name().equals(target.name()))
+                    .forEach(other -> statements.add(keeping(other)));
             statements.addAll(requireExact(scope.where()));
         }
         if (replaces && !scope.recreate() && !trial) {
-            statements.add(call("delete_rows", scope.where().isEmpty() ? ", '{}'" : ", ARRAY[" + PostgresText.texts(scope.where()) + "]"));
+            statements.add(call(
+                    "delete_rows",
+                    scope.where().isEmpty() ? ", '{}'" : ", ARRAY[" + PostgresText.texts(scope.where()) + "]"));
         }
-        statements.addAll(table.mode() == Mode.UPSERT ? upsert() : List.of(changing(insert(" OVERRIDING SYSTEM VALUE"))));
+        statements.addAll(
+                table.mode() == Mode.UPSERT ? upsert() : List.of(changing(insert(" OVERRIDING SYSTEM VALUE"))));
         return statements;
     }
 
     private String create(String condition) {
         StringJoiner parts = new StringJoiner(",\n  ", "CREATE TABLE " + condition + name() + " (\n  ", "\n)");
-        output.table().schema().fields().forEach(field -> parts.add(PostgresText.exactName(field.name()) + " " + declaration(field.type())));
+        output.table()
+                .schema()
+                .fields()
+                .forEach(field -> parts.add(PostgresText.exactName(field.name()) + " " + declaration(field.type())));
         if (!table.keys().isEmpty()) {
             parts.add("PRIMARY KEY (" + PostgresText.exactNames(table.keys(), ", ") + ")");
         }
@@ -90,11 +104,13 @@ record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.
     }
 
     private String failure(String predicate) {
-        return "SELECT pg_temp.fail(" + PostgresText.text(ExportPrinter.inStep(output.step(), message(predicate))) + ")";
+        return "SELECT pg_temp.fail(" + PostgresText.text(ExportPrinter.inStep(output.step(), message(predicate)))
+                + ")";
     }
 
     private String call(String procedure, String more) {
-        return "CALL pg_temp." + procedure + "(" + PostgresText.texts(List.of(output.step(), rows, name())) + more + ")";
+        return "CALL pg_temp." + procedure + "(" + PostgresText.texts(List.of(output.step(), rows, name())) + more
+                + ")";
     }
 
     /** Stops unless the rows of an earlier step stay. */
@@ -109,7 +125,8 @@ record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.
     }
 
     private boolean hasText(List<String> keys) {
-        return output.table().schema().fields().stream().anyMatch(field -> keys.contains(field.name()) && field.type().is(Type.Kind.TEXT));
+        return output.table().schema().fields().stream()
+                .anyMatch(field -> keys.contains(field.name()) && field.type().is(Type.Kind.TEXT));
     }
 
     private List<String> requireExact(List<String> keys) {
@@ -122,15 +139,20 @@ record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.
         if (hasText(keys)) {
             // Texts such as 1.5 and 1.50 are one key in a column of another type.
             String list = PostgresText.exactNames(keys, ", ");
-            statements.add("SELECT pg_temp.fail(" + PostgresText.text(ExportPrinter.inStep(output.step(), "The database takes different keys for "))
+            statements.add("SELECT pg_temp.fail("
+                    + PostgresText.text(ExportPrinter.inStep(output.step(), "The database takes different keys for "))
                     + " || ROW(" + list + "))\nFROM " + rows + " GROUP BY " + list + " HAVING count(*) > 1");
         }
         String same = each(keys, name -> "t." + name + " = s." + name, " AND ");
-        List<String> others = output.table().schema().names().stream().filter(name -> !keys.contains(name)).toList();
+        List<String> others = output.table().schema().names().stream()
+                .filter(name -> !keys.contains(name))
+                .toList();
         if (!others.isEmpty()) {
-            statements.add(changing("UPDATE " + name() + " AS t\nSET " + each(others, name -> name + " = s." + name, ", ") + "\nFROM " + rows + " AS s WHERE " + same));
+            statements.add(changing("UPDATE " + name() + " AS t\nSET "
+                    + each(others, name -> name + " = s." + name, ", ") + "\nFROM " + rows + " AS s WHERE " + same));
         }
-        statements.add(changing(insert("") + " AS s WHERE NOT EXISTS (SELECT FROM " + name() + " AS t WHERE " + same + ")"));
+        statements.add(
+                changing(insert("") + " AS s WHERE NOT EXISTS (SELECT FROM " + name() + " AS t WHERE " + same + ")"));
         return statements;
     }
 
@@ -139,7 +161,9 @@ record PostgresWrite(Output output, Output.DatabaseTable table, PostgresCatalog.
     }
 
     private String insert(String identities) {
-        return "INSERT INTO " + name() + " (" + PostgresText.exactNames(output.table().schema().names(), ", ") + ")" + identities + "\nSELECT * FROM " + rows;
+        return "INSERT INTO " + name() + " ("
+                + PostgresText.exactNames(output.table().schema().names(), ", ") + ")" + identities + "\nSELECT * FROM "
+                + rows;
     }
 
     /** EXPLAIN tests a statement and the right to run it. */

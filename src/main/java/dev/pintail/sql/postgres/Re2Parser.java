@@ -1,16 +1,17 @@
 package dev.pintail.sql.postgres;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.IntStream;
+
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.BitSet;
-import java.util.regex.MatchResult;
-import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses a valid pattern in RE2's syntax. PostgreSQL's own classes and cases follow the locale, so they are all spelt out. */
 final class Re2Parser {
@@ -20,7 +21,7 @@ final class Re2Parser {
     private static final Pattern PERL_CLASS = Pattern.compile("\\\\([dswDSW])");
     private static final Pattern HEX = Pattern.compile("\\\\x(?:\\{(\\p{XDigit}+)}|(\\p{XDigit}{2}))");
     private static final Pattern QUOTED = Pattern.compile("(?s)\\\\Q(.*?)(?:\\\\E|\\z)|\\\\.");
-private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
+    private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
     private static final String WORD = "[0-9A-Z_a-z]";
     private static final Map<String, BitSet> CLASSES = new ConcurrentHashMap<>();
 
@@ -33,10 +34,14 @@ private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
     private static final class Cases {
         /** The characters that are cases of one another. To RE2, the dotted and the dotless i are not among them. */
         static final List<List<Integer>> ALL = IntStream.range(0, 0x20000)
-                .filter(c -> c != 'İ' && c != 'ı' && (Character.isLowerCase(c) || Character.isUpperCase(c) || Character.isTitleCase(c)))
+                .filter(c -> c != 'İ'
+                        && c != 'ı'
+                        && (Character.isLowerCase(c) || Character.isUpperCase(c) || Character.isTitleCase(c)))
                 .boxed()
                 .collect(Collectors.groupingBy(c -> Character.toLowerCase(Character.toUpperCase(c))))
-                .values().stream().toList();
+                .values()
+                .stream()
+                .toList();
     }
 
     private Re2Parser(String pattern) {
@@ -44,9 +49,14 @@ private static final int CODE_POINTS = Character.MAX_CODE_POINT + 1;
     }
 
     static RegexNode parse(String pattern) {
-        String unquoted = QUOTED.matcher(pattern).replaceAll(found -> found.group(1) == null ? "$0"
-        : found.group(1).codePoints().mapToObj(c -> "\\\\x{" + Integer.toHexString(c) + "}").collect(Collectors.joining()));
-return new Re2Parser(unquoted).choice();
+        String unquoted = QUOTED.matcher(pattern)
+                .replaceAll(found -> found.group(1) == null
+                        ? "$0"
+                        : found.group(1)
+                                .codePoints()
+                                .mapToObj(c -> "\\\\x{" + Integer.toHexString(c) + "}")
+                                .collect(Collectors.joining()));
+        return new Re2Parser(unquoted).choice();
     }
 
     private boolean take(String text) {
@@ -83,7 +93,8 @@ return new Re2Parser(unquoted).choice();
         }
         boolean lazy = !count.group(4).isEmpty();
         if (count.group(1) == null) {
-            return new RegexNode.Repeat(atom, count.group().startsWith("+") ? 1 : 0, count.group().startsWith("?") ? 1 : -1, lazy);
+            return new RegexNode.Repeat(
+                    atom, count.group().startsWith("+") ? 1 : 0, count.group().startsWith("?") ? 1 : -1, lazy);
         }
         int least = Integer.parseInt(count.group(1));
         int most = count.group(3).isEmpty() ? -1 : Integer.parseInt(count.group(3));
@@ -94,9 +105,10 @@ return new Re2Parser(unquoted).choice();
         String outer = flags;
         MatchResult changed = take(FLAGS);
         if (changed != null) {
-            flags = (flags + changed.group(1)).replaceAll("[-" + Objects.requireNonNullElse(changed.group(2), "") + "]", "");
+            flags = (flags + changed.group(1))
+                    .replaceAll("[-" + Objects.requireNonNullElse(changed.group(2), "") + "]", "");
             return changed.group(3).equals(")") ? RegexNode.sequence() : group(outer);
-        } else if (pattern.startsWith("(?", at) ) {
+        } else if (pattern.startsWith("(?", at)) {
             throw PostgresLimitation.PATTERN.refusal();
         } else if (take("(")) {
             return new RegexNode.Capture(++groups, group(outer));
@@ -150,7 +162,8 @@ return new Re2Parser(unquoted).choice();
             return new RegexNode.Chars(all, RegexNode.literal(own.nextSetBit(0)));
         }
         String classes = named.stream().map(name -> "\\p{" + name + "}").collect(Collectors.joining());
-        return new RegexNode.Chars(negated ? complement(all) : all, (negated ? "[^" : "[") + classes + ranges(own) + "]");
+        return new RegexNode.Chars(
+                negated ? complement(all) : all, (negated ? "[^" : "[") + classes + ranges(own) + "]");
     }
 
     private void member(BitSet own, List<String> named, boolean inBrackets) {
@@ -165,7 +178,9 @@ return new Re2Parser(unquoted).choice();
             }
         } else if (perl != null) {
             own.or(matching(perl.group().replace("\\s", "[\\t\\n\\f\\r ]").replace("\\S", "[^\\t\\n\\f\\r ]")));
-        } else if (inBrackets && pattern.startsWith("[:", at) && pattern.substring(at).matches("(?s)\\[:\\^?[a-z]+:].*")) {
+        } else if (inBrackets
+                && pattern.startsWith("[:", at)
+                && pattern.substring(at).matches("(?s)\\[:\\^?[a-z]+:].*")) {
             throw PostgresLimitation.PATTERN.refusal();
         } else {
             int first = character();
@@ -205,7 +220,9 @@ return new Re2Parser(unquoted).choice();
         return CLASSES.computeIfAbsent(javaClass, unused -> {
             BitSet set = new BitSet();
             Matcher matcher = Pattern.compile(javaClass).matcher("");
-            IntStream.range(0, CODE_POINTS).filter(c -> matcher.reset(Character.toString(c)).matches()).forEach(set::set);
+            IntStream.range(0, CODE_POINTS)
+                    .filter(c -> matcher.reset(Character.toString(c)).matches())
+                    .forEach(set::set);
             return set;
         });
     }
@@ -216,7 +233,9 @@ return new Re2Parser(unquoted).choice();
         int first = set.nextSetBit(0);
         while (first >= 0) {
             int last = set.nextClearBit(first) - 1;
-            ranges.append(inBrackets(first)).append(last > first + 1 ? "-" : "").append(last > first ? inBrackets(last) : "");
+            ranges.append(inBrackets(first))
+                    .append(last > first + 1 ? "-" : "")
+                    .append(last > first ? inBrackets(last) : "");
             first = set.nextSetBit(last + 1);
         }
         return ranges.toString();

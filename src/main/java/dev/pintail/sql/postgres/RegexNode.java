@@ -1,9 +1,10 @@
 package dev.pintail.sql.postgres;
-import java.util.function.Predicate;
-import java.util.List;
+
 import java.util.BitSet;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A parsed pattern whose flags have been applied, with the spelling of its leaves in PostgreSQL. */
 sealed interface RegexNode {
@@ -66,10 +67,14 @@ sealed interface RegexNode {
             if (starts == beyond) {
                 return starts;
             } else if (node instanceof Chars one) {
-                IntStream.range(0, PLACES).filter(place -> (starts >> place & 1) == 1).forEach(place -> chars.get(place).or(one.set));
+                IntStream.range(0, PLACES)
+                        .filter(place -> (starts >> place & 1) == 1)
+                        .forEach(place -> chars.get(place).or(one.set));
                 return (starts << 1 | (starts & beyond)) & (2 * beyond - 1);
             } else if (node instanceof Choice) {
-                return node.parts().stream().mapToInt(part -> walk(part, starts, chars)).reduce(0, (a, b) -> a | b);
+                return node.parts().stream()
+                        .mapToInt(part -> walk(part, starts, chars))
+                        .reduce(0, (a, b) -> a | b);
             } else if (node instanceof Repeat repeat) {
                 int reached = repeat.least == 0 ? starts : 0;
                 int rounds = repeat.most < 0 ? repeat.least + PLACES : repeat.most;

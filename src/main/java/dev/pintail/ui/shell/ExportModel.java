@@ -1,22 +1,23 @@
 package dev.pintail.ui.shell;
+
 import dev.pintail.diagnostic.Diagnostic;
-import javafx.beans.property.ReadOnlyObjectWrapper;
-import dev.pintail.workspace.export.BundleExporter;
-import java.util.List;
-import dev.pintail.ui.model.BackgroundTasks;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import dev.pintail.workspace.export.Exporter;
 import dev.pintail.engine.TaskMonitor;
-import java.util.Map;
-import dev.pintail.workspace.edit.StepMessage;
-import java.util.function.Predicate;
-import dev.pintail.workspace.export.bundle.Bundle;
-import javafx.beans.property.ReadOnlyObjectProperty;
+import dev.pintail.ui.model.BackgroundTasks;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.edit.StepMessage;
+import dev.pintail.workspace.export.BundleExporter;
 import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.export.Exporter;
+import dev.pintail.workspace.export.bundle.Bundle;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
 
 /** The export that a dialog shows. It is made, verified and saved in the background. */
 public final class ExportModel {
@@ -37,7 +38,13 @@ public final class ExportModel {
      * @param selects what each step writes, of those that can be had as a single SELECT
      * @param text empty until it is known, and if the target refuses the project
      */
-    public record State(Choice choice, Map<String, String> selects, String text, List<String> findings, boolean failed, boolean busy) {
+    public record State(
+            Choice choice,
+            Map<String, String> selects,
+            String text,
+            List<String> findings,
+            boolean failed,
+            boolean busy) {
         State with(List<String> others, boolean hasFailed, boolean isBusy) {
             return new State(choice, selects, text, others, hasFailed, isBusy);
         }
@@ -65,7 +72,8 @@ public final class ExportModel {
         Map<String, String> selects = choice.target == state.get().choice.target ? state.get().selects : Map.of();
         start(new State(choice, selects, "", List.of(), false, false), "Planning from all rows…", current -> {
             Exporter exporter = exporter(choice, current);
-            return showing(choice, exporter, choice.select.isEmpty() ? exporter.show() : exporter.showSelect(choice.select));
+            return showing(
+                    choice, exporter, choice.select.isEmpty() ? exporter.show() : exporter.showSelect(choice.select));
         });
     }
 
@@ -96,7 +104,8 @@ public final class ExportModel {
         start(shown, "Writing…", current -> {
             Exporter exporter = exporter(choice, current);
             boolean whole = choice.select.isEmpty();
-            List<String> findings = new ArrayList<>(lines(whole ? exporter.write(place) : exporter.writeSelect(choice.select, place)));
+            List<String> findings =
+                    new ArrayList<>(lines(whole ? exporter.write(place) : exporter.writeSelect(choice.select, place)));
             findings.add(0, whole ? choice.target.written(document, place) : "Wrote " + place + ".");
             return shown.with(findings, false, false);
         });
@@ -119,7 +128,11 @@ public final class ExportModel {
         TaskMonitor current = new TaskMonitor();
         monitor = current;
         state.set(from.with(List.of(activity), false, true));
-        background.fetch(current, () -> work.apply(current), state::set, problems -> state.set(from.with(lines(problems), true, false)));
+        background.fetch(
+                current,
+                () -> work.apply(current),
+                state::set,
+                problems -> state.set(from.with(lines(problems), true, false)));
     }
 
     public void cancel() {

@@ -126,7 +126,13 @@ final class FileCommands {
     }
 
     void export() {
-        new ExportDialog(stage, dialogs, model.document(), designer.run().export(model.document()), designer.preview()::isAgreed).show();
+        new ExportDialog(
+                        stage,
+                        dialogs,
+                        model.document(),
+                        designer.run().export(model.document()),
+                        designer.preview()::isAgreed)
+                .show();
     }
 
     void quit() {

@@ -1,12 +1,13 @@
 package dev.pintail.workspace.export;
-import java.util.function.Supplier;
-import java.util.Optional;
+
 import dev.pintail.diagnostic.DiagnosticException;
-import java.util.function.Predicate;
-import java.nio.file.Path;
 import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** What an export is for. */
 public enum ExportTarget {
@@ -39,32 +40,33 @@ public enum ExportTarget {
     }
 
     /** An export that has been made for showing. */
-public record Offer(ExportTarget target, Exporter exporter, Exporter.Shown shown) {}
+    public record Offer(ExportTarget target, Exporter exporter, Exporter.Shown shown) {}
 
-/**
- * The first of a DuckDB script, a PostgreSQL script and a bundle that takes the project. Spark takes none that DuckDB refuses.
- *
- * @param allowed whether a database may be contacted, by its description, since the user has not asked for this target
- */
-public static Offer firstThatWorks(Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
-    return DUCKDB.attempt(() -> DUCKDB.exporter(workspace, document, monitor))
-            .or(() -> POSTGRES.attempt(() -> new PostgresExporter(workspace, document, allowed, monitor)))
-            .orElseGet(() -> BUNDLE.offer(BUNDLE.exporter(workspace, document, monitor)));
-}
-
-public Offer offer(Exporter exporter) {
-    return new Offer(this, exporter, exporter.show());
-}
-
-private Optional<Offer> attempt(Supplier<Exporter> exporter) {
-    try {
-        return Optional.of(offer(exporter.get()));
-    } catch (DiagnosticException refused) {
-        return Optional.empty();
+    /**
+     * The first of a DuckDB script, a PostgreSQL script and a bundle that takes the project. Spark takes none that DuckDB refuses.
+     *
+     * @param allowed whether a database may be contacted, by its description, since the user has not asked for this target
+     */
+    public static Offer firstThatWorks(
+            Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
+        return DUCKDB.attempt(() -> DUCKDB.exporter(workspace, document, monitor))
+                .or(() -> POSTGRES.attempt(() -> new PostgresExporter(workspace, document, allowed, monitor)))
+                .orElseGet(() -> BUNDLE.offer(BUNDLE.exporter(workspace, document, monitor)));
     }
-}
 
-public String title() {
+    public Offer offer(Exporter exporter) {
+        return new Offer(this, exporter, exporter.show());
+    }
+
+    private Optional<Offer> attempt(Supplier<Exporter> exporter) {
+        try {
+            return Optional.of(offer(exporter.get()));
+        } catch (DiagnosticException refused) {
+            return Optional.empty();
+        }
+    }
+
+    public String title() {
         return title;
     }
 
@@ -75,10 +77,11 @@ public String title() {
 
     /** What to tell the user once it has been written. */
     public String written(ProjectDocument document, Path place) {
-        return "Wrote " + place + ". " + switch (this) {
-            case DUCKDB, SPARK -> "Run it in " + document.folder() + ".";
-            case POSTGRES -> "Run it with psql -f.";
-            case BUNDLE -> "Its README says how to run it.";
-        };
+        return "Wrote " + place + ". "
+                + switch (this) {
+                    case DUCKDB, SPARK -> "Run it in " + document.folder() + ".";
+                    case POSTGRES -> "Run it with psql -f.";
+                    case BUNDLE -> "Its README says how to run it.";
+                };
     }
 }

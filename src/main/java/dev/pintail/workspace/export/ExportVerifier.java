@@ -1,12 +1,10 @@
 package dev.pintail.workspace.export;
-import dev.pintail.plan.Output;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Output;
 import dev.pintail.workspace.LruCache;
 import dev.pintail.workspace.ProjectPlanner;
 import dev.pintail.workspace.Workspace;
@@ -18,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 
 /** Runs an export and its project on the same data, and compares their outputs. */
@@ -49,18 +49,18 @@ final class ExportVerifier {
             monitor.report("Running the export", -1);
             ProjectPlanner exact = export.run();
             monitor.report("Comparing", -1);
-List<Output> outputs = new TrialOutputs(expected).moved(exact.job()).outputs();
-for (Output output : outputs) {
-    if (compared.test(output.step())) {
-        exporter.align(output.path());
-        exporter.align(actual.resolve(output.path().getFileName()));
-    } else {
-        Files.delete(output.path());
-    }
-}
-new OutputComparator(workspace.database, monitor)
-                    .require(outputs, expected, actual);
-            return report.written().stream().filter(written -> compared.test(written.step()))
+            List<Output> outputs = new TrialOutputs(expected).moved(exact.job()).outputs();
+            for (Output output : outputs) {
+                if (compared.test(output.step())) {
+                    exporter.align(output.path());
+                    exporter.align(actual.resolve(output.path().getFileName()));
+                } else {
+                    Files.delete(output.path());
+                }
+            }
+            new OutputComparator(workspace.database, monitor).require(outputs, expected, actual);
+            return report.written().stream()
+                    .filter(written -> compared.test(written.step()))
                     .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same "
                             + Wording.count(written.rows(), "row") + " as a run gives.")
                     .toList();

@@ -1,18 +1,18 @@
 package dev.pintail.workspace.export;
-import dev.pintail.diagnostic.DiagnosticException;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
-import java.io.IOException;
-import java.util.Map;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.workspace.LruCache;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.QueryRunner;
 import dev.pintail.workspace.Workspace;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** One project's export for one target. Its methods block. */
 public abstract class Exporter {
@@ -38,33 +38,35 @@ public abstract class Exporter {
     public abstract List<Diagnostic> write(Path place);
 
     /** The outputs that can be had as a single SELECT: for each step's id, what it writes. */
-public Map<String, String> selects() {
-    return Map.of();
-}
+    public Map<String, String> selects() {
+        return Map.of();
+    }
 
-/** The rows of the step's output, as a single SELECT. */
-public Shown showSelect(String step) {
-    throw noSelect();
-}
+    /** The rows of the step's output, as a single SELECT. */
+    public Shown showSelect(String step) {
+        throw noSelect();
+    }
 
-/** Returns the warnings. */
-public List<Diagnostic> writeSelect(String step, Path place) {
-    throw noSelect();
-}
+    /** Returns the warnings. */
+    public List<Diagnostic> writeSelect(String step, Path place) {
+        throw noSelect();
+    }
 
-/** As {@link #verify}, for the single SELECT. */
-public List<String> verifySelect(String step) {
-    throw noSelect();
-}
+    /** As {@link #verify}, for the single SELECT. */
+    public List<String> verifySelect(String step) {
+        throw noSelect();
+    }
 
-private static DiagnosticException noSelect() {
-    return Diagnostic.invalid("Only an export to PostgreSQL gives a single SELECT.").withHint("Use --to postgres.").error();
-}
+    private static DiagnosticException noSelect() {
+        return Diagnostic.invalid("Only an export to PostgreSQL gives a single SELECT.")
+                .withHint("Use --to postgres.")
+                .error();
+    }
 
-/** Rewrites an output's file so that what may differ between a run and the export does not. */
-void align(Path file) throws IOException {}
+    /** Rewrites an output's file so that what may differ between a run and the export does not. */
+    void align(Path file) throws IOException {}
 
-/** Prepares a run of the export within a temporary folder. */
+    /** Prepares a run of the export within a temporary folder. */
     abstract ExportVerifier.ExportRun prepareRun(Path folder, Path outputs);
 
     final QueryRunner queries(QueryRunner.Sampling sampling) {
@@ -78,10 +80,10 @@ void align(Path file) throws IOException {}
      */
     public List<String> verify() {
         return verify(this::prepareRun, step -> true);
-}
+    }
 
-/** @param compared the steps whose outputs the export gives */
-final List<String> verify(BiFunction<Path, Path, ExportVerifier.ExportRun> prepare, Predicate<String> compared) {
-return new ExportVerifier(workspace, this, known).verify(prepare, compared);
+    /** @param compared the steps whose outputs the export gives */
+    final List<String> verify(BiFunction<Path, Path, ExportVerifier.ExportRun> prepare, Predicate<String> compared) {
+        return new ExportVerifier(workspace, this, known).verify(prepare, compared);
     }
 }

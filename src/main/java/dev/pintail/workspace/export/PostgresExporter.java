@@ -1,38 +1,39 @@
 package dev.pintail.workspace.export;
-import dev.pintail.plan.DatabaseLink;
-import dev.pintail.sql.postgres.PostgresLimitation;
-import java.util.function.Predicate;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.pintail.workspace.ProjectPlanner;
-import java.nio.file.Path;
-import dev.pintail.plan.Job;
-import dev.pintail.workspace.run.TrialOutputs;
-import dev.pintail.diagnostic.Severity;
-import dev.pintail.engine.Session;
-import dev.pintail.sql.postgres.PostgresCatalog;
-import dev.pintail.workspace.run.TableOverwriteGuard;
-import dev.pintail.sql.ExportPlan;
-import dev.pintail.diagnostic.Wording;
-import dev.pintail.workspace.Workspace;
-import dev.pintail.sql.postgres.PostgresExport;
-import java.util.function.Supplier;
-import dev.pintail.plan.Output;
-import java.util.Map;
-import java.util.List;
-import java.nio.file.Files;
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.ProjectDocument;
-import java.io.IOException;
-import dev.pintail.sql.postgres.PostgresSelect;
-import java.nio.file.StandardCopyOption;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.workspace.QueryRunner;
-import java.util.Optional;
+
 import dev.pintail.connector.jdbc.PostgresScripts;
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import java.util.LinkedHashMap;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.Database;
+import dev.pintail.engine.Session;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.sql.ExportPlan;
+import dev.pintail.sql.postgres.PostgresCatalog;
+import dev.pintail.sql.postgres.PostgresExport;
+import dev.pintail.sql.postgres.PostgresLimitation;
+import dev.pintail.sql.postgres.PostgresSelect;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.TableOverwriteGuard;
+import dev.pintail.workspace.run.TrialOutputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Exports a project as a script that runs inside its PostgreSQL database, or an output as a single SELECT. */
 final class PostgresExporter extends Exporter {
@@ -43,32 +44,40 @@ final class PostgresExporter extends Exporter {
     private final PostgresCatalog catalog;
 
     /** @param allowed whether a database may be contacted, by its description */
-PostgresExporter(Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
+    PostgresExporter(Workspace workspace, ProjectDocument document, Predicate<String> allowed, TaskMonitor monitor) {
         super(workspace, document, monitor);
         this.database = workspace.database;
         QueryRunner queries = queries(QueryRunner.Sampling.EXACT);
         queries.guardDatabases(link -> requireUsable(link, allowed));
-ScriptExporter.refuseRemoteFiles(queries);
+        ScriptExporter.refuseRemoteFiles(queries);
         this.run = new ProjectPlanner(document, queries);
         run.requireValid();
         hinting(() -> PostgresScripts.links(run.job())).forEach(link -> requireUsable(link, allowed));
-this.catalog = hinting(() -> PostgresScripts.catalog(run.job(), monitor));
-        this.planned = hinting(() -> new ScriptPlanner(document, queries(QueryRunner.Sampling.EXPORT), engine, run).plan());
-// A script's plan may read more than a run's.
-hinting(() -> PostgresScripts.links(planned.export().job()));
-}
-
-private static void requireUsable(DatabaseLink link, Predicate<String> allowed) {
-    if (link.product() != DatabaseLink.Product.POSTGRESQL) {
-        throw PostgresLimitation.OTHER_DATABASE.diagnostic().withHint(ScriptExporter.BUNDLE_HINT).error();
-    } else if (!allowed.test(link.describe())) {
-        throw Diagnostic.invalid("The export would contact " + link.describe() + ".").error();
+        this.catalog = hinting(() -> PostgresScripts.catalog(run.job(), monitor));
+        this.planned =
+                hinting(() -> new ScriptPlanner(document, queries(QueryRunner.Sampling.EXPORT), engine, run).plan());
+        // A script's plan may read more than a run's.
+        hinting(() -> PostgresScripts.links(planned.export().job()));
     }
-}
 
-private static <T> T hinting(Supplier<T> work) {
+    private static void requireUsable(DatabaseLink link, Predicate<String> allowed) {
+        if (link.product() != DatabaseLink.Product.POSTGRESQL) {
+            throw PostgresLimitation.OTHER_DATABASE
+                    .diagnostic()
+                    .withHint(ScriptExporter.BUNDLE_HINT)
+                    .error();
+        } else if (!allowed.test(link.describe())) {
+            throw Diagnostic.invalid("The export would contact " + link.describe() + ".")
+                    .error();
+        }
+    }
+
+    private static <T> T hinting(Supplier<T> work) {
         return DiagnosticException.placing(
-                found -> found.severity() == Severity.INVALID && found.hint() == null ? found.withHint(ScriptExporter.BUNDLE_HINT) : found, work);
+                found -> found.severity() == Severity.INVALID && found.hint() == null
+                        ? found.withHint(ScriptExporter.BUNDLE_HINT)
+                        : found,
+                work);
     }
 
     private String print(ExportPlan plan, Optional<ExportPlan.Trial> trial) {
@@ -78,7 +87,9 @@ private static <T> T hinting(Supplier<T> work) {
 
     @Override
     public Shown show() {
-        return new Shown(ScriptExporter.withoutSecrets(engine.printer().print(planned.export(), Optional.empty())), planned.warnings());
+        return new Shown(
+                ScriptExporter.withoutSecrets(engine.printer().print(planned.export(), Optional.empty())),
+                planned.warnings());
     }
 
     @Override
@@ -94,17 +105,19 @@ private static <T> T hinting(Supplier<T> work) {
     }
 
     private Output output(String step) {
-return planned.export().job().outputs().stream()
+        return planned.export().job().outputs().stream()
                 .filter(each -> each.step().equals(step))
                 .findFirst()
                 .orElseThrow(() -> Diagnostic.invalid("No step with the id " + Wording.quote(step) + " writes a table.")
                         .withHint("Choose one of " + Wording.list(selects().keySet()) + ".")
                         .error());
-        }
+    }
 
-@Override
-public Shown showSelect(String step) {
-return new Shown(ScriptExporter.withoutSecrets(new PostgresSelect(planned.export(), catalog, false).text(output(step))), planned.warnings());
+    @Override
+    public Shown showSelect(String step) {
+        return new Shown(
+                ScriptExporter.withoutSecrets(new PostgresSelect(planned.export(), catalog, false).text(output(step))),
+                planned.warnings());
     }
 
     @Override
@@ -115,7 +128,8 @@ return new Shown(ScriptExporter.withoutSecrets(new PostgresSelect(planned.export
     @Override
     ExportVerifier.ExportRun prepareRun(Path folder, Path outputs) {
         TrialOutputs places = new TrialOutputs(outputs);
-        ExportPlan.Trial trial = new ExportPlan.Trial(document.folder(), output -> places.moved(output).path());
+        ExportPlan.Trial trial = new ExportPlan.Trial(
+                document.folder(), output -> places.moved(output).path());
         String script = engine.printer().print(planned.export(), Optional.of(trial));
         return () -> {
             engine.runner().run(script, outputs, monitor);
@@ -136,12 +150,15 @@ return new Shown(ScriptExporter.withoutSecrets(new PostgresSelect(planned.export
         Job job = planned.export().job();
         Output output = output(step);
         String query = new PostgresSelect(planned.export(), catalog, true).trialRows(output);
-        return verify((folder, outputs) -> () -> {
-            TrialOutputs places = new TrialOutputs(outputs);
-            places.moved(job);
-            PostgresScripts.tryOut(job, List.of(), Map.of(places.moved(output).path(), query), monitor);
-            return run;
-        }, step::equals);
+        return verify(
+                (folder, outputs) -> () -> {
+                    TrialOutputs places = new TrialOutputs(outputs);
+                    places.moved(job);
+                    PostgresScripts.tryOut(
+                            job, List.of(), Map.of(places.moved(output).path(), query), monitor);
+                    return run;
+                },
+                step::equals);
     }
 
     /** A table has no order, and a database may give the same rows in another each time. */

@@ -1,5 +1,4 @@
 package dev.pintail.workspace.export;
-import dev.pintail.plan.DatabaseLink;
 
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
@@ -7,6 +6,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Secrets;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.plan.DatabaseLink;
 import dev.pintail.sql.ExportPlan;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.ProjectPlanner;
@@ -31,11 +31,14 @@ final class ScriptExporter extends Exporter {
         QueryRunner queries = queries(QueryRunner.Sampling.EXACT);
         queries.guardDatabases(link -> {
             throw Diagnostic.invalid("A script cannot read from another database.")
-.withHint(link.product() == DatabaseLink.Product.POSTGRESQL ? "Export it with --to postgres or --to bundle." : BUNDLE_HINT)
+                    .withHint(
+                            link.product() == DatabaseLink.Product.POSTGRESQL
+                                    ? "Export it with --to postgres or --to bundle."
+                                    : BUNDLE_HINT)
                     .error();
         });
         refuseRemoteFiles(queries);
-this.run = new ProjectPlanner(document, queries);
+        this.run = new ProjectPlanner(document, queries);
     }
 
     @Override
@@ -46,10 +49,10 @@ this.run = new ProjectPlanner(document, queries);
     @Override
     public List<Diagnostic> write(Path place) {
         return save(run, show(), place);
-}
+    }
 
-static List<Diagnostic> save(ProjectPlanner run, Shown script, Path place) {
-OverwriteGuard.refuseForScript(run, place);
+    static List<Diagnostic> save(ProjectPlanner run, Shown script, Path place) {
+        OverwriteGuard.refuseForScript(run, place);
         AtomicFiles.write(place, script.text());
         return script.warnings();
     }
@@ -89,19 +92,22 @@ OverwriteGuard.refuseForScript(run, place);
         }
     }
 
-static void refuseRemoteFiles(QueryRunner queries) {
-    queries.guardContacts(place -> {
-        if (StoredPaths.isRemote(place)) {
-            throw Diagnostic.invalid("A script cannot read from " + place + ".").withHint(BUNDLE_HINT).error();
-        }
-    });
-}
-
-/** What is planned from the data, such as a pivot's columns, can have come from a secret. */
-static String withoutSecrets(String script) {
-    if (Secrets.occurIn(script)) {
-        throw Diagnostic.invalid("The script would hold the value of a secret parameter.").error();
+    static void refuseRemoteFiles(QueryRunner queries) {
+        queries.guardContacts(place -> {
+            if (StoredPaths.isRemote(place)) {
+                throw Diagnostic.invalid("A script cannot read from " + place + ".")
+                        .withHint(BUNDLE_HINT)
+                        .error();
+            }
+        });
     }
-    return script;
-}
+
+    /** What is planned from the data, such as a pivot's columns, can have come from a secret. */
+    static String withoutSecrets(String script) {
+        if (Secrets.occurIn(script)) {
+            throw Diagnostic.invalid("The script would hold the value of a secret parameter.")
+                    .error();
+        }
+        return script;
+    }
 }

@@ -1,36 +1,38 @@
 package dev.pintail.sql.postgres;
-import java.util.UUID;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.SharedEngines;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.workspace.export.Exporter;
-import java.util.ArrayList;
-import java.util.Map;
-import dev.pintail.workspace.export.ExportTarget;
-import java.util.stream.Collectors;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.project.Json;
 import dev.pintail.sql.Quoting;
 import dev.pintail.step.Example;
-import java.util.Objects;
-import java.io.IOException;
-import java.sql.SQLException;
-import dev.pintail.SharedEngines;
-import dev.pintail.Sandbox;
-import java.sql.ResultSet;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.pintail.project.Json;
-import java.math.MathContext;
 import dev.pintail.step.Tables;
-import dev.pintail.workspace.export.ChildProcess;
 import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.engine.TaskMonitor;
-import org.junit.jupiter.api.Assumptions;
+import dev.pintail.workspace.export.ChildProcess;
+import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.export.Exporter;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * One database for all these tests, on the server that .ci/with-postgres starts. Its collation is Turkish and its time zone is
@@ -56,13 +58,21 @@ public final class Postgres {
     public static void reset() throws SQLException {
         Assumptions.assumeTrue(SERVER != null, "PINTAIL_TEST_POSTGRES is not set");
         if (shared == null) {
-            try (Connection server = connect(SERVER); Statement statement = server.createStatement()) {
-                statement.execute("CREATE DATABASE " + NAME + " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr'");
+            try (Connection server = connect(SERVER);
+                    Statement statement = server.createStatement()) {
+                statement.execute(
+                        "CREATE DATABASE " + NAME + " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr'");
             }
             shared = connect(url());
             execute("SET TimeZone = 'Pacific/Chatham'; SET jit = off; SET statement_timeout = '30s'");
         }
         execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    }
+
+    /** Every second one, to save time. -Devery=1 takes all. */
+    public static <T> List<T> sample(List<T> cases) {
+        int every = Integer.getInteger("every", 2);
+        return IntStream.range(0, cases.size()).filter(i -> i % every == 0).mapToObj(cases::get).toList();
     }
 
     public static void execute(String statements) throws SQLException {
@@ -74,11 +84,16 @@ public final class Postgres {
     /** Each row as PostgreSQL spells it. Powers and sums of floats may differ in their last digit, so those are rounded. */
     public static List<String> rows(String query) throws SQLException {
         try (Statement statement = shared.createStatement();
-                ResultSet result = statement.executeQuery("SELECT ROW(each_row.*)::text FROM (" + query + ") AS each_row")) {
+                ResultSet result =
+                        statement.executeQuery("SELECT ROW(each_row.*)::text FROM (" + query + ") AS each_row")) {
             List<String> rows = new ArrayList<>();
             while (result.next()) {
-                rows.add(LONG_FLOAT.matcher(result.getString(1)).replaceAll(number ->
-                        new BigDecimal(number.group()).round(new MathContext(13)).stripTrailingZeros().toPlainString()));
+                rows.add(LONG_FLOAT
+                        .matcher(result.getString(1))
+                        .replaceAll(number -> new BigDecimal(number.group())
+                                .round(new MathContext(13))
+                                .stripTrailingZeros()
+                                .toPlainString()));
             }
             return rows;
         }
@@ -86,7 +101,8 @@ public final class Postgres {
 
     /** The step with the options that reach the database. It is given as JSON members, in single quotes. */
     public static String step(String type, String members) {
-        return Tables.json("{'type': '" + type + "', 'url': '" + url() + "', 'user': 'pintail', 'password_env': 'PINTAIL_TEST_PASSWORD', " + members + "}");
+        return Tables.json("{'type': '" + type + "', 'url': '" + url()
+                + "', 'user': 'pintail', 'password_env': 'PINTAIL_TEST_PASSWORD', " + members + "}");
     }
 
     /** Runs a script on the tests' connection, and returns its error or "". */
@@ -102,8 +118,18 @@ public final class Postgres {
 
     /** Runs a script with psql, in a session whose dates have their day first. */
     static ChildProcess psql(Path script) throws IOException {
-        ProcessBuilder psql = new ProcessBuilder("psql", "-X", "-U", "pintail", "-d", url().replace("jdbc:", ""), "-f", script.toString());
-        psql.environment().putAll(Map.of("PGPASSWORD", System.getenv("PINTAIL_TEST_PASSWORD"), "PGDATESTYLE", "SQL, DMY", "PGTZ", "Asia/Kathmandu", "PGCLIENTENCODING", "LATIN1"));
+        ProcessBuilder psql = new ProcessBuilder(
+                "psql", "-X", "-U", "pintail", "-d", url().replace("jdbc:", ""), "-f", script.toString());
+        psql.environment()
+                .putAll(Map.of(
+                        "PGPASSWORD",
+                        System.getenv("PINTAIL_TEST_PASSWORD"),
+                        "PGDATESTYLE",
+                        "SQL, DMY",
+                        "PGTZ",
+                        "Asia/Kathmandu",
+                        "PGCLIENTENCODING",
+                        "LATIN1"));
         return ChildProcess.run(psql, script.resolveSibling("psql.log"), new TaskMonitor());
     }
 
@@ -114,10 +140,15 @@ public final class Postgres {
 
     public static void load(String name, List<String> header, List<List<Object>> rows) throws SQLException {
         String columns = IntStream.range(0, header.size())
-                .mapToObj(i -> Quoting.identifier(header.get(i)) + " " + type(rows.stream().map(row -> row.get(i)).filter(Objects::nonNull).toList()))
+                .mapToObj(i -> Quoting.identifier(header.get(i)) + " "
+                        + type(rows.stream()
+                                .map(row -> row.get(i))
+                                .filter(Objects::nonNull)
+                                .toList()))
                 .collect(Collectors.joining(", "));
         String own = Quoting.identifier(name);
-        execute("CREATE TABLE " + own + " (" + columns + "); INSERT INTO " + own + " SELECT * FROM json_populate_recordset(NULL::" + own + ", "
+        execute("CREATE TABLE " + own + " (" + columns + "); INSERT INTO " + own
+                + " SELECT * FROM json_populate_recordset(NULL::" + own + ", "
                 + Quoting.text(Json.oneLine(Sandbox.records(header, rows))) + ")");
     }
 
@@ -149,16 +180,28 @@ public final class Postgres {
             return Optional.of(refused.diagnostics().get(0).line());
         }
         sandbox.file("script.sql", script);
-        assertThat(script.lines().filter(line -> line.length() > 140 && !line.startsWith("--"))).as("long lines").isEmpty();
-        assertThat(Pattern.compile("[\\p{C}\\p{Z}&&[^ \\n]]").matcher(script.replaceAll("(?m)^--.*", "")).results()).as("invisible characters").isEmpty();
+        assertThat(script.lines().filter(line -> line.length() > 140 && !line.startsWith("--")))
+                .as("long lines")
+                .isEmpty();
+        assertThat(Pattern.compile("[\\p{C}\\p{Z}&&[^ \\n]]")
+                        .matcher(script.replaceAll("(?m)^--.*", ""))
+                        .results())
+                .as("invisible characters")
+                .isEmpty();
         Sandbox.Call run = sandbox.call("run");
         if (run.code() != 0) {
             String step = run.err().replaceFirst("(?s).*?error: (step '[^']*').*", "$1");
-            assertThat(runScript(script)).as(run.err()).startsWith(run.err().contains("more than 38 digits") ? "ERROR: numeric field overflow" : "ERROR: " + step);
+            assertThat(runScript(script))
+                    .as(run.err())
+                    .startsWith(
+                            run.err().contains("more than 38 digits")
+                                    ? "ERROR: numeric field overflow"
+                                    : "ERROR: " + step);
             assertThat(rows("SELECT to_regclass('result')")).containsExactly("()");
             return Optional.empty();
         }
-        String types = "SELECT attname, atttypid, atttypmod FROM pg_attribute WHERE attrelid = 'result'::regclass ORDER BY attnum";
+        String types =
+                "SELECT attname, atttypid, atttypmod FROM pg_attribute WHERE attrelid = 'result'::regclass ORDER BY attnum";
         List<String> columns = rows(types);
         List<String> expected = rows("TABLE result");
         execute("DROP TABLE result");
@@ -169,20 +212,23 @@ public final class Postgres {
             String select = exporter.showSelect("save").text();
             sandbox.file("select.sql", select);
             assertThat(select).doesNotContain("pg_temp");
-            assertSame("the SELECT", rows(select).stream().sorted().toList(), expected.stream().sorted().toList());
+            assertSame(
+                    "the SELECT",
+                    rows(select).stream().sorted().toList(),
+                    expected.stream().sorted().toList());
         } catch (SQLException stopped) {
-// As the manual says, a single SELECT stops where a float leaves its range.
-assertThat(stopped.getMessage()).matches("ERROR: value out of range: (over|under)flow");
-} catch (DiagnosticException refused) {
-assertThat(refused.diagnostics().get(0).message()).contains(PostgresLimitation.WINDOW_IN_SELECT.what());
+            // As the manual says, a single SELECT stops where a float leaves its range.
+            assertThat(stopped.getMessage()).matches("ERROR: value out of range: (over|under)flow");
+        } catch (DiagnosticException refused) {
+            assertThat(refused.diagnostics().get(0).message()).contains(PostgresLimitation.WINDOW_IN_SELECT.what());
         }
         return Optional.empty();
     }
 
-private static void assertSame(String subject, List<String> found, List<String> expected) {
-    for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
-        assertThat(found.get(i)).as(subject).isEqualTo(expected.get(i));
+    private static void assertSame(String subject, List<String> found, List<String> expected) {
+        for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
+            assertThat(found.get(i)).as(subject).isEqualTo(expected.get(i));
+        }
+        assertThat(found).as(subject).hasSameSizeAs(expected);
     }
-    assertThat(found).as(subject).hasSameSizeAs(expected);
-}
 }

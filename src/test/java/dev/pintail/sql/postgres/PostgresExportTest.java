@@ -1,20 +1,22 @@
 package dev.pintail.sql.postgres;
-import java.util.stream.Stream;
-import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
 import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
 import java.sql.SQLException;
-import dev.pintail.Sandbox;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a script reads and writes, and what it refuses to, beside a run on the same tables. */
 class PostgresExportTest {
@@ -22,21 +24,29 @@ class PostgresExportTest {
             CREATE TABLE orders (id integer, day date, shop text, amount numeric(8, 3));
             INSERT INTO orders VALUES (1, '2026-03-01', 'ı', 1.5), (2, '2026-03-02', 'Z', 2.25), (3, NULL, 'a', 4);
             """;
-    
 
     private Sandbox sandbox;
-private String orders;
+    private String orders;
 
     @BeforeEach
     void makeTables(@TempDir Path folder) throws SQLException {
         Postgres.reset();
         Postgres.execute(ORDERS);
         sandbox = new Sandbox(folder);
-orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
+        orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
     }
 
     private Sandbox.Call export(String... more) {
-        return sandbox.call("export", Stream.concat(Stream.of("--to", "postgres", "-o", sandbox.path("out.sql").toString()), Stream.of(more)).toArray(String[]::new));
+        return sandbox.call(
+                "export",
+                Stream.concat(
+                                Stream.of(
+                                        "--to",
+                                        "postgres",
+                                        "-o",
+                                        sandbox.path("out.sql").toString()),
+                                Stream.of(more))
+                        .toArray(String[]::new));
     }
 
     private static String write(String options) {
@@ -100,10 +110,14 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
             $PARENT; CREATE TABLE heir () INHERITS (target); INSERT INTO heir VALUES (8) | SELECT 1 AS id | 'mode': 'replace' | -
             CREATE TABLE target (id integer) PARTITION BY LIST (id); CREATE TABLE part PARTITION OF target DEFAULT; INSERT INTO target VALUES (8) | SELECT 1 AS id | 'mode': 'replace' | -
             """)
-    void writesWhatARunWritesAndStopsWhereItStops(String setup, String select, String options, String error) throws SQLException {
-        String tables = setup.replace("$PARENT", "CREATE TABLE target (id integer PRIMARY KEY); INSERT INTO target VALUES (1), (2)")
-                .replace("$LOOSE", "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);"
-                        + "CREATE TABLE target (k text COLLATE loose, v integer); INSERT INTO target VALUES ('abc', 1)");
+    void writesWhatARunWritesAndStopsWhereItStops(String setup, String select, String options, String error)
+            throws SQLException {
+        String tables = setup.replace(
+                        "$PARENT", "CREATE TABLE target (id integer PRIMARY KEY); INSERT INTO target VALUES (1), (2)")
+                .replace(
+                        "$LOOSE",
+                        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);"
+                                + "CREATE TABLE target (k text COLLATE loose, v integer); INSERT INTO target VALUES ('abc', 1)");
         Postgres.execute(tables);
         List<String> before = target();
         sandbox.project(query(select) + ", " + write(options));
@@ -130,14 +144,15 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
                 CREATE DOMAIN moment AS timestamptz;
                 CREATE TYPE size AS ENUM ('S');
                 CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);
-                CREATE TABLE kinds (a smallint, b real, c char(4), d bytea, e inet, f money, g moment, h date, i bit, j bit(2), k time, l interval,
+                CREATE TABLE kinds (a smallint, b real, "C" char(4), d bytea, e inet, f money, g moment, h date, i bit, j bit(2), k time, l interval,
                   m uuid, n size, o text[], p jsonb, q numeric, r numeric, s text COLLATE loose, "xmin " text, "%s" text);
                 INSERT INTO kinds VALUES (1, 0.1, 'ab', 'xy', '10.0.0.1', 1234.5, '2026-03-01 10:00+05', 'infinity', '1', '10', '10:00:00.5', '1 day 2 hours',
                   md5('a')::uuid, 'S', '{a,"b c",NULL}', '{"a": 1.50}', 1.25, NULL, 'a', 'x', 'y');
                 INSERT INTO kinds (q, s) VALUES (10, 'A');
                 """.formatted("я".repeat(31)));
         String read = Postgres.step("readdb", "'table': 'kinds'");
-        assertThat(Postgres.agree(sandbox, read + Tables.json(", {'type': 'distinct', 'keys': ['s']}"))).isEmpty();
+        assertThat(Postgres.agree(sandbox, read + Tables.json(", {'type': 'distinct', 'keys': ['s']}")))
+                .isEmpty();
         assertThat(Postgres.rows("TABLE result")).hasSize(2);
         assertThat(export("--verify").err()).contains("is there already");
         Postgres.execute("DROP TABLE result");
@@ -153,9 +168,13 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
             clean => ~ İstanbul  Straße |e\u0301\u200b|\u00a0ΟΔΟΣ\t~
             """)
     void convertsTextsAsARunDoes(String type, String values) throws SQLException {
-        Postgres.load("cells", List.of("v"), Stream.of(values.split("\\|", -1)).map(List::<Object>of).toList());
+        Postgres.load(
+                "cells",
+                List.of("v"),
+                Stream.of(values.split("\\|", -1)).map(List::<Object>of).toList());
         String step = Json.oneLine(Map.of("type", type, "fields", List.of("v"), "errors", "ignore"));
-        assertThat(Postgres.agree(sandbox, Postgres.step("readdb", "'table': 'cells'") + ", " + step)).isEmpty();
+        assertThat(Postgres.agree(sandbox, Postgres.step("readdb", "'table': 'cells'") + ", " + step))
+                .isEmpty();
         assertThat(Postgres.rows("TABLE result")).isNotEqualTo(Postgres.rows("TABLE cells"));
     }
 
@@ -178,7 +197,8 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
         Postgres.execute("ALTER TABLE second ADD CHECK (id <> 2) NOT VALID");
         assertThat(Postgres.psql(sandbox.path("out.sql")).exitCode()).isNotZero();
         Postgres.execute("INSERT INTO orders VALUES (4, NULL, 'b', 1)");
-        assertThat(Postgres.psql(sandbox.path("out.sql")).lines()).anyMatch(line -> line.contains("step 'target'") && line.contains("ZeroDivisionError"));
+        assertThat(Postgres.psql(sandbox.path("out.sql")).lines())
+                .anyMatch(line -> line.contains("step 'target'") && line.contains("ZeroDivisionError"));
         assertThat(Postgres.rows("SELECT label FROM target")).isEqualTo(labels);
     }
 
@@ -186,9 +206,14 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
     void verifyingChangesNothingNotEvenASequence() throws SQLException {
         Postgres.execute("CREATE TABLE target (n serial, LIKE orders, label text)");
         sortAndNumber(", " + Postgres.step("writedb", "'table': 'second'"));
-        assertThat(export("--verify").succeeds().err()).contains("Verified the table target: the same 3 rows", "the table second");
-        assertThat(export("--verify", "--select", "save").succeeds().err()).contains("the table target").doesNotContain("second");
-        assertThat(Postgres.rows("SELECT is_called, to_regclass('second'), (SELECT count(*) FROM target) FROM target_n_seq")).containsExactly("(f,,0)");
+        assertThat(export("--verify").succeeds().err())
+                .contains("Verified the table target: the same 3 rows", "the table second");
+        assertThat(export("--verify", "--select", "save").succeeds().err())
+                .contains("the table target")
+                .doesNotContain("second");
+        assertThat(Postgres.rows(
+                        "SELECT is_called, to_regclass('second'), (SELECT count(*) FROM target) FROM target_n_seq"))
+                .containsExactly("(f,,0)");
         Postgres.execute("CREATE VIEW labelled AS " + sandbox.read("out.sql"));
         assertThat(Postgres.rows("SELECT shop FROM labelled")).containsExactly("(Z)", "(a)", "(ı)");
         Postgres.execute("INSERT INTO orders VALUES (4, NULL, 'b', 1)");
@@ -205,7 +230,8 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
     @Test
     void aQueryKeepsItsLinesAndGetsItsParametersAsValues() throws SQLException {
         sandbox.settings(Tables.json("'parameters': {'day': '2026-03-02', 'who': 'it`s ? \\\\q', 'n': -1}"));
-        String select = "SELECT id, id, 'a;\\n  b?' AS text, ${who} AS who, 2 -${n} AS n FROM orders WHERE day = ${day} -- done";
+        String select =
+                "SELECT id, id, 'a;\\n  b?' AS text, ${who} AS who, 2 -${n} AS n FROM orders WHERE day = ${day} -- done";
         assertThat(Postgres.agree(sandbox, query(select))).isEmpty();
         assertThat(Postgres.rows("SELECT who, n FROM result")).containsExactly("(\"it's ? \\\\q\",3)");
     }
@@ -217,15 +243,18 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
         Postgres.execute("ALTER TABLE orders ALTER amount TYPE numeric; UPDATE orders SET amount = 1.2345");
         assertThat(Postgres.runScript(sandbox.read("out.sql"))).contains("step 'orders': Column 'amount' holds 1.2345");
         Postgres.execute("ALTER TABLE orders ADD note text");
-        assertThat(Postgres.runScript(sandbox.read("out.sql"))).contains("step 'orders': The columns have changed", "note text");
+        assertThat(Postgres.runScript(sandbox.read("out.sql")))
+                .contains("step 'orders': The columns have changed", "note text");
     }
 
     @Test
     void allOutputsReadTheTablesAsTheyWere() throws SQLException {
-        sandbox.project(orders + ", " + Postgres.step("writedb", "'table': 'orders', 'mode': 'append'") + ", " + query("TABLE orders") + ", " + write("'mode': 'create'"));
+        sandbox.project(orders + ", " + Postgres.step("writedb", "'table': 'orders', 'mode': 'append'") + ", "
+                + query("TABLE orders") + ", " + write("'mode': 'create'"));
         export().succeeds();
         assertThat(Postgres.runScript(sandbox.read("out.sql"))).isEmpty();
-        assertThat(Postgres.rows("SELECT (SELECT count(*) FROM orders), count(*) FROM target")).containsExactly("(6,3)");
+        assertThat(Postgres.rows("SELECT (SELECT count(*) FROM orders), count(*) FROM target"))
+                .containsExactly("(6,3)");
     }
 
     private String refusal(String steps) {
@@ -240,15 +269,25 @@ orders = Postgres.step("readdb", "'id': 'orders', 'table': 'orders'");
     void refusesWhatItCannotDoInsideOneDatabase() {
         String append = ", " + write("'mode': 'append'");
         sandbox.file("a.csv", "a\n1\n");
-        assertThat(refusal(Sandbox.afterReading("a.csv", "") + append)).contains("step 'in'", "cannot read a file", "--to bundle");
-        assertThat(refusal(orders + Tables.json(", {'type': 'write', 'path': 'b.csv'}"))).contains("cannot write a file");
+        assertThat(refusal(Sandbox.afterReading("a.csv", "") + append))
+                .contains("step 'in'", "cannot read a file", "--to bundle");
+        assertThat(refusal(orders + Tables.json(", {'type': 'write', 'path': 'b.csv'}")))
+                .contains("cannot write a file");
         assertThat(refusal(orders)).contains("writes no table");
-        assertThat(refusal(orders + Tables.json(", {'type': 'writedb', 'url': 'jdbc:sqlite:a.db', 'table': 'a'}"))).contains("another kind");
-        assertThat(refusal(orders + append.replaceFirst("export_\\w+", "postgres"))).contains("two databases");
-        assertThat(refusal(orders + ", " + Postgres.step("writedb", "'table': 'orders', 'mode': 'replace'"))).contains("one of the project's inputs");
-        assertThat(refusal(orders + append + ", " + Postgres.step("writedb", "'table': 'public.target', 'mode': 'replace'"))).contains("would lose rows");
+        assertThat(refusal(orders + Tables.json(", {'type': 'writedb', 'url': 'jdbc:sqlite:a.db', 'table': 'a'}")))
+                .contains("another kind");
+        assertThat(refusal(orders + append.replaceFirst("export_\\w+", "postgres")))
+                .contains("two databases");
+        assertThat(refusal(orders + ", " + Postgres.step("writedb", "'table': 'orders', 'mode': 'replace'")))
+                .contains("one of the project's inputs");
+        assertThat(refusal(orders + append + ", "
+                        + Postgres.step("writedb", "'table': 'public.target', 'mode': 'replace'")))
+                .contains("would lose rows");
         sandbox.settings(Tables.json("'parameters': {'salt': {'env': 'PINTAIL_TEST_PASSWORD'}}"));
         assertThat(refusal(query("SELECT ${salt} AS v") + append)).contains("secret");
-        assertThat(refusal(orders + Tables.json(", {'type': 'addfieldx', 'field': 'v', 'expression': '{shop} + meta[`salt`]'}") + append)).contains("secret");
+        assertThat(refusal(orders
+                        + Tables.json(", {'type': 'addfieldx', 'field': 'v', 'expression': '{shop} + meta[`salt`]'}")
+                        + append))
+                .contains("secret");
     }
 }
