@@ -72,7 +72,10 @@ public final class Postgres {
     /** Every second one, to save time. -Devery=1 takes all. */
     public static <T> List<T> sample(List<T> cases) {
         int every = Integer.getInteger("every", 2);
-        return IntStream.range(0, cases.size()).filter(i -> i % every == 0).mapToObj(cases::get).toList();
+        return IntStream.range(0, cases.size())
+                .filter(i -> i % every == 0)
+                .mapToObj(cases::get)
+                .toList();
     }
 
     public static void execute(String statements) throws SQLException {

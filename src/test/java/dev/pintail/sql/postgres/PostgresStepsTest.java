@@ -58,7 +58,10 @@ class PostgresStepsTest {
 
     /** Of the cases that stop, only those that a row stops: the others are refused before any SQL is printed. */
     static Stream<Arguments> cases() throws IOException {
-        return Postgres.sample(StepCasesTest.cases().filter(each -> !each.get()[3].toString().startsWith("exit 2")).toList()).stream();
+        return Postgres.sample(StepCasesTest.cases()
+                        .filter(each -> !each.get()[3].toString().startsWith("exit 2"))
+                        .toList())
+                .stream();
     }
 
     @ParameterizedTest(name = "{0}")
