@@ -49,8 +49,8 @@ public class QueryRunner implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Sampling sampling;
     private volatile boolean guessed;
-    private Consumer<Query> observer = query -> {};
     private Set<Room> room = Set.of();
+    private Consumer<Query> observer = query -> {};
     private Consumer<String> contactGuard = place -> {};
     private Consumer<DatabaseLink> databaseGuard = link -> {};
 
