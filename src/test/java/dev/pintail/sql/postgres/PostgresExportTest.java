@@ -178,6 +178,26 @@ class PostgresExportTest {
         assertThat(Postgres.rows("TABLE result")).isNotEqualTo(Postgres.rows("TABLE cells"));
     }
 
+    @Test
+    void convertsToAZoneAcrossItsClockChanges() throws SQLException {
+        Postgres.execute(
+                "CREATE TABLE cells AS SELECT unnest(ARRAY['2026-03-29T00:59:00Z', '2026-03-29T01:00:00Z', '2026-10-25T01:30:00Z']) AS v");
+        String steps = Postgres.step("readdb", "'table': 'cells'")
+                + Tables.json(", {'type': 'convertdates', 'fields': ['v'], 'timezone': 'Europe/Berlin'}");
+        assertThat(Postgres.agree(sandbox, steps)).isEmpty();
+        assertThat(Postgres.rows("SELECT to_char(v, 'HH24:MI') FROM result"))
+                .containsExactly("(01:59)", "(03:00)", "(02:30)");
+    }
+
+    @Test
+    void stopsAtAWriteThatWouldReplaceTheRowsOfAnEarlierOne() throws SQLException {
+        sandbox.project(orders + ", " + Postgres.step("writedb", "'table': 'target', 'mode': 'append'") + ", "
+                + write("'mode': 'replace', 'replace_where': ['day']"));
+        export().succeeds();
+        assertThat(Postgres.runScript(sandbox.read("out.sql"))).contains("step 'save'", "would lose rows");
+        assertThat(target()).containsExactly("no table");
+    }
+
     private void sortAndNumber(String more) {
         sandbox.project(orders + Tables.json("""
                 , {'type': 'sort', 'by': [{'field': 'shop'}]},
