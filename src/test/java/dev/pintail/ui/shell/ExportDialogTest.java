@@ -25,7 +25,7 @@ class ExportDialogTest extends WindowTest {
                         "ads.csv",
                         "{\"id\": \"q\", \"type\": \"sql\", \"query\": \"FROM input\"}, {\"type\": \"write\", \"path\": \"o.csv\"}"));
         hit("#export");
-        expectScript("CREATE OR REPLACE TEMP VIEW \"q\"");
+        expectScript("CREATE TEMP VIEW q AS");
         assertThat(onFx(() -> this.<TextArea>node("#export-text").getWidth())).isGreaterThan(900);
         hit("#export-verify");
         expectText("#export-findings", "Verified o.csv: the same 3 rows");
