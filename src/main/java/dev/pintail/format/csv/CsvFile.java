@@ -206,11 +206,14 @@ public record CsvFile(
         try (RawRecord.Cursor records =
                 input().records(CsvScan.Settings.current().chunkBytes())) {
             for (RawRecord next = records.next(); next != null; next = records.next()) {
-                if (next.line() <= table.headerEnd()
+                boolean inHeader = next.line() <= table.headerEnd();
+                if (inHeader
                         ? next.lines() == 1
                         : next.size() == 1 && next.text(0).isEmpty()) {
                     continue;
-                } else if (next.size() != table.names().size() || next.isBlank() || next.line() <= table.headerEnd()) {
+                }
+
+                if (next.size() != table.names().size() || next.isBlank() || inHeader) {
                     return Optional.empty();
                 } else if (!table.isRow(next.line())) {
                     total = next;

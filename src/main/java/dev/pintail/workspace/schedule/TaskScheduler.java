@@ -22,7 +22,7 @@ record TaskScheduler(Program schtasks) implements Scheduler {
         List<String> command = JobLauncher.command(job, "javaw.exe");
         if (command.stream().anyMatch(word -> word.indexOf('%') != word.lastIndexOf('%'))) {
             throw new IOException(
-                    "it would take a part of the path of Pintail or its settings, between two %, for a variable");
+                    "it would take a part of the path of Pintail or its settings, between two percent signs, for a variable");
         }
         String days =
                 timing.days().stream().map(day -> "<" + Timing.name(day) + "/>").collect(Collectors.joining());
