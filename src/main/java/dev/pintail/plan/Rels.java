@@ -98,6 +98,11 @@ public final class Rels {
                 || rel instanceof Rel.Unnest;
     }
 
+    /** Whether the node may give rows before it has read all of its first input. */
+    public static boolean streamsFirstInput(Rel rel) {
+        return isRowByRow(rel) || rel instanceof Rel.Join || rel instanceof Rel.Union || rel instanceof Rel.Window;
+    }
+
     /** Whether the rows of {@code above} are those of {@code below}, one for one. */
     public static boolean sameRows(Rel above, Rel below) {
         Set<Rel> wanted = identitySet();

@@ -12,7 +12,9 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -110,7 +112,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
     @Override
     public PrintedRelation visit(Rel.Limit limit) {
         boolean onlySorts = limit.rows() == Rel.Limit.ALL;
-        PrintedRelation input = onlySorts ? print(limit.input()) : checked(limit.input());
+        PrintedRelation input = onlySorts ? print(limit.input()) : inputOf(limit);
         ExprPrinter exprs = input.exprs(dialect);
         SelectBuilder select = select(limit, input, live.of(limit));
         if (!onlySorts) {
@@ -351,6 +353,32 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */
+    /**
+     * DuckDB 2.0 can deadlock where a LIMIT may stop the reading of a shared common table expression. So the nodes that
+     * stream their rows to it get copies of their own.
+     */
+    private PrintedRelation inputOf(Rel.Limit limit) {
+        if (statements.canStore() || statements.isForReading() || !limit.order().isEmpty()) {
+            return checked(limit.input());
+        }
+        Deque<Rel> chain = new ArrayDeque<>(List.of(limit.input()));
+        while (Rels.streamsFirstInput(chain.element())) {
+            chain.push(chain.element().inputs().get(0));
+        }
+        // The other inputs come first, so that they do not take up the copies.
+        chain.forEach(rel -> rel.inputs().stream().skip(1).forEach(other -> {
+            if (!(rel instanceof Rel.Join join && live.isUnused(join))) {
+                print(other);
+            }
+        }));
+        IdentityHashMap<Rel, PrintedRelation> shared = new IdentityHashMap<>();
+        chain.stream().filter(printed::containsKey).forEach(rel -> shared.put(rel, printed.remove(rel)));
+        PrintedRelation input = checked(limit.input());
+        chain.forEach(printed::remove);
+        printed.putAll(shared);
+        return input;
+    }
+
     private PrintedRelation checked(Rel rel) {
         PrintedRelation relation = print(rel);
         return relation.gate() == null ? relation : stored(rel, rel.step() + "_rows", relation);

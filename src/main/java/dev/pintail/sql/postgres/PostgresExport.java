@@ -62,7 +62,7 @@ public final class PostgresExport extends ExportPrinter {
         List<String> steps = body();
         List<String> parts = new ArrayList<>();
         parts.add(Stream.of(
-                        export.title() + ", exported by Pintail for PostgreSQL 14 or later.",
+                        export.title() + ", exported by Pintail for PostgreSQL 15 or later.",
                         "Run it with: psql -X -d " + catalog.database() + " -f THIS_FILE",
                         "",
                         "It is one transaction: if a check fails, nothing changes. Each step is a temporary view, with the columns",

@@ -93,7 +93,7 @@ public final class PostgresSelect implements StatementContext {
                 with.replaceFirst("^WITH\\s+", "") + "SELECT " + columns.apply(exprs) + "\nFROM " + result.name()
                         + where + exprs.orderBy(order, result.name() + ".").replaceFirst("^ ", "\n");
         return Quoting.comment("The rows of step " + Wording.quote(output.step()) + " of " + export.title()
-                        + ", exported by Pintail for PostgreSQL 14 or later.")
+                        + ", exported by Pintail for PostgreSQL 15 or later.")
                 + "\nWITH\n" + String.join("", sources) + PostgresText.wrapped(dialect.functions.inlined(select))
                 + "\n";
     }
