@@ -72,6 +72,13 @@ public final class TotalLabels {
                         "|", "(?is) *(?:" + ENGLISH + "|", ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)"));
     }
 
+    /** Finds such a label among other words, or one such as "All regions", in text with a space at each end. */
+    public static String loosePattern() {
+        return WORDS.stream()
+                .filter(word -> !word.matches("(?:grand|sub)?totals?|.*\\btotal[es]?\\b.+|.+\\btotals?"))
+                .collect(Collectors.joining("|", "(?i)^ alle? |\\PL(?:(?:grand|sub)?totals?|", ")\\PL"));
+    }
+
     public enum Total {
         NONE,
         /** Such as "Total Energies" or "North total", which only the numbers can settle. */

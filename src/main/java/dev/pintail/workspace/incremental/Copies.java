@@ -46,10 +46,8 @@ final class Copies {
             if (copy == null && twin != null && !known.containsKey(file.name())) {
                 copy = new TakenFiles.Copy(twin, file.hash());
                 taken.copies.put(file.name(), copy);
-                messages.accept(Diagnostic.warning(Wording.quote(file.name()) + " has the same content as "
-                                + Wording.quote(twin) + ", which an earlier run has taken, so it is not new.")
-                        .withHint("If such files must count too, set 'filename_field'.")
-                        .inStep(file.read().id()));
+                messages.accept(
+                        leftOut(file, Wording.quote(twin) + ", which an earlier run has taken, so it is not new."));
             }
             TakenFiles.Entry original = copy == null ? null : known.get(copy.original());
             if (copy == null || original == null) {
@@ -63,6 +61,30 @@ final class Copies {
                 resolved.add(file);
             }
         }
-        return resolved;
+        return withoutNewTwins(resolved, known.keySet(), messages);
+    }
+
+    /** Of new files with one content, the first counts. */
+    private static List<InputFile> withoutNewTwins(
+            List<InputFile> files, Set<String> known, Consumer<Diagnostic> messages) {
+        Map<List<String>, String> firsts = new HashMap<>();
+        List<InputFile> kept = new ArrayList<>();
+        for (InputFile file : files) {
+            String twin = known.contains(file.name()) || file.isEmpty()
+                    ? null
+                    : firsts.putIfAbsent(List.of(file.read().id(), file.hash()), file.name());
+            if (twin == null) {
+                kept.add(file);
+            } else {
+                messages.accept(leftOut(file, Wording.quote(twin) + ", so it is left out."));
+            }
+        }
+        return kept;
+    }
+
+    private static Diagnostic leftOut(InputFile file, String twin) {
+        return Diagnostic.warning(Wording.quote(file.name()) + " has the same content as " + twin)
+                .withHint("If such files must count too, set 'filename_field'.")
+                .inStep(file.read().id());
     }
 }

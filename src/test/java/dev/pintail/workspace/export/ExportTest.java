@@ -96,7 +96,7 @@ class ExportTest {
     @ParameterizedTest
     @MethodSource("engines")
     void readsOtherRowsOfTheSameKind(Engine engine) throws IOException {
-        sandbox.file("a.csv", "id,variable,value\n1,a,(1.50)\n");
+        sandbox.file("a.csv", "id,variable,value\n\"1,\n2\",a,(1.50)\n");
         export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT.replace("result.json", "o.csv"));
         sandbox.file(
                 "a.csv", "\ufeffid,variable,value\r\n\"2;\r\n\"\"ü#\",a,\"(1,200.50)\"\r\n\r\n,a,7\r\n=3,a,n/a\r\n");
@@ -121,6 +121,12 @@ class ExportTest {
                 "id,variable,value~1,a,\"1~2,a,2~|",
                 "id,variable,value~1,a,1~Summe,a,1|may be a total",
                 "id,variable,value~1,a,1~2,a,2~3,,3|may be a total",
+                "id,variable,value~1,a,1~North,Total,1~2,a,2|'North Total' may be a total",
+                "id,variable,value~1,a,1~North total,a,1~2,a,2|may be a total",
+                "id,variable,value~1,a,1~Total April,a,1|may be a total",
+                "id,variable,value~1,a,1~All regions,a,1|may be a total",
+                "id,variable,value~\",a,1~\",a,2|join two rows",
+                "id,variable,value~1,a,1~---,---,---~2,a,2|empty cells",
                 "id,variable,value~1,a,1~,,~2,a,2|empty cells",
                 "id,variable,value~1,a,1~Made on Monday,,~2,a,2|footer")) {
             String[] parts = change.split("\\|", -1);

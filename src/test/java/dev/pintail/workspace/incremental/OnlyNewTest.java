@@ -275,6 +275,16 @@ class OnlyNewTest {
     }
 
     @Test
+    void twoCopiesInOneNightCountOnce() {
+        project("", APPEND);
+        file("a", "1,1,10");
+        file("a (1)", "1,1,10");
+        assertThat(box.call("run").succeeds().err()).contains("has the same content as");
+        run();
+        expect("1,1,10");
+    }
+
+    @Test
     void anAppendGetsNoRowTwice() {
         project("", APPEND);
         file("a", "1,1,10");

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -257,9 +258,10 @@ final class ScriptCsv {
             shown.size() > 2 ? shown.get(2) : Exprs.expr(""),
             Exprs.concat(shown.stream().skip(LABELLED_CELLS).toArray())
         };
+        Predicate<Expr.When> isAbsent = kind ->
+                !occurs(rows, new Routine("kind", "", parameters, Exprs.when(kind.condition(), "")).of(arguments));
         List<Expr.When> kinds = kindsOfRow(parameters).stream()
-                .filter(kind -> !occurs(
-                        rows, new Routine("kind", "", parameters, Exprs.when(kind.condition(), "")).of(arguments)))
+                .flatMap(tests -> tests.stream().filter(isAbsent).findFirst().stream())
                 .toList();
         if (kinds.isEmpty()) {
             return Exprs.none(Type.TEXT);
@@ -275,18 +277,32 @@ final class ScriptCsv {
         return new RowOrigin(file, record, List.of(), Map.of()).located(reason);
     }
 
-    private List<Expr.When> kindsOfRow(List<Column> row) {
+    /** The tests for each kind, the widest first. */
+    private List<List<Expr.When>> kindsOfRow(List<Column> row) {
         Column lead = row.get(0);
-        Expr label = Exprs.coalesce(Exprs.emptyAsNone(lead), Exprs.emptyAsNone(row.get(1)), row.get(2));
-        Expr alone = Exprs.and(Op.EQUAL.of(row.get(1), ""), Op.EQUAL.of(Exprs.concat(row.get(2), row.get(3)), ""));
-        List<Expr.When> kinds = new ArrayList<>();
-        kinds.add(new Expr.When(Exprs.and(Op.EQUAL.of(lead, ""), alone), Exprs.expr("It has only empty cells.")));
+        Expr others = Exprs.concat(row.subList(1, row.size()).toArray());
+        Expr all = Exprs.concat(row.toArray());
+        Expr empty = Exprs.expr("It has only empty cells.");
+        char mark = first.dialect().delimiter();
+        String delimiter = mark == ',' || mark == ';' ? String.valueOf(mark) : "\\x{" + Integer.toHexString(mark) + "}";
+        List<List<Expr.When>> kinds = new ArrayList<>();
+        kinds.add(List.of(
+                new Expr.When(Op.REGEX_FULL_MATCH.of(all, "[ =_-]*"), empty),
+                new Expr.When(Op.EQUAL.of(all, ""), empty)));
+        kinds.add(List.of(new Expr.When(
+                Op.REGEX_SEARCH.of(all, delimiter + ".*\\n|\\n.*" + delimiter),
+                Exprs.expr("Quotes may join two rows."))));
         if (first.readSettings().totals() != ReadSettings.Totals.DATA) {
-            Expr remark = Op.REGEX_SEARCH.of(lead, "^# |^##|: | \\S+ ");
-            kinds.add(new Expr.When(Exprs.and(alone, remark), Exprs.concat(Exprs.shown(lead), " may be a footer.")));
-            kinds.add(new Expr.When(
-                    Op.REGEX_FULL_MATCH.of(label, TotalLabels.pattern()),
-                    Exprs.concat(Exprs.shown(label), " may be a total.")));
+            Expr remark = Exprs.and(Op.EQUAL.of(others, ""), Op.REGEX_SEARCH.of(lead, "^# |^##|: | \\S+ "));
+            kinds.add(List.of(new Expr.When(remark, Exprs.concat(Exprs.shown(lead), " may be a footer."))));
+            Expr words = Exprs.concat(" ", lead, " ", row.get(1), " ", row.get(2), " ");
+            Expr label = Exprs.coalesce(Exprs.emptyAsNone(lead), Exprs.emptyAsNone(row.get(1)), row.get(2));
+            Expr isLabel = Op.REGEX_FULL_MATCH.of(label, TotalLabels.pattern());
+            Expr says = Exprs.concat(Exprs.shown(Exprs.concat(lead, " ", row.get(1))), " may be a total.");
+            kinds.add(List.of(
+                    new Expr.When(Op.REGEX_SEARCH.of(words, TotalLabels.loosePattern()), says),
+                    new Expr.When(Exprs.or(isLabel, Op.REGEX_FULL_MATCH.of(row.get(1), TotalLabels.pattern())), says),
+                    new Expr.When(isLabel, says)));
         }
         return kinds;
     }
