@@ -10,6 +10,7 @@ import dev.pintail.workspace.edit.StepCaption;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +44,8 @@ final class CommandPalette extends VBox {
             String query = search.getText().strip().toLowerCase(Locale.ROOT);
             List<Command> found = new ArrayList<>(commands);
             found.removeIf(command -> !matches(command, query));
+            found.sort(Comparator.comparing(
+                    command -> !command.title.toLowerCase(Locale.ROOT).startsWith(query)));
             for (StepType type : shell.designer().library().search(query.replaceFirst("^add (step:? )?", ""))) {
                 Runnable add = () -> model.adding().append(type);
                 found.add(new Command("Add step: " + type.title(), type.name(), add));
