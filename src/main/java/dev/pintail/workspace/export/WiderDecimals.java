@@ -11,10 +11,12 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 
 /** Decides whether a script may compute with more decimal places than today's data has, and still write what a run writes. */
 final class WiderDecimals {
@@ -30,7 +32,7 @@ final class WiderDecimals {
                 && count(job, WiderDecimals::spellsDecimal, false) == 0;
     }
 
-    /** The wide job, with the zeros of the added places left out of delimited text. Empty if it computes otherwise. */
+    /** The wide job, with the zeros of the added places  left out of its files. Empty if it computes otherwise. */
     static Optional<Job> fitted(Job wide, Job narrow) {
         Predicate<Expr> isFloat = expr -> expr.type().is(Type.Kind.FLOAT);
         if (!mayServe(wide) || count(wide, isFloat, false) != count(narrow, isFloat, false)) {
@@ -44,6 +46,8 @@ final class WiderDecimals {
             }
             Block block = new Block();
             List<Field> fields = new ArrayList<>();
+            Expr whole = DuckDbFiles.object(output.table().schema().fields());
+            Expr record = whole;
             for (Field field : output.table().schema().fields()) {
                 Type usual = wanted.fields().get(fields.size()).type();
                 int added = field.type().scale() - usual.scale();
@@ -51,13 +55,26 @@ final class WiderDecimals {
                         || (!field.type().equals(usual) && (usual.scale() == 0 || added < 0))) {
                     return Optional.empty();
                 }
+                if (added > 0 && output.format() instanceof Output.JsonRecords) {
+                    record = withoutSpareZeros(record, field.name(), usual.scale());
+                }
                 boolean trims = added > 0 && output.format() instanceof Output.Csv;
                 Expr text = Op.REGEX_REPLACE_FIRST.of(Exprs.asText(field.column()), "0{1," + added + "}$", "");
                 fields.add(trims ? new Field(field.name(), block.define(field.name(), text)) : field);
             }
+            if (!record.equals(whole)) {
+                fields = List.of(new Field(Output.JsonRecords.VERBATIM, block.define("record", record)));
+            }
             outputs.add(output.of(output.table().compute(block).withFields(fields)));
         }
         return Optional.of(new Job(outputs, wide.deadEnds()));
+    }
+
+    /** Only a member's name can end in a quote that has no backslash before it and a colon after it. */
+    private static Expr withoutSpareZeros(Expr record, String name, int places) {
+        String member = "\"" + name.replaceAll("[^A-Za-z0-9 _]", Matcher.quoteReplacement("[^\"\\\\]")) + "\":";
+        String pattern = "(" + member + "-?[0-9]+[.][0-9]{" + places + "}(?:[0-9]*[1-9])?)0*";
+        return Op.REGEX_REPLACE_FIRST.of(Exprs.cast(record, Type.TEXT), pattern, "\\1");
     }
 
     private static long count(Job job, Predicate<Expr> test, boolean withChecks) {

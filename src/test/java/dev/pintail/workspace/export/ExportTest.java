@@ -194,6 +194,18 @@ class ExportTest {
     }
 
     @ParameterizedTest
+    @MethodSource("engines")
+    void jsonGetsNoZerosFromTheSparePlaces(Engine engine) throws IOException {
+        sandbox.file("a.csv", "note,Cost (€)\nx,1.50\n");
+        export(engine, """
+                {'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['Cost (€)']},
+                {'type': 'write', 'path': 'o.ndjson'}""");
+        sandbox.file("a.csv", "note,Cost (€)\n\"\"\"Cost (€)\"\":1.500000\",100\ny,\nz,123456789012.000100\n");
+        assertThat(run(engine, "o.ndjson")).isEmpty();
+        assertThat(sandbox.read("o.ndjson")).contains(":1.500000\",", ":100.00}", ":null}", ":123456789012.0001}");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "$1,234.50|($2.25)|-$3.00|4",

@@ -60,15 +60,7 @@ class ConvertNumbersTest {
         assertThat(sandbox.rows(convert("")).lines().skip(1)).containsExactly(expected.split("\\|"));
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
-        // In JSON a script's decimals keep the zeros of their spare places.
-        assertThat(sandbox.result().lines().skip(1).map(ConvertNumbersTest::withoutZeros))
-                .containsExactlyElementsOf(Stream.of(expected.split("\\|"))
-                        .map(ConvertNumbersTest::withoutZeros)
-                        .toList());
-    }
-
-    private static String withoutZeros(String number) {
-        return number.replaceFirst("(\\.\\d+?)0+$", "$1");
+        assertThat(sandbox.result().lines().skip(1)).containsExactly(expected.split("\\|"));
     }
 
     @ParameterizedTest
