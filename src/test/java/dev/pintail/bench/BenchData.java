@@ -15,7 +15,7 @@ final class BenchData {
     static final int WIDE_COLUMNS = 300;
 
     private static final String SCRIPT = """
-            CREATE MACRO pick(i, salt, n) AS (hash(i, salt) % n)::BIGINT;
+            CREATE OR REPLACE MACRO pick(i, salt, n) AS (hash(i, salt) % n)::BIGINT;
             CREATE MACRO campaign(n) AS ['', ' '][1 + (n % 5 = 0)::INT] || ['Brand', 'brand', 'Generic', 'Competitor', 'Größen'][1 + n % 5] || '_'
               || ['Shoes', 'Bags', 'Café', 'Outdoor'][1 + n % 4] || '_' || n || '/' || ['DE', 'FR', 'US'][1 + n % 3] || '/' || ['Search', 'Video'][1 + n % 2];
             CREATE VIEW rows AS SELECT DATE '2026-01-01' + pick(i, 1, 120)::INT AS Day, campaign(pick(i, 2, 55) * pick(i, 3, 55)) AS Campaign,
@@ -49,7 +49,8 @@ final class BenchData {
                     .collect(Collectors.joining(", "));
             try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                     Statement statement = connection.createStatement()) {
-                statement.execute(SCRIPT.replace("WIDE", wide)
+                ShopData.write(statement, folder, rows);
+statement.execute(SCRIPT.replace("WIDE", wide)
                         .replace("ROWS", String.valueOf(rows))
                         .replace("FOLDER", folder.toString().replace("'", "''")));
             }

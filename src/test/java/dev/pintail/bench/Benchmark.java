@@ -1,4 +1,5 @@
 package dev.pintail.bench;
+import dev.pintail.diagnostic.Resources;
 
 import java.io.File;
 import java.io.IOException;
@@ -27,7 +28,7 @@ public final class Benchmark {
     private static final long ROWS = Long.getLong("rows", 5_000_000);
     static final Pattern ONLY = Pattern.compile(System.getProperty("only", ""));
 
-    private record Result(Case timed, double pintail, double sql) {}
+    private record Result(Case timed, double pintail, double sql, double polars) {}
 
     private Benchmark() {}
 
@@ -35,11 +36,11 @@ public final class Benchmark {
         Path data = BenchData.folder(ROWS);
         List<Result> results = new ArrayList<>();
         for (Case each : Case.chosen(ONLY)) {
-            results.add(new Result(each, run(data, each), each.sql().isEmpty() ? Double.NaN : direct(data, each)));
+            results.add(race(data, each));
             System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
         }
         System.out.println(
-                "| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL |\n|---|---|---|---|");
+                "| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL | Against Polars |\n|---|---|---|---|---|");
         double copy = results.get(0).pintail;
         results.sort(Comparator.comparing(result -> -result.pintail));
         results.forEach(result -> System.out.println(line(result, copy)));
@@ -57,21 +58,50 @@ public final class Benchmark {
     private static String line(Result result, double copy) {
         return String.format(
                         Locale.ROOT,
-                        "| %s: %s | %.2f | %.1f | %.1f |",
+                        "| %s: %s | %.2f | %.1f | %.2f | %.2f |",
                         result.timed.group(),
                         result.timed.name(),
                         result.pintail,
                         result.pintail / copy,
-                        result.pintail / result.sql)
+                        result.pintail / result.sql, result.pintail / result.polars)
                 .replace("NaN", "");
     }
 
-    private static double run(Path data, Case timed) throws IOException, InterruptedException {
+    /** A case that has Polars code must give the same output in all three ways. */
+private static Result race(Path data, Case timed) throws IOException, InterruptedException, SQLException {
+    double pintail = run(data, timed);
+    if (timed.polars().isEmpty()) {
+        return new Result(timed, pintail, timed.sql().isEmpty() ? Double.NaN : direct(data, timed), Double.NaN);
+    }
+    OutputDigest ours = OutputDigest.of(data.resolve("out"));
+    double sql = ifAgreed(direct(data, timed), ours, data);
+    double polars = System.getenv("NODE_PATH") == null ? Double.NaN : ifAgreed(polars(data, timed), ours, data);
+    return new Result(timed, pintail, sql, polars);
+}
+
+private static double ifAgreed(double seconds, OutputDigest ours, Path data) throws IOException, SQLException {
+    if (Double.isNaN(seconds)) {
+        return seconds;
+    }
+    OutputDigest theirs = OutputDigest.of(data.resolve("out"));
+    if (!ours.agreesWith(theirs)) {
+        System.err.println("The outputs differ: " + ours + " and " + theirs);
+        return Double.NaN;
+    }
+    return seconds;
+}
+
+private static double polars(Path data, Case timed) throws IOException, InterruptedException {
+    String script = Resources.text(Benchmark.class, "polars.js") + timed.polars();
+    return seconds(data, "node", Files.writeString(data.resolve("case.js"), script).toString());
+}
+
+private static double run(Path data, Case timed) throws IOException, InterruptedException {
         return seconds(data, PINTAIL, "run", timed.project(data).toString());
     }
 
     private static double direct(Path data, Case timed) throws IOException, InterruptedException {
-        String views = !timed.input().endsWith(".csv")
+        String views = !timed.input().endsWith(".csv") || !timed.polars().isEmpty()
                 ? ""
                 : "CREATE VIEW t AS FROM read_csv('" + timed.input() + "', all_varchar = true);"
                         + (timed.steps().contains("NUMBERS")

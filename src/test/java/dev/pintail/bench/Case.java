@@ -11,10 +11,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A line of cases.txt. */
-record Case(String group, String input, String name, String steps, String sql) {
+record Case(String group, String input, String name, String steps, String sql, String polars) {
     private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}";
 
-    static List<Case> all() {
+    private static final String AMOUNTS = "{'type': 'convertnumbers', 'fields': ['quantity', 'price']}";
+private static final String SUMS = "'rules': [{'field': 'quantity', 'function': 'sum'}, {'field': 'price', 'function': 'sum'}]";
+
+static List<Case> all() {
         List<Case> cases = new ArrayList<>();
         String[] group = {};
         for (String line : Resources.text(Case.class, "cases.txt").lines().toList()) {
@@ -22,7 +25,7 @@ record Case(String group, String input, String name, String steps, String sql) {
                 group = line.substring(1).split("] ", -1);
             } else if (!line.isBlank() && !line.startsWith("#")) {
                 String[] parts = line.split(" ?;; ?", -1);
-                cases.add(new Case(group[0], group[1], parts[0], parts[1].strip(), parts[2]));
+                cases.add(new Case(group[0], group[1], parts[0], parts[1].strip(), parts[2], parts.length > 3 ? parts[3] : ""));
             }
         }
         return cases;
@@ -57,11 +60,11 @@ record Case(String group, String input, String name, String steps, String sql) {
                 .mapToObj(column -> "'c" + column + "'")
                 .collect(Collectors.joining(", "));
         List<String> parts = new ArrayList<>();
-        Stream.of("products", "rates")
+        Stream.of("products", "rates", "customers")
                 .filter(other -> steps.contains("'" + other + "'"))
                 .forEach(other -> parts.add("{'id': '" + other + "', 'type': 'read', 'path': '" + other + ".csv'}"));
         parts.add("{'type': 'read', 'path': '" + input + "'}");
-        parts.add(steps.replace("NUMBERS", NUMBERS).replace("ALL", all));
+        parts.add(steps.replace("NUMBERS", NUMBERS).replace("AMOUNTS", AMOUNTS).replace("SUMS", SUMS).replace("ALL", all));
         parts.add(writes() ? "" : "{'type': 'write', 'path': 'out/o.csv'}");
         parts.removeIf(String::isEmpty);
         Path file = data.resolve("case.pintail");

@@ -38,7 +38,7 @@ final class CasesInDesigner {
         List<Times> all = new ArrayList<>();
         for (Case each : Case.chosen(only)) {
             if (all.isEmpty() || !all.get(all.size() - 1).timed.input().equals(each.input())) {
-                Path file = new Case("", each.input(), "", "", "").project(data);
+                Path file = new Case("", each.input(), "", "", "", "").project(data);
                 frames.until(() -> designer.project().open(file), this::isIdle);
             }
             all.add(time(each));
