@@ -1,4 +1,6 @@
 package dev.pintail.engine;
+import dev.pintail.plan.MemoryBudget;
+import dev.pintail.engine.vector.PlainTimeParser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Futures;
@@ -29,7 +31,7 @@ import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
 public final class Database implements AutoCloseable {
-    private static final String MEMORY = "PINTAIL_MEMORY";
+    
 
     private final CodeRunner codeRuns = new CodeRunner(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
@@ -45,23 +47,9 @@ public final class Database implements AutoCloseable {
 
     private record Instance(DuckDBConnection connection, Path scratch, FunctionRegistry functions) {}
 
-    private static OptionalLong givenMemory() {
-        String given = Objects.requireNonNullElse(System.getenv(MEMORY), "").strip();
-        Matcher size = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MG])(?:i?B)?")
-                .matcher(given);
-        if (given.isEmpty()) {
-            return OptionalLong.empty();
-        } else if (!size.matches()) {
-            throw Diagnostic.invalid(MEMORY + " is " + Wording.quote(given) + ", which is no size.")
-                    .withHint("Write it as 2GB or 800MB.")
-                    .error();
-        }
-        return OptionalLong.of(
-                (long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("G") ? 1e9 : 1e6)));
-    }
-
-    private Instance open() {
-        OptionalLong memory = givenMemory();
+    
+private Instance open() {
+        OptionalLong memory = MemoryBudget.given();
         DriverFields.verify();
         try {
             Path scratch = TempFolders.create();
@@ -84,6 +72,7 @@ public final class Database implements AutoCloseable {
             csvFunctions.define(functions);
             counters.define(functions);
             PlainNumberParser.define(functions);
+PlainTimeParser.define(functions);
             FormulaGuardFunction.define(functions);
             AsciiTextFunctions.define(functions);
             // Nearly every run reads delimited text, and this thread is done before the plan is.

@@ -1,4 +1,5 @@
 package dev.pintail.plan;
+import dev.pintail.format.csv.TextTable;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.csv.CsvTable;
@@ -62,13 +63,12 @@ public sealed interface Source {
         String what();
     }
 
-    /**
-     * Files of delimited text with the same columns, which Pintail's own reader hands to the engine as text. If there are
+    /** Files of delimited text with the same columns, or a file of JSON lines, which Pintail's own reader hands to the engine as text. If there are
      * several, two more columns follow: the index of each row's file, and the row's index in that file.
      *
      * @param plain how a script would read them, for showing
      */
-    record Delimited(CsvTable table, List<SourceFile> files, List<Csv> plain) implements Loaded {
+    record Delimited(TextTable table, List<SourceFile> files, List<Csv> plain) implements Loaded {
         @Override
         public String key() {
             return files.size() == 1

@@ -17,6 +17,9 @@ public final class BlockFileWriter implements Closeable {
     private static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, Deflater.DEFLATED, 0, 0, 0, 0, 0, 0, (byte) 0xff};
     private static final short LAST_DEFLATE_BLOCK = 3;
 
+/** Less than half the time of gzip's default level, for a file that is about a tenth larger. */
+private static final int LEVEL = 2;
+
     private final FileChannel file;
     private final boolean gzip;
     private final CRC32 checksum = new CRC32();
@@ -43,7 +46,7 @@ public final class BlockFileWriter implements Closeable {
         if (!gzip || !bytes.hasRemaining()) {
             return new Block(bytes, bytes);
         }
-        Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
+        Deflater deflater = new Deflater(LEVEL, true);
         try {
             // Deflate adds a few bytes to each 16 kB that it cannot shorten.
             ByteBuffer stored = ByteBuffer.allocate(bytes.remaining() + bytes.remaining() / 1000 + 64);

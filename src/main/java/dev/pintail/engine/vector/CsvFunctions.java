@@ -10,7 +10,7 @@ import dev.pintail.engine.Session;
 import dev.pintail.engine.vector.CsvTableFunction.Derived;
 import dev.pintail.engine.vector.CsvTableFunction.Worker;
 import dev.pintail.format.csv.CsvScan;
-import dev.pintail.format.csv.CsvTable;
+import dev.pintail.format.csv.TextTable;
 import dev.pintail.format.memory.Memory;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.optimize.PushFunctionsIntoScan.Extra;
@@ -54,11 +54,11 @@ public final class CsvFunctions {
     private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
 
     /** For each table that probes read, its table function ids by their threads. They last as long as a plan refers to it. */
-    private final Map<CsvTable, Map<Integer, Long>> probed = new WeakHashMap<>();
+    private final Map<TextTable, Map<Integer, Long>> probed = new WeakHashMap<>();
 
     /** A table that queries read, and where its rows go if they are written as they come. */
     private static final class Registration {
-        private final WeakReference<CsvTable> table;
+        private final WeakReference<TextTable> table;
         final List<Extra> extras;
         final RunScope run;
         final int threads;
@@ -66,14 +66,14 @@ public final class CsvFunctions {
         /** The one scan of the statements that share a sink. */
         volatile @Nullable CsvScan shared;
 
-        Registration(CsvTable table, List<Extra> extras, RunScope run, int threads) {
+        Registration(TextTable table, List<Extra> extras, RunScope run, int threads) {
             this.table = new WeakReference<>(table);
             this.extras = extras;
             this.run = run;
             this.threads = threads;
         }
 
-        CsvTable table() {
+        TextTable table() {
             return Objects.requireNonNull(table.get());
         }
     }
@@ -85,13 +85,13 @@ public final class CsvFunctions {
         private volatile long sessionNumber;
 
         /** Registers a table, and returns the id by which a query names it. Its rows come in any order. */
-        public long add(CsvTable table, List<Extra> extras) {
+        public long add(TextTable table, List<Extra> extras) {
             return register(new Registration(
                     table, extras, this, CsvScan.Settings.current().threads()));
         }
 
         /** Loads a table's rows, in their order, into a new table of the engine's. */
-        public void load(Session session, String name, CsvTable table, OptionalLong firstRows, DoubleConsumer done) {
+        public void load(Session session, String name, TextTable table, OptionalLong firstRows, DoubleConsumer done) {
             progress = done;
             long id = register(new Registration(table, List.of(), this, 1));
             session.execute(DuckDbSql.load(name, DuckDbFunctions.READ + "(" + id + ")", firstRows));
@@ -108,7 +108,7 @@ public final class CsvFunctions {
             try (CsvSink sink = new CsvSink(to, counters)) {
                 sink.start();
                 Registration entry = entry(to.tableFunction());
-                CsvScan scan = entry.table().open();
+                CsvScan scan = entry.table().open(column -> true);
                 entry.sink = sink;
                 entry.shared = scan;
                 try {
@@ -151,16 +151,16 @@ public final class CsvFunctions {
     }
 
     /** The SQL for a table's rows in their order, with the columns that a loaded table has. */
-    public String inOrder(CsvTable table) {
+    public String inOrder(TextTable table) {
         return onThreads(table, 1);
     }
 
     /** The same on all threads, for a query that then sorts or groups the rows. */
-    public String inAnyOrder(CsvTable table) {
+    public String inAnyOrder(TextTable table) {
         return onThreads(table, CsvScan.Settings.current().threads());
     }
 
-    private synchronized String onThreads(CsvTable table, int threads) {
+    private synchronized String onThreads(TextTable table, int threads) {
         registrations.values().removeIf(entry -> entry.table.get() == null);
         long id = probed.computeIfAbsent(table, unused -> new HashMap<>())
                 .computeIfAbsent(
@@ -203,7 +203,8 @@ public final class CsvFunctions {
         return switch (extra.op()) {
             case PLAIN_NUMBER ->
                 new Derived(PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
-            case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
+            case PLAIN_TIME -> new Derived(PlainTimeParser.kernel(), extra.constant(), extra.operands());
+case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
             default -> {
                 long handle = DuckDbFunctions.inSession(session, extra.constant());
                 yield new Derived(indexes.kernel(extra.op(), extra.type()), handle, extra.operands());
@@ -248,8 +249,7 @@ public final class CsvFunctions {
             List<Derived> derived = entry.extras.stream()
                     .map(extra -> derived(extra, entry.run.sessionNumber))
                     .toList();
-            CsvScan rows = Objects.requireNonNullElseGet(entry.shared, entry.table()::open);
-            return new CsvTableFunction(rows, entry.table(), derived, columns, entry.sink, entry.run.progress);
+            return new CsvTableFunction(entry.shared, entry.table(), derived, columns, entry.sink, entry.threads == 1, entry.run.progress);
         }
 
         @Override

@@ -142,14 +142,14 @@ final class CsvLineEncoder {
 
     /** Writes some cells of a row as the source has them. */
     private long put(CsvChunk chunk, int row, int first, int last, long to) {
-        if (!chunk.isBare(row)) {
+        if (!chunk.isAsWritten(row)) {
             return putEach(chunk, row, first, last, to);
         }
         int cell = chunk.cell(row, first);
         long from = chunk.address() + chunk.startOf(cell);
         int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
         if (escapesFormulas
-                && (first != last || FormulaGuardFunction.isSign(from))
+                
                 && hasFormula(chunk, cell, cell + last - first)) {
             return putEach(chunk, row, first, last, to);
         }
@@ -184,9 +184,10 @@ final class CsvLineEncoder {
     private static boolean hasFormula(CsvChunk chunk, int first, int last) {
         long text = chunk.address();
         for (int cell = first; cell <= last; cell++) {
-            int from = chunk.startOf(cell);
-            if (FormulaGuardFunction.isSign(text + from)
-                    && FormulaGuardFunction.isFormula(text + from, chunk.endOf(cell) - from)) {
+            int quotes = chunk.quotesAt(chunk.startOf(cell));
+int from = chunk.startOf(cell) + quotes;
+if (FormulaGuardFunction.isSign(text + from)
+&& FormulaGuardFunction.isFormula(text + from, chunk.endOf(cell) - quotes - from)) {
                 return true;
             }
         }

@@ -1,4 +1,5 @@
 package dev.pintail.engine.vector;
+import dev.pintail.format.csv.TextTable;
 
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.csv.CsvScan;
@@ -36,17 +37,16 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
     private final BitSet needed = new BitSet();
 
     private final @Nullable CsvSink sink;
-    private final DoubleConsumer progress;
+    private final @Nullable ReadAhead ahead;
+private final DoubleConsumer progress;
 
     /** @param wanted the columns of the query; the one after all others is the row's index */
     CsvTableFunction(
-            CsvScan scan,
-            CsvTable table,
+            @Nullable CsvScan shared, TextTable table,
             List<Derived> derived,
             int[] wanted,
-            @Nullable CsvSink sink,
-            DoubleConsumer progress) {
-        this.scan = scan;
+            @Nullable CsvSink sink, boolean inOrder, DoubleConsumer progress) {
+
         this.width = table.width();
         this.own = types(table).size();
         this.derived = derived;
@@ -59,15 +59,15 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
         }
         for (int i = derived.size() - 1; i >= 0; i--) {
             if (needed.get(own + i)) {
-                derived.get(i).operands.forEach(needed::set);
-            }
-        }
+                derived.get(i).operands.forEach(needed::set); } }
+this.scan = shared == null ? table.open(needed::get) : shared;
+this.ahead = inOrder && sink == null && CsvScan.Settings.current().threads() > 1 ? new ReadAhead(scan) : null;
     }
 
     /** Of the columns that come from the table itself. */
-    static List<Type> types(CsvTable table) {
+    static List<Type> types(TextTable table) {
         List<Type> types = new ArrayList<>(Collections.nCopies(table.width(), Type.TEXT));
-        types.addAll(Collections.nCopies(table.files().size() > 1 ? 2 : 0, Type.INTEGER));
+        types.addAll(Collections.nCopies(table.hasSeveralFiles() ? 2 : 0, Type.INTEGER));
         return types;
     }
 
@@ -76,7 +76,7 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
         /** The memory of the columns that the query has no vector for. */
         private final Map<Integer, ByteBuffer> spare = new HashMap<>();
 
-        private final CsvScan.Cursor cursor = new CsvScan.Cursor();
+        private CsvScan.Cursor cursor = new CsvScan.Cursor();
         private long[] cells = new long[0];
         private boolean begun;
         private int done;
@@ -84,12 +84,8 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
 
     /** Returns the number of rows, which is 0 at the end. DuckDB is done with a worker's last rows when it asks for more. */
     int fill(Worker worker, DuckDBDataChunkWriter batch) throws IOException {
-        CsvChunk chunk = worker.cursor.chunk();
-        while (!worker.begun || worker.done == chunk.rows()) {
-            if (!advance(worker, chunk)) {
-                return 0;
-            }
-        }
+        while (!worker.begun || worker.done == worker.cursor.chunk().rows()) { if (!advance(worker)) { return 0; } }
+CsvChunk chunk = worker.cursor.chunk();
         int capacity = (int) batch.capacity();
         int count = Math.min(chunk.rows() - worker.done, capacity);
         worker.cells = worker.cells.length < count ? new long[capacity] : worker.cells;
@@ -126,11 +122,18 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
         return count;
     }
 
-    private boolean advance(Worker worker, CsvChunk chunk) throws IOException {
+    private boolean advance(Worker worker) throws IOException {
+CsvChunk chunk = worker.cursor.chunk();
         if (worker.begun && sink != null) {
             sink.end(chunk);
         }
-        worker.begun = scan.next(worker.cursor);
+        if (ahead == null) {
+    worker.begun = scan.next(worker.cursor);
+} else {
+    CsvScan.Cursor next = ahead.next(worker.cursor);
+    worker.begun = next != null;
+    worker.cursor = next == null ? worker.cursor : next;
+}
         if (worker.begun) {
             worker.done = 0;
             progress.accept(scan.progress());
@@ -167,5 +170,8 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
     @Override
     public void close() {
         scan.close();
+if (ahead != null) {
+    ahead.close();
+}
     }
 }

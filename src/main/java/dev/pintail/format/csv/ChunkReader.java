@@ -10,7 +10,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.input.ReaderInputStream;
 
-/** Fills chunks with a text's lines, as UTF-8. A chunk may end at a line break within a quoted cell. */
+/** Fills chunks with a text's lines, as UTF-8 or for a {@link SingleByteTranscoder}. A chunk may end at a line break within a quoted cell. */
 final class ChunkReader implements Closeable {
     /** The last chunk holds at least this many lines, so that totals and footers are known before it is used. */
     static final int TAIL_LINES = 32;
@@ -32,7 +32,7 @@ final class ChunkReader implements Closeable {
     }
 
     static ChunkReader open(FileContent content, Encoding encoding) throws IOException {
-        if (encoding.isUtf8()) {
+        if (encoding.isUtf8() || SingleByteTranscoder.takes(encoding.charset())) {
             return new ChunkReader(content.channel());
         }
         ReaderInputStream.Builder utf8 = ReaderInputStream.builder().setCharset(StandardCharsets.UTF_8);

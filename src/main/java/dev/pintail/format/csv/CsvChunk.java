@@ -23,6 +23,9 @@ public final class CsvChunk {
 
     private static final int BY_MARKS = -1;
 
+/** As the usual size of a record, says that all are given by their spans. */
+static final int NO_REGULAR_ROWS = 0;
+
     ByteBuffer bytes = Memory.allocate(SLACK);
     /** The length of the lines. After them come the texts of cells that differ from their bytes in the file. */
     int length;
@@ -55,11 +58,17 @@ public final class CsvChunk {
     /** For each record, the lines above it in the chunk. */
     private int[] lines = new int[1];
 
-    /**
-     * The records that are not bare: they have quotes, control characters or an unusual length. The next three describe
-     * them.
-     */
-    private BitSet marked = new BitSet();
+    /** Whether some regular record has a quoted cell. */
+private boolean quoted;
+
+/** The regular records that a writer would spell otherwise, such as those with needless quotes. */
+private BitSet respelt = new BitSet();
+
+/**
+ * The records that are not regular: they have an unusual length, several lines, or cells that differ from their bytes.
+ * The next three describe them.
+ */
+private BitSet marked = new BitSet();
 
     private int[] sizes = new int[1];
     private int[] firstSpans = new int[1];
@@ -135,7 +144,9 @@ public final class CsvChunk {
         rows = 0;
         spanCount = 0;
         used = length;
-        marked.clear();
+quoted = false;
+respelt.clear();
+marked.clear();
     }
 
     /** Makes room in {@link #firstMarks} for so many more records. */
@@ -145,7 +156,7 @@ public final class CsvChunk {
         }
     }
 
-    /** Adds the records already written to {@link #firstMarks}. They are bare, and on consecutive lines. */
+    /** Adds the records already written to {@link #firstMarks}. They have no quotes, and are on consecutive lines. */
     void addBareRecords(int count, int line) {
         int[] numbers = lines;
         for (int row = rows, next = line; row < rows + count; row++) {
@@ -162,7 +173,18 @@ public final class CsvChunk {
         lineBreaks = Arrays.copyOf(lineBreaks, capacity);
     }
 
-    /** Adds a record whose cells may be quoted. They end at the marks from {@code firstMark} on. */
+    /** Adds a record of the usual length on one line, whose cells may be quoted. */
+void addRegularRecord(int firstMark, int line, boolean asWritten) {
+    reserveRecords(1);
+    quoted = true;
+    if (!asWritten) {
+        respelt.set(rows);
+    }
+    firstMarks[rows] = firstMark;
+    lines[rows++] = line;
+}
+
+/** Adds any record whose cells may be quoted. They end at the marks from {@code firstMark} on. */
     void addMarkedRecord(int firstMark, int size, int line, int breaks) {
         reserveRecords(1);
         firstMarks[rows] = firstMark;
@@ -207,6 +229,7 @@ public final class CsvChunk {
                 System.arraycopy(values, first, values, 0, rows);
             }
             marked = marked.get(first, first + rows);
+respelt = respelt.get(first, first + rows);
         }
     }
 
@@ -220,14 +243,15 @@ public final class CsvChunk {
                 lines[kept] = lines[row];
                 firstSpans[kept] = firstSpans[row];
                 lineBreaks[kept] = lineBreaks[row];
-                marked.set(kept++, marked.get(row));
+                respelt.set(kept, respelt.get(row));
+marked.set(kept++, marked.get(row));
             }
         }
         marked.clear(kept, rows);
         rows = kept;
     }
 
-    /** The first row from this one on that is not bare, or else the number of rows. */
+    /** The first row from this one on that is not regular, or else the number of rows. */
     int nextMarked(int from) {
         int row = marked.nextSetBit(from);
         return row < 0 ? rows : row;
@@ -245,17 +269,20 @@ public final class CsvChunk {
         return line(row) + (marked.get(row) ? lineBreaks[row] : 0);
     }
 
-    /** Whether the row has no quote, no # and no control character, so that its cells can be written as they stand. */
-    public boolean isBare(int row) {
-        return !marked.get(row);
-    }
+    /** Whether the row is regular and has quotes just where a writer would put them, so that its cells can be copied. */
+public boolean isAsWritten(int row) { return !marked.get(row) && !respelt.get(row); }
 
-    /** The index of a bare row's cell among all the chunk's cells. A row's cells are consecutive. */
+/** 1 if the byte is a quote, else 0. A branch would be mispredicted, since quoted cells come at random. */
+public int quotesAt(int place) {
+    return (((Memory.getByte(address + place) ^ quote) & 0xff) - 1) >>> 31;
+}
+
+/** The index of a regular row's cell among all the chunk's cells. A row's cells are consecutive. */
     public int cell(int row, int column) {
         return firstMarks[row] + column;
     }
 
-    /** Where a bare row's cell starts. The one before it ends a byte earlier. */
+    /** Where a regular row's cell starts, with its quote. The one before it ends a byte earlier. */
     public int startOf(int cell) {
         return marks[cell - 1] + 1;
     }
@@ -266,27 +293,27 @@ public final class CsvChunk {
 
     /** The span of a record's cell, or {@link #MISSING}. */
     public long text(int row, int cell) {
-        if (!marked.get(row)) {
-            return span(startOf(cell(row, cell)), endOf(cell(row, cell)));
-        } else if (cell >= sizes[row]) {
-            return MISSING;
-        } else if (firstSpans[row] != BY_MARKS) {
-            return spans[firstSpans[row] + cell];
-        }
-        int from = marks[firstMarks[row] + cell - 1] + 1;
-        int to = marks[firstMarks[row] + cell];
-        return Memory.getByte(address + from) == quote ? span(from + 1, to - 1) : span(from, to);
-    }
+        if (marked.get(row) && cell >= sizes[row]) { return MISSING; } else if (marked.get(row) && firstSpans[row] != BY_MARKS) { return spans[firstSpans[row] + cell]; }
+return unquoted(marks, firstMarks[row] + cell); }
 
-    /** The number of marks in each row, if all rows in the range are bare and end in one byte; otherwise 0. */
+private long unquoted(int[] places, int mark) {
+    int from = places[mark - 1] + 1;
+    int quotes = quotesAt(from);
+    return span(from + quotes, places[mark] - quotes);
+}
+
+    /** The number of marks in each row, if all rows in the range are regular, have no quotes and end in one byte; otherwise 0. */
     private int stride(int from, int to) {
-        return nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
+        return !quoted && nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
     }
 
     /** Gives the spans of a column, and says whether any is {@link #MISSING}. */
     public boolean locate(int cell, int fromRow, int count, long[] cells) {
-        int[] places = marks;
-        int stride = stride(fromRow, fromRow + count);
+        if (width == NO_REGULAR_ROWS) {
+    return locateEach(cell, fromRow, count, cells);
+}
+int[] places = marks;
+int stride = stride(fromRow, fromRow + count);
         if (stride > 0) {
             for (int row = 0, mark = firstMarks[fromRow] + cell; row < count; row++, mark += stride) {
                 cells[row] = span(places[mark - 1] + 1, places[mark]);
@@ -294,12 +321,15 @@ public final class CsvChunk {
             return false;
         }
         int[] firsts = firstMarks;
-        for (int row = 0; row < count; row++) {
-            int mark = firsts[fromRow + row] + cell;
-            cells[row] = span(places[mark - 1] + 1, places[mark]);
-        }
-        boolean missing = false;
-        for (int row = marked.nextSetBit(fromRow);
+        for (int row = 0; row < count; row++) { 
+cells[row] = unquoted(places, firsts[fromRow + row] + cell); }
+        return locateEach(cell, fromRow, count, cells);
+}
+
+/** The same for the rows that are not regular. */
+private boolean locateEach(int cell, int fromRow, int count, long[] cells) {
+boolean missing = false;
+for (int row = marked.nextSetBit(fromRow);
                 row >= 0 && row < fromRow + count;
                 row = marked.nextSetBit(row + 1)) {
             cells[row - fromRow] = text(row, cell);

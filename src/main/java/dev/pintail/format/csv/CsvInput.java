@@ -1,4 +1,5 @@
 package dev.pintail.format.csv;
+import java.nio.charset.Charset;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -12,11 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One pass over a file's chunks. Each is {@link #read} in order, tokenized speculatively on any thread ({@link #guess}), and
- * then confirmed in order ({@link #settle}).
- */
-public final class CsvInput implements AutoCloseable {
+/** One pass over the chunks of a file of delimited text. */
+public final class CsvInput implements ChunkInput {
     private final FileContent content;
     private final CsvDialect dialect;
     private final int width;
@@ -29,17 +27,23 @@ public final class CsvInput implements AutoCloseable {
     private int lineEnds;
     private boolean strict = true;
 
+/** Whether it reads a text that has been decoded already, and not the file. */
+private boolean decoded;
+
     /** A chunk and the tokenizer of the thread that holds it. */
     static final class Buffer {
         final CsvChunk chunk = new CsvChunk();
         private @Nullable CsvTokenizer tokenizer;
-        private @Nullable IOException unread;
+        private @Nullable SingleByteTranscoder transcoder;
+@Nullable IOException unread;
         /** How many lines the latest speculative pass left unsplit, or -1 if it failed. */
         private long guessedUncut;
 
         private CsvTokenizer tokenizer(CsvDialect dialect) {
             if (tokenizer == null || !Objects.equals(tokenizer.dialect, dialect)) {
                 tokenizer = new CsvTokenizer(chunk, dialect);
+Charset charset = dialect.encoding().charset();
+transcoder = SingleByteTranscoder.takes(charset) ? new SingleByteTranscoder(charset) : null;
             }
             return tokenizer;
         }
@@ -59,6 +63,7 @@ public final class CsvInput implements AutoCloseable {
     /** An input over a sample of the content's text. */
     static CsvInput of(FileContent content, CsvDialect dialect, String text) {
         CsvInput input = new CsvInput(content, dialect, 1, 0);
+input.decoded = true;
         input.reader =
                 new ChunkReader(Channels.newChannel(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
         return input;
@@ -69,8 +74,8 @@ public final class CsvInput implements AutoCloseable {
         return new CsvInput(content, CsvDialect.uncut(encoding), 1, Long.MAX_VALUE).records(CsvFile.SMALL_CHUNK);
     }
 
-    /** Reads the next chunk. A failure is deferred to the chunk's turn, so that the earliest one is reported. */
-    void read(Buffer buffer, int wanted) {
+    @Override
+public void read(Buffer buffer, int wanted) {
         buffer.unread = null;
         buffer.guessedUncut = chunks++ == 0 ? uncut : 0;
         try {
@@ -83,19 +88,28 @@ public final class CsvInput implements AutoCloseable {
         }
     }
 
-    /** Tokenizes the chunk on the assumption that it starts with a record, as nearly every chunk does. */
-    void guess(Buffer buffer) {
-        try {
-            if (buffer.unread == null) {
-                buffer.tokenizer(dialect).tokenize(width, buffer.guessedUncut);
+    @Override
+public void guess(Buffer buffer) {
+CsvTokenizer tokenizer = buffer.tokenizer(dialect);
+try {
+    if (buffer.unread == null && buffer.transcoder != null && !decoded) {
+        buffer.transcoder.transcode(buffer.chunk);
+    }
+} catch (CharacterCodingException e) {
+    buffer.unread = e;
+}
+try {
+if (buffer.unread == null) {
+tokenizer.tokenize(width, buffer.guessedUncut);
             }
         } catch (CharacterCodingException | LenientParser.Malformed reportedBySettle) {
             buffer.guessedUncut = -1;
         }
     }
 
-    /** Tokenizes the chunk again if that assumption was wrong, and numbers its lines. */
-    void settle(Buffer buffer) throws IOException {
+    /** Also numbers the chunk's lines. */
+@Override
+public void settle(Buffer buffer) throws IOException {
         if (buffer.unread != null) {
             throw buffer.unread;
         }

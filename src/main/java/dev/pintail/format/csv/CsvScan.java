@@ -43,7 +43,7 @@ public final class CsvScan implements AutoCloseable {
 
     /** What is done with one file's chunks, in their order. */
     interface FilePass {
-        CsvInput input();
+        ChunkInput input();
 
         /** Leaves in the chunk just the rows that are to be used. */
         void select(CsvChunk chunk);

@@ -1,4 +1,5 @@
 package dev.pintail.format.csv;
+import java.util.function.IntPredicate;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Files of delimited text that are read as one table, in one scan. A file of which only the start is known has its layout detected as
  * it is read, and the scan fails if the rows that it has given are not those that detection finds.
  */
-public final class CsvTable {
+public final class CsvTable implements TextTable {
     private final List<CsvFile> files;
     private final long size;
     private final AtomicReferenceArray<CsvFile> detected;
@@ -41,29 +42,35 @@ public final class CsvTable {
         return files;
     }
 
-    public int width() {
+    @Override
+public boolean hasSeveralFiles() {
+    return files.size() > 1;
+}
+
+@Override
+public int width() {
         return files.get(0).table().names().size();
     }
 
-    /** The total size of the files, in bytes. */
+    @Override
     public long size() {
         return size;
     }
 
-    /** Whether a bare row's bytes are its cells as a writer would put them, with this delimiter and double quotes. */
+    @Override
     public boolean isSpeltWith(char delimiter) {
         return files.stream()
                 .allMatch(file -> file.dialect().delimiter() == delimiter
                         && file.dialect().quote() == '"');
     }
 
-    /** The cause of the latest failed scan. The engine itself reports only that the scan failed. */
+    @Override
     public Optional<Diagnostic> failure() {
         return Optional.ofNullable(failure);
     }
 
-    /** A scan that fails at its end unless its cursors have counted the rows that the receipts state. */
-    public CsvScan open() {
+    @Override
+public CsvScan open(IntPredicate wanted) {
         return new CsvScan(files.size(), this::pass, size, width(), new CsvScan.Listener() {
             @Override
             public void ended(long received) {

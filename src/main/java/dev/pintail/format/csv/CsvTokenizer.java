@@ -14,6 +14,9 @@ final class CsvTokenizer {
 
     private static final int RECORDS_A_CALL = 512;
     private static final int ODD = -1;
+
+/** Where quotes are common, trying each record as a bare one first would only cost time. */
+private static final int BARE_TO_RESUME = 8;
     private static final byte END_OF_FILE = 0x1a;
 
     private final CsvChunk chunk;
@@ -28,6 +31,7 @@ final class CsvTokenizer {
     private int width;
     private int lines;
     private int lineEnds;
+private int bareInARow = BARE_TO_RESUME;
     private int end;
     /** The first mark of the latest record that was not strictly formed. */
     private int oddRecord;
@@ -100,8 +104,8 @@ final class CsvTokenizer {
     private int takeRecords(int from) {
         int first = from;
         while (first < scanner.count()) {
-            int next = takeBare(first);
-            if (next == first && (next = takeMarked(first)) == ODD) {
+            int next = bareInARow < BARE_TO_RESUME ? first : takeBare(first);
+if (next == first && (next = takeMarked(first)) == ODD) {
                 oddRecord = first;
                 break;
             }
@@ -178,24 +182,28 @@ final class CsvTokenizer {
         return mark + 1;
     }
 
-    /** Tokenizes a record that is not bare. Its marks are overwritten with its cells' ends, which are never more. */
+    /** Tokenizes a record that may have quotes. Its marks are overwritten with its cells' ends, which are never more. */
     private int takeMarked(int first) {
         int count = scanner.count();
         int start = marks[first - 1] + 1;
         int cellStart = start;
         int cell = first;
         int breaks = 0;
-        for (int mark = first; mark < count; mark++) {
+boolean asWritten = true;
+for (int mark = first; mark < count; mark++) {
             int place = marks[mark];
             byte found = at(place);
             if (found == delimiter) {
                 marks[cell++] = place;
                 cellStart = place + 1;
             } else if (found == quote && place == cellStart) {
-                for (mark++; mark < count && (found = at(marks[mark])) != quote; mark++) {
+                boolean needed = false;
+for (mark++; mark < count && (found = at(marks[mark])) != quote; mark++) {
+needed |= found == delimiter;
                     breaks += found == '\n' || (found == '\r' && at(marks[mark] + 1) != '\n') ? 1 : 0;
                 }
-                byte following = mark < count ? at(marks[mark] + 1) : quote;
+                asWritten &= needed;
+byte following = mark < count ? at(marks[mark] + 1) : quote;
                 if (following != delimiter && following != '\n' && following != '\r') {
                     return ODD;
                 }
@@ -208,12 +216,15 @@ final class CsvTokenizer {
                 }
                 int next = afterLineEnd(mark);
                 marks[cell] = place;
-                chunk.addMarkedRecord(first, size, lines, breaks);
+                bareInARow = mark == cell ? bareInARow + 1 : 0;
+if (size == width && size > 1 && breaks == 0) {
+    chunk.addRegularRecord(first, lines, asWritten);
+} else {
+    chunk.addMarkedRecord(first, size, lines, breaks);
+}
                 lines += breaks + 1;
                 return next;
-            } else if ((found == quote && at(cellStart) == ' ') || (found == END_OF_FILE && place == start)) {
-                return ODD;
-            }
+            } else if ((found == quote && at(cellStart) == ' ') || (found == END_OF_FILE && place == start)) { return ODD; } else { asWritten = false; }
         }
         return ODD;
     }

@@ -29,17 +29,12 @@ final class DelimiterScanner {
     private final long aboveHash;
     private final long[] transposing = {0x00AA00AA00AA00AAL, 0x0000CCCC0000CCCCL, 0x00000000F0F0F0F0L};
 
-    private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+    private final Utf8Validator utf8 = new Utf8Validator();
     private int[] places = new int[1 << 14];
     private int count;
 
-    /** The words that are not all ASCII, with a zero after each run of them. Only these need decoding. */
-    private ByteBuffer nonAscii = ByteBuffer.allocate(1 << 14).order(ByteOrder.LITTLE_ENDIAN);
-
-    private CharBuffer decoded = CharBuffer.allocate(0);
-    private long nonAsciiEnd;
-
-    DelimiterScanner(char delimiter, char quote) {
+    
+DelimiterScanner(char delimiter, char quote) {
         this.delimiters = Memory.ONES * delimiter;
         this.belowQuote = Memory.ONES * (quote ^ ' ');
         this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
@@ -60,7 +55,7 @@ final class DelimiterScanner {
         Memory.setMemory(bytes + length, BLOCK, Byte.MAX_VALUE);
         places[0] = -1;
         count = 1;
-        nonAscii.clear();
+        utf8.reset();
         // In short calls, which the compiler optimises much sooner than one long loop.
         for (int from = 0; from < length; from += BLOCKS_A_CALL * BLOCK) {
             makeRoom();
@@ -68,12 +63,8 @@ final class DelimiterScanner {
         }
         places = count + spare < places.length ? places : Arrays.copyOf(places, count + spare + 1);
         places[count] = length;
-        decoded = decoded.capacity() < nonAscii.position() ? CharBuffer.allocate(nonAscii.capacity()) : decoded.clear();
-        CoderResult result = utf8.reset().decode(nonAscii.flip(), decoded, true);
-        if (result.isError()) {
-            result.throwException();
-        }
-        return places;
+        utf8.check();
+return places;
     }
 
     int count() {
@@ -83,14 +74,9 @@ final class DelimiterScanner {
     private void makeRoom() {
         int most = 2 * BLOCKS_A_CALL * BLOCK;
         places = count + most <= places.length ? places : Arrays.copyOf(places, 2 * places.length);
-        if (nonAscii.remaining() < most) {
-            nonAscii = ByteBuffer.allocate(2 * nonAscii.capacity())
-                    .order(nonAscii.order())
-                    .put(nonAscii.flip());
-        }
-    }
-
-    private void findIn(long bytes, int from, int to) {
+        utf8.reserve(most);
+}
+private void findIn(long bytes, int from, int to) {
         int[] found = places;
         int next = count;
         for (int block = from; block < to; block += BLOCK) {
@@ -111,9 +97,7 @@ final class DelimiterScanner {
                 found[next++] = block + Long.numberOfTrailingZeros(marks);
             }
             next = end;
-            if ((all & Memory.HIGH_BITS) != 0) {
-                keepNonAscii(bytes + block);
-            }
+            if ((all & Memory.HIGH_BITS) != 0 || utf8.isOpen()) { utf8.add(bytes + block, BLOCK); }
         }
         count = next;
     }
@@ -132,19 +116,5 @@ final class DelimiterScanner {
     private static long swapped(long bits, int distance, long mask) {
         long differing = (bits ^ (bits >>> distance)) & mask;
         return bits ^ differing ^ (differing << distance);
-    }
-
-    private void keepNonAscii(long block) {
-        for (int i = 0; i < BLOCK; i += Long.BYTES) {
-            long at = block + i;
-            long word = Memory.getLong(at);
-            if ((word & Memory.HIGH_BITS) != 0) {
-                if (at != nonAsciiEnd) {
-                    nonAscii.put((byte) 0);
-                }
-                nonAscii.putLong(word);
-                nonAsciiEnd = at + Long.BYTES;
-            }
-        }
     }
 }

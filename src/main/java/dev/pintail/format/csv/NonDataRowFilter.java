@@ -88,7 +88,7 @@ public final class NonDataRowFilter {
     private int nextInBatch(CsvChunk chunk, int from, int to) {
         int row = from;
         while (row < to) {
-            if (chunk.isBare(row) && width > 1 && unused.length == 0) {
+            if (width > 1 && unused.length == 0) {
                 row = afterPlainStarts(chunk, row, Math.min(to, chunk.nextMarked(row)));
             }
             if (row == to || !isData(chunk, row)) {
@@ -99,7 +99,7 @@ public final class NonDataRowFilter {
         return row;
     }
 
-    /** Skips bare rows whose first bytes are cached as plain, which most are. */
+    /** Skips regular rows whose first bytes are cached as plain, which most are. */
     private int afterPlainStarts(CsvChunk chunk, int from, int to) {
         long text = chunk.address();
         int[] marks = chunk.marks;
@@ -108,9 +108,12 @@ public final class NonDataRowFilter {
         int row = from;
         for (; row < to; row++) {
             int mark = firsts[row];
-            int end = marks[mark];
-            int head = Memory.getShort(text + marks[mark - 1] + 1) & 0xffff;
-            int next = Memory.getShort(text + end + 1) & 0xffff;
+            int start = marks[mark - 1] + 1;
+int second = marks[mark] + 1;
+int quotes = chunk.quotesAt(start);
+int end = second - 1 - quotes;
+int head = Memory.getShort(text + start + quotes) & 0xffff;
+int next = Memory.getShort(text + second + chunk.quotesAt(second)) & 0xffff;
             if ((starts[head] & (starts[next] >> 1) & 1) == 0 || end < 3 || !endsPlainly(text + end)) {
                 if (!startsPlainly(chunk, row) || isName(text, chunk.text(row, 1))) {
                     break;

@@ -105,7 +105,7 @@ public final class JsonLayout {
         return ++seen < wanted;
     }
 
-    private static Shape shape(JsonParser parser) throws IOException {
+    static Shape shape(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
             case VALUE_TRUE, VALUE_FALSE -> Shape.BOOLEAN;
             case VALUE_STRING -> Shape.TEXT;
@@ -155,8 +155,12 @@ public final class JsonLayout {
 
     /** Of the records that have been looked at. */
     public Receipt receipt() {
+    return receipt(seen);
+}
+
+public Receipt receipt(long rows) {
         String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Wording.quote(records.path()));
-        return Receipt.ofRecords(records.content().shown(), form, seen);
+        return Receipt.ofRecords(records.content().shown(), form, rows);
     }
 
     /** Reports the line of each record while the receiver answers true, and fails where the JSON is broken. */

@@ -28,7 +28,7 @@ import java.util.Map;
  */
 record JsonRecordReader(FileContent content, Encoding encoding, String path) {
     private static final int LONGEST_TEXT = 64 << 20;
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()

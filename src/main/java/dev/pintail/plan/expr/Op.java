@@ -186,11 +186,13 @@ public enum Op {
 
     /**
      * Takes a fast and an exact operand, which must agree. It gives the fast one where the engine supports that and it is not
-     * None, and else the exact one. The next five operations are such fast operands.
+     * None, and else the exact one. The next six operations are such fast operands.
      */
     SHORTCUT,
     /** See {@link PlainNumber}. */
     PLAIN_NUMBER,
+/** See {@link PlainTime}. */
+PLAIN_TIME(Type.TIMESTAMP),
     /** Whether any of the texts is one that {@link FormulaGuard} changes. */
     MAY_BE_FORMULA(Type.BOOLEAN),
     /** This and the next give None unless the text is ASCII. */

@@ -1,4 +1,5 @@
 package dev.pintail.plan.optimize;
+import dev.pintail.plan.MemoryBudget;
 
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
@@ -38,8 +39,8 @@ import java.util.stream.Collectors;
 final class ReplaceJoinWithLookup {
     static final Rule RULE = ReplaceJoinWithLookup::apply;
 
-    /** An index cannot be spilled to disk. */
-    private static final long MOST_BYTES = 32 << 20;
+    /** An index cannot be spilled to disk, and while it grows it takes up to this many times the bytes of a file of short rows. */
+private static final int INDEX_GROWTH = 16;
 
     private final Liveness live;
     private final boolean uniqueKeys;
@@ -135,7 +136,7 @@ final class ReplaceJoinWithLookup {
 
     private static boolean isSmall(Rel table) {
         return table instanceof Rel.Limit
-                || Rels.bytes(table) <= MOST_BYTES
+                || Rels.bytes(table) <= MemoryBudget.unspillable() / INDEX_GROWTH
                 || (table instanceof Rel.Unary link && isSmall(link.input()));
     }
 

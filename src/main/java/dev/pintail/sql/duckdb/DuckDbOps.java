@@ -117,7 +117,8 @@ public final class DuckDbOps {
             case JSON_ARRAY -> "json_array($*, )";
             case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
             case SHORTCUT -> "coalesce($1, $2)";
-            case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
+            case PLAIN_TIME -> DuckDbFunctions.name(op) + "($1, $2)";
+case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
             case MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP -> DuckDbFunctions.name(op) + "($*, )";
             case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX, INTERN_IN_INDEX ->
                 DuckDbFunctions.name(op) + "(" + DuckDbFunctions.inOwnSession("$*, )");

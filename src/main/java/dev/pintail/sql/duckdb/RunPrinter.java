@@ -1,4 +1,5 @@
 package dev.pintail.sql.duckdb;
+import dev.pintail.plan.expr.Type;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
@@ -172,7 +173,7 @@ final class RunPrinter extends ScriptPrinter {
         }
         ExprPrinter exprs = relation.exprs(dialect());
         String cells = texts.stream()
-                .map(text -> ", " + exprs.print(text) + "::VARCHAR")
+                .map(text -> ", " + exprs.print(text.type().is(Type.Kind.DECIMAL) ? new Expr.Cast(text, Type.TEXT) : text) + "::VARCHAR")
                 .collect(Collectors.joining());
         String call = DuckDbFunctions.WRITE + "(" + function + ", "
                 + exprs.print(sink.source().position()) + cells + ")";

@@ -177,7 +177,7 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
             case TO_JSON -> new PostgresCasts(lists).json(exprs.print(operand(0)), type(0));
             case JSON_OBJECT, JSON_ARRAY -> new PostgresCasts(lists).container(call);
             case SHORTCUT,
-                    PLAIN_NUMBER,
+                    PLAIN_NUMBER, PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,
                     ASCII_UPPER,

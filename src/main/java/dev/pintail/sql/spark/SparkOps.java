@@ -159,7 +159,7 @@ final class SparkOps {
                     JSON_VALUES,
                     JSON_TEXT -> new SparkJson(code).apply(call, operands);
             case SHORTCUT,
-                    PLAIN_NUMBER,
+                    PLAIN_NUMBER, PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,
                     ASCII_UPPER,

@@ -60,7 +60,7 @@ final class Unpacking {
         RowBuilder row = step.row();
         boolean isList = field.type().is(Type.Kind.LIST);
         Expr list = row.block()
-                .let(isList ? field.column() : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
+                .let(isList ? field.column() : Op.JSON_ITEMS.of(parsed(step, row.block(), field, "ARRAY", "a list")));
         test.accept(row.block(), list);
         return opened(row, field, list);
     }
@@ -68,7 +68,7 @@ final class Unpacking {
     static Opened objects(LoweringContext step) {
         Field field = step.get(FIELD);
         RowBuilder row = step.row();
-        return opened(row, field, parsed(row.block(), field, "OBJECT", "an object"));
+        return opened(row, field, parsed(step, row.block(), field, "OBJECT", "an object"));
     }
 
     private static Opened opened(RowBuilder row, Field field, Expr value) {
@@ -76,9 +76,17 @@ final class Unpacking {
         return new Opened(row.finish(), column);
     }
 
-    private static Expr parsed(Block block, Field field, String jsonType, String wanted) {
-        // A nested column may itself hold JSON as a string.
-        Expr text = block.let("text", Exprs.asText(field.column()));
+    private static Expr parsed(LoweringContext step, Block block, Field field, String jsonType, String wanted) {
+        if (!field.type().is(Type.Kind.JSON) || step.probe().isForExport()) {
+    return parsedText(block, field, jsonType, wanted);
+}
+Expr fits = block.let("fits", Exprs.isTrue(Op.STARTS_WITH.of(Exprs.cast(field.column(), Type.TEXT), jsonType.equals("ARRAY") ? "[" : "{")));
+// A nested column may itself hold JSON as a string.
+return Exprs.when(fits, field.column(), block.branch(Exprs.not(fits), () -> parsedText(block, field, jsonType, wanted)));
+}
+
+private static Expr parsedText(Block block, Field field, String jsonType, String wanted) {
+Expr text = block.let("text", Exprs.asText(field.column()));
         Expr json = block.let("json", Op.PARSE_JSON.of(text));
         Expr fits = block.let("fits", Exprs.isTrue(Op.EQUAL.of(Op.JSON_TYPE.of(json), jsonType)));
         block.fail(

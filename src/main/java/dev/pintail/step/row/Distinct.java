@@ -1,4 +1,5 @@
 package dev.pintail.step.row;
+import java.util.Optional;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -72,7 +73,14 @@ public final class Distinct {
                         ? block.define("key", Op.LOWER.of(cell))
                         : cell)
                 .toList();
-        Expr stays = Op.EQUAL.of(rank.column(), step.get(KEEP).equals("first") ? 1 : count.column());
+        boolean last = step.get(KEEP).equals("last");
+if (!step.get(KEEP_BLANK) && step.find(COUNT).isEmpty() && step.find(KEYS).isPresent()) {
+    Optional<Table> heaps = GroupHeaps.keep(step, input.compute(block), keys, 1, last);
+    if (heaps.isPresent()) {
+        return heaps.get();
+    }
+}
+Expr stays = Op.EQUAL.of(rank.column(), last ? count.column() : 1);
         if (step.get(KEEP_BLANK)) {
             stays = Exprs.or(stays, Exprs.and(cells.stream().map(Exprs::isEmpty).toList()));
         }

@@ -1,4 +1,5 @@
 package dev.pintail.step.row;
+import java.util.Optional;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
@@ -36,7 +37,7 @@ public final class Top {
     private static final Option<Boolean> TIES = Option.flag(
             "ties", "Keep ties", "Also keeps the rows that equal the last one kept. Otherwise the earlier row wins.");
 
-    private static final int MOST_IN_HEAP = 20;
+    
 
     public static final StepType TYPE = StepType.named(
                     "top", "Top rows of each group", StepCategory.ROWS, "mdi2p-podium-gold")
@@ -72,44 +73,19 @@ public final class Top {
         if (step.get(KEYS).isEmpty() && !step.get(TIES)) {
             return sorted.head(step.get(ROWS)).withOrder(input.order().lost());
         }
-        if (!step.get(TIES) && suitsHeaps(step, input)) {
-            sorted = withOneKey(sorted);
-        }
-        List<SortKey> order = sorted.order().keys();
+        List<Column> keys = CellCoercion.columns(step.get(KEYS));
+Optional<Table> heaps = step.get(TIES) ? Optional.empty() : GroupHeaps.keep(step, sorted, keys, step.get(ROWS), false);
+if (heaps.isPresent()) {
+    return heaps.get().withOrder(input.order().lost());
+}
+List<SortKey> order = sorted.order().keys();
         AggregateCall rank = step.get(TIES)
                 ? AggregateCall.of("rank", AggregateCall.AggregateFunction.RANK)
                         .inOrder(order.subList(
                                 0, order.size() - input.order().keys().size()))
                 : AggregateCall.rank(sorted.order());
-        return sorted.window(CellCoercion.columns(step.get(KEYS)), List.of(rank))
+        return sorted.window(keys, List.of(rank))
                 .filter(Op.AT_MOST.of(rank.column(), step.get(ROWS)))
                 .withOrder(input.order().lost());
-    }
-
-    /** Under one sort key, DuckDB keeps each group's best rows in a heap. That is quicker than a sort, but cannot spill. */
-    private static boolean suitsHeaps(LoweringContext step, Table input) {
-        if (step.probe().isForExport() || step.get(ROWS) > MOST_IN_HEAP) {
-            return false;
-        }
-        AggregateCall groups = AggregateCall.of("groups", AggregateCall.AggregateFunction.COUNT);
-        return Probe.start(input)
-                .map(start ->
-                        start.aggregate(step.get(KEYS), List.of(), true).aggregate(List.of(), List.of(groups), true))
-                .filter(counted -> step.probe()
-                                .facts(counted, List.of(groups.column()))
-                                .get(0)
-                                .whole(groups.column())
-                        < Probe.SAMPLE_ROWS / 3)
-                .isPresent();
-    }
-
-    private static Table withOneKey(Table sorted) {
-        Block block = new Block();
-        Column key = block.define(
-                "ranked",
-                Op.SORT_KEY.of(sorted.order().keys().stream()
-                        .flatMap(each -> Stream.of(each.column(), (each.descending() ? "DESC" : "ASC") + " NULLS LAST"))
-                        .toArray()));
-        return sorted.compute(block).withOrder(new RowOrder(List.of(SortKey.ascending(key)), false));
     }
 }

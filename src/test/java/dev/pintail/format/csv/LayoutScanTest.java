@@ -75,7 +75,7 @@ class LayoutScanTest {
     private static Receipt asInARun(FileContent content, List<FileContent> restarted) {
         try {
             CsvTable table = new CsvTable(CsvFile.all(List.of(content), ReadSettings.DEFAULT, true));
-            try (CsvScan scan = table.open()) {
+            try (CsvScan scan = table.open(column -> true)) {
                 CsvScan.Cursor cursor = new CsvScan.Cursor();
                 while (scan.next(cursor)) {
                     cursor.countReceived(cursor.chunk().rows());

@@ -52,7 +52,8 @@ record DateForm(
         List<Expr.When> readings = spellings.stream()
                 .map(spelling -> spelling.read(block, cell, zone))
                 .toList();
-        Expr time = Exprs.when(Exprs.isNull(day), Exprs.cases(readings, Exprs.NONE), day);
+        Expr spelt = spellings.get(0).shortcut(cell, zone, Exprs.cases(readings, Exprs.NONE));
+Expr time = Exprs.when(Exprs.isNull(day), spelt, day);
         return block.let("time", Exprs.cast(time, hasTime ? Type.TIMESTAMP : Type.DATE));
     }
 

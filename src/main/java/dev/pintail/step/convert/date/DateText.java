@@ -1,4 +1,5 @@
 package dev.pintail.step.convert.date;
+import dev.pintail.plan.expr.PlainTime;
 
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
@@ -113,7 +114,8 @@ final class DateText {
                 new Expr.When(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
                 new Expr.When(Op.CONTAINS.of(cell, "-"), Op.PARSE_TIME.of(cell, "%Y-%m-%d")),
                 new Expr.When(Op.CONTAINS.of(cell, "."), Op.PARSE_TIME.of(cell, "%d.%m.%Y")));
-        Expr day = block.let("day", Exprs.cases(readings, Exprs.NONE));
+        Expr dotted = PlainTime.shortcut(cell, "%d.%m.%Y", true, Exprs.cases(readings, Exprs.NONE));
+Expr day = block.let("day", PlainTime.shortcut(cell, "%Y-%m-%d", true, dotted));
         return block.let("day", Exprs.cast(withFullYear(day), Type.DATE));
     }
 

@@ -1,4 +1,5 @@
 package dev.pintail.step.convert.date;
+import dev.pintail.plan.expr.PlainTime;
 
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
@@ -108,7 +109,12 @@ record QuickDate(String pattern, String format) {
         return ZONES.stream().anyMatch(format::endsWith);
     }
 
-    /** A timestamp, or None. One with an offset is moved to the zone. */
+    /** The same timestamp as {@code exact}, which must read this spelling. */
+Expr shortcut(Expr cell, String zone, Expr exact) {
+    return hasZone() && !zone.equals("UTC") ? exact : PlainTime.shortcut(cell, format, false, exact);
+}
+
+/** A timestamp, or None. One with an offset is moved to the zone. */
     Expr.When read(Block block, Expr cell, String zone) {
         Expr fits = Op.REGEX_FULL_MATCH.of(cell, pattern);
         Expr time = Op.PARSE_TIME.of(cell, format);

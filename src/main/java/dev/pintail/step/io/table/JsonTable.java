@@ -1,4 +1,5 @@
 package dev.pintail.step.io.table;
+import java.util.stream.IntStream;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -48,7 +49,10 @@ final class JsonTable {
         boolean partial = layout.isPartial() && !layout.isClean();
         SourceFile source = FileTables.source(
                 content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
-        Source rows = layout.isClean()
+        if (layout.isClean() && form(layout) == JsonRecords.Form.LINES && !layout.keys().isEmpty() && !probe.isForExport()) {
+    return JsonLinesTable.read(step, content, source, layout);
+}
+Source rows = layout.isClean()
                 ? new JsonRecords(source, form(layout))
                 : new Source.Supplied(
                         source.key(),
@@ -122,16 +126,21 @@ final class JsonTable {
                         " is no object with the keys " + Wording.list(keys) + "."));
         List<String> pointers = keys.stream().map(JsonValues::pointer).toList();
         Expr values = row.block().let("values", Op.JSON_VALUES.of(record.column(), Exprs.texts(pointers)));
-        Set<String> names = new HashSet<>(keys);
+        List<String> names = names(keys);
         for (int i = 0; i < keys.size(); i++) {
-            String name = keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), names::contains) : keys.get(i);
+            String name = names.get(i);
             Expr json = row.block().let(name, JsonValues.present(Op.ITEM.of(values, i + 1)));
             row.set(name, typed(row, name, json, type(layout.keys().getOrDefault(keys.get(i), Set.of()))));
         }
         return row.finish();
     }
 
-    private static Type type(Set<Shape> shapes) {
+    /** The columns' names. An empty key gets one by its place. */
+static List<String> names(List<String> keys) {
+    return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), keys::contains) : keys.get(i)).toList();
+}
+
+static Type type(Set<Shape> shapes) {
         if (shapes.isEmpty()) {
             return Type.NONE;
         } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER).containsAll(shapes)) {

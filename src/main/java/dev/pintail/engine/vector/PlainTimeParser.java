@@ -1,0 +1,111 @@
+package dev.pintail.engine.vector;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import dev.pintail.engine.FunctionRegistry;
+import java.util.List;
+import java.time.LocalDate;
+import dev.pintail.format.memory.Memory;
+import java.time.Month;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.PlainTime;
+import dev.pintail.plan.expr.Type;
+import java.time.Year;
+
+import dev.pintail.plan.expr.PlainTime.Part;
+
+/** The fast path of {@link PlainTime}. It takes a tenth of the time of a pattern and strptime. */
+public final class PlainTimeParser {
+    private static final int MICROSECOND_DIGITS = 6;
+    private static final int[] POWERS = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000};
+    private static final int NUMBERS = Part.FRACTION.ordinal() + 1;
+
+    /** For each number of the format: its part, its fewest and most digits, and the character after it or 0. */
+    private final int[] parts = new int[NUMBERS];
+
+    private final int[] fewest = new int[NUMBERS];
+    private final int[] most = new int[NUMBERS];
+    private final int[] following = new int[NUMBERS];
+    private int count;
+    private int shortest;
+    private int longest;
+    private final int[] values = new int[NUMBERS];
+
+    private PlainTimeParser(PlainTime form) {
+        for (Part part : form.parts()) {
+            if (part.ordinal() >= NUMBERS) {
+                following[count - 1] = part.code.charAt(0);
+                shortest++;
+                longest++;
+                continue;
+            }
+            parts[count] = part.ordinal();
+            fewest[count] = switch (part) {
+                case YEAR -> 4;
+                case MINUTE, SECOND -> 2;
+                case FRACTION -> 1;
+default -> form.padded() ? 2 : 1;
+            };
+            most[count] = part == Part.FRACTION ? MICROSECOND_DIGITS : Math.max(2, fewest[count]);
+            shortest += fewest[count];
+            longest += most[count++];
+        }
+    }
+
+    public static void define(FunctionRegistry functions) {
+        functions.define(DuckDbFunctions.name(Op.PLAIN_TIME), function ->
+                function.scalar(false, List.of(Type.INTEGER, Type.TEXT), null, Type.TIMESTAMP, kernel().asFunction()));
+    }
+
+    static VectorFunction kernel() {
+        return (form, texts, times, rows) -> new PlainTimeParser(PlainTime.of(form)).read(texts[0], times, rows);
+    }
+
+    private void read(Vector texts, Vector times, int rows) {
+        texts.emptyTheNulls(rows);
+        for (int row = 0; row < rows; row++) {
+            long text = texts.text(row);
+            int length = Vector.length(text);
+            if (length < shortest || length > longest || !split(Vector.bytes(text), length) || !put(times, row)) {
+                times.setNull(row);
+            }
+        }
+    }
+
+    private boolean split(long text, int length) {
+        int at = 0;
+        for (int i = 0; i < count; i++) {
+            int start = at;
+            int end = Math.min(length, at + most[i]);
+            int value = 0;
+            for (int digit; at < end && (digit = (Memory.getByte(text + at) - '0') & 0xff) <= 9; at++) {
+                value = 10 * value + digit;
+            }
+            if (at - start < fewest[i]) {
+                return false;
+            }
+            values[parts[i]] = most[i] == MICROSECOND_DIGITS ? value * POWERS[MICROSECOND_DIGITS - (at - start)] : value;
+            if (following[i] != 0 && (at == length || Memory.getByte(text + at++) != following[i])) {
+                return false;
+            }
+        }
+        return at == length;
+    }
+
+    private boolean put(Vector times, int row) {
+        int year = value(Part.YEAR);
+        int month = value(Part.MONTH);
+        int day = value(Part.DAY);
+        if (year < 1000 || year > 9998 || month < 1 || month > 12 || day < 1
+                || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))
+                || value(Part.HOUR) > 23 || value(Part.MINUTE) > 59 || value(Part.SECOND) > 59) {
+            return false;
+        }
+        long hours = LocalDate.of(year, month, day).toEpochDay() * 24 + value(Part.HOUR);
+        long seconds = (hours * 60 + value(Part.MINUTE)) * 60 + value(Part.SECOND);
+        times.setLong(row, seconds * POWERS[MICROSECOND_DIGITS] + value(Part.FRACTION));
+        return true;
+    }
+
+    private int value(Part part) {
+        return values[part.ordinal()];
+    }
+}
