@@ -26,7 +26,7 @@ public record BufferedRows(Session session, String table, List<Field> fields, lo
         long page = Math.max(1, CELLS_A_PAGE / Math.max(1, fields.size()));
         for (long from = 0; from < count; from += page) {
             for (List<@Nullable Object> row :
-                    session.rows(DuckDbSql.page(table, fields, from, Math.min(count, from + page)), types)) {
+                    session.manyRows(DuckDbSql.page(table, fields, from, Math.min(count, from + page)), types)) {
                 receiver.accept(row);
             }
         }

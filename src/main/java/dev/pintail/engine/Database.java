@@ -1,5 +1,5 @@
 package dev.pintail.engine;
-import dev.pintail.plan.MemoryBudget;
+import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.engine.vector.PlainTimeParser;
 
 import dev.pintail.diagnostic.Diagnostic;

@@ -1,4 +1,5 @@
 package dev.pintail.engine;
+import dev.pintail.engine.vector.ChunkedRows;
 
 import dev.pintail.connector.jdbc.JdbcReader;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -152,7 +153,12 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** The result of a query that gives one integer. */
+    /** The same, but quicker for many rows. The columns must have exactly these types, and none may be a list. */
+List<List<@Nullable Object>> manyRows(String sql, List<Type> types) {
+    return watched(sql, fraction -> {}, unused -> ChunkedRows.of(connection, sql, types));
+}
+
+/** The result of a query that gives one integer. */
     public long queryLong(String sql) {
         return (Long)
                 Objects.requireNonNull(rows(sql, List.of(Type.INTEGER)).get(0).get(0));

@@ -50,7 +50,7 @@ public final class FormulaGuard {
             Column column = field.column();
             Expr text = texts.get(field);
             if (text != null) {
-                Expr formula = isFormula(text);
+                Expr formula = quick ? Op.SHORTCUT.of(Op.MAY_BE_FORMULA.of(text), isFormula(text)) : isFormula(text);
                 found.add(new Expr.When(
                         formula, Exprs.concat("Column " + Wording.quote(field.name()) + " holds ", Exprs.shown(text))));
                 Expr escaped = quick ? Exprs.when(formula, Exprs.concat("'", text), text) : ESCAPED.of(text);

@@ -58,14 +58,8 @@ public final class FormulaGuardFunction {
             byte each = Memory.getByte(bytes + at);
             marked |= each == '=' || each == '(' || each == '|' || each == '!';
         }
-        return marked && FormulaGuard.isFormula(decode(bytes, length));
+        return marked && FormulaGuard.isFormula(Vector.decode(bytes, length));
     }
 
-    private static String decode(long bytes, int length) {
-        byte[] text = new byte[length];
-        for (int at = 0; at < length; at++) {
-            text[at] = Memory.getByte(bytes + at);
-        }
-        return new String(text, StandardCharsets.UTF_8);
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.pintail.engine.vector;
+import java.nio.charset.StandardCharsets;
 
 import dev.pintail.engine.vector.DriverFields.OfDriver;
 import dev.pintail.format.memory.Memory;
@@ -139,8 +140,15 @@ public record Vector(long data, long validity) {
                 : Memory.borrow(Memory.getLong(text + Long.BYTES), length(text));
     }
 
-    /**
-     * Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
+    static String decode(long bytes, int length) {
+    byte[] text = new byte[length];
+    for (int at = 0; at < length; at++) {
+        text[at] = Memory.getByte(bytes + at);
+    }
+    return new String(text, StandardCharsets.UTF_8);
+}
+
+/** Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
      *
      * @param bytes of which twelve can be read, whatever the length
      */

@@ -87,6 +87,10 @@ record CellValues(boolean from1904, List<NumberFormat> styles, List<String> code
 
     /** A Long, Double, LocalDate, LocalDateTime or String. What is stored as a number and is none stays text. */
     Object number(String text, int style) {
+NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
+if (format.shown == Shown.NUMBER && text.length() <= SIGNIFICANT.getPrecision() && isDigits(text)) {
+    return Long.parseLong(text);
+}
         BigDecimal stored;
         try {
             stored = new BigDecimal(text);
@@ -99,7 +103,6 @@ record CellValues(boolean from1904, List<NumberFormat> styles, List<String> code
         }
         double number = stored.doubleValue();
         boolean whole = number == Math.rint(number) && Math.abs(number) < 9e18;
-        NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
         Shown shown = format.shown;
         long integer = whole && number != 0
                 ? stored.setScale(0, RoundingMode.HALF_EVEN).longValue()
@@ -114,7 +117,15 @@ record CellValues(boolean from1904, List<NumberFormat> styles, List<String> code
         return whole ? (Object) integer : (Object) number;
     }
 
-    /** Digits fill the zeros from the right, and any that are left over go in front. */
+    private static boolean isDigits(String text) {
+    int at = 0;
+    while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+        at++;
+    }
+    return at > 0 && at == text.length();
+}
+
+/** Digits fill the zeros from the right, and any that are left over go in front. */
     private static String padded(String digits, List<String> masks) {
         String mask = masks.stream()
                 .filter(each -> each.chars().filter(c -> c == '0').count() >= digits.length())
@@ -201,7 +212,9 @@ record CellValues(boolean from1904, List<NumberFormat> styles, List<String> code
                             || (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7 && number != Math.rint(number))
                     ? com.fasterxml.jackson.core.io.NumberOutput.toString(number, true)
                     : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
-        } else if (value instanceof LocalDateTime moment) {
+        } else if (value instanceof LocalDateTime moment && moment.getNano() == 0) {
+    return moment.toLocalDate() + " " + moment.toLocalTime() + (moment.getSecond() == 0 ? ":00" : "");
+} else if (value instanceof LocalDateTime moment) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ');
         }
         return value == null ? "" : value.toString();

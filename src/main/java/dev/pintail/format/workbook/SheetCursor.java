@@ -73,7 +73,9 @@ final class SheetCursor implements RawRecord.Cursor {
             texts.add(text);
             reach = text.isBlank() ? reach : texts.size();
         }
-        return new RawRecord(row.number(), row.number(), texts.subList(0, reach), values.subList(0, reach));
+        texts.subList(reach, texts.size()).clear();
+values.subList(reach, values.size()).clear();
+return new RawRecord(row.number(), row.number(), texts, values);
     }
 
     @Override

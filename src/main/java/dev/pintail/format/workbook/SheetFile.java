@@ -1,4 +1,9 @@
 package dev.pintail.format.workbook;
+import dev.pintail.format.memory.MemoryBudget;
+import dev.pintail.format.csv.CsvScan;
+import dev.pintail.format.memory.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+import java.lang.ref.SoftReference;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.connector.file.FileContent;
@@ -30,18 +35,21 @@ import java.util.function.Supplier;
 
 /** A sheet of a workbook, and the table on it. */
 public final class SheetFile {
-    private final Area area;
+    private static final int FEWEST_KEPT_BYTES = 1 << 18;
+
+/** Parsed rows take up to about half of this many times the bytes of their file. */
+private static final int PARSED_GROWTH = 40;
+
+private final Area area;
     private final TableLayout table;
     private final List<Class<?>> classes;
     private final boolean defined;
 
     /** Where the table is looked for, and what must be known of the sheet before its rows are read. */
     private record Area(
-            Supplier<Workbook> opener, Sheet sheet, CellRange range, List<CellRange> merges, boolean zeroIsNoResult) {
-        SheetCursor open(Workbook workbook, boolean rightwards) {
-            return new SheetCursor(
-                    workbook.rows(sheet, zeroIsNoResult),
-                    range,
+            Supplier<Workbook> opener, Sheet sheet, CellRange range, List<CellRange> merges, boolean zeroIsNoResult, SoftReference<@Nullable ParsedRows> parsed) { SheetCursor open(Workbook workbook, boolean rightwards) { 
+ParsedRows kept = parsed.get();
+return new SheetCursor(kept == null ? workbook.rows(sheet, zeroIsNoResult) : kept.pass(), range,
                     new MergedCells(merges, rightwards, workbook.isAllText()));
         }
 
@@ -119,7 +127,8 @@ public final class SheetFile {
     }
 
     private static SheetFile detect(Supplier<Workbook> opener, ReadSettings given, Depth depth) {
-        try (Workbook workbook = opener.get()) {
+ParsedRows parsed = null;
+try (Workbook workbook = opener.get()) {
             FileContent content = workbook.content();
             List<Diagnostic> notes = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
@@ -133,7 +142,9 @@ public final class SheetFile {
             ReadSettings settings = defined.map(table -> DefinedTables.readSettings(table, given))
                     .orElse(given);
             CellRange range = range(settings);
-            Area area = new Area(opener, sheet, range, workbook.merges(sheet), workbook.hasOnlyZeroResults(sheet));
+            boolean zeroIsNoResult = workbook.hasOnlyZeroResults(sheet);
+parsed = isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
+Area area = new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResult, new SoftReference<>(parsed));
             String form = workbook.describe(sheet)
                     + defined.map(table -> ", table " + Wording.quote(table.name()))
                             .orElse("");
@@ -161,10 +172,18 @@ public final class SheetFile {
                 }
                 List<Class<?>> common =
                         classes.stream().<Class<?>>map(SheetFile::common).toList();
-                return new SheetFile(area, table.with(table.receipt().warning(notes)), common, defined.isPresent());
-            }
-        }
+                return new SheetFile(area, table.with(table.receipt().warning(notes)), common, defined.isPresent()); } } finally {
+    if (parsed != null) {
+        parsed.stop();
     }
+} }
+
+/** Whether parsing the sheet takes long, and its rows fit in memory with much to spare. */
+private static boolean isWorthKeeping(Workbook workbook) {
+    long bytes = workbook.content().size();
+    return (workbook instanceof XlsxWorkbook || workbook instanceof XlsbWorkbook)
+            && CsvScan.Settings.current().asUsual(bytes) > FEWEST_KEPT_BYTES && bytes < MemoryBudget.unspillable() / PARSED_GROWTH;
+}
 
     private static CellRange range(ReadSettings settings) {
         CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);

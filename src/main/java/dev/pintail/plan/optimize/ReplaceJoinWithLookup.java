@@ -1,5 +1,5 @@
 package dev.pintail.plan.optimize;
-import dev.pintail.plan.MemoryBudget;
+import dev.pintail.format.memory.MemoryBudget;
 
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;

@@ -34,7 +34,11 @@ public String cast(Expr.Cast cast, ExprPrinter exprs) {
 /** A JSON string with no escape needs no parser. */
 @Override
 public String call(Expr.Call call, ExprPrinter exprs) {
-    String exact = super.call(call, exprs);
+    if (call.op() == Op.SHORTCUT && call.children().get(0) instanceof Expr.Call fast && fast.op() == Op.MAY_BE_FORMULA) {
+    // It is never None, and the exact operand's pattern would take milliseconds to compile for each column.
+    return exprs.print(fast);
+}
+String exact = super.call(call, exprs);
     if (call.op() == Op.JSON_TEXT && call.children().get(0) instanceof Column json && json.type().is(Type.Kind.JSON)) {
         String text = exprs.print(json) + "::VARCHAR";
         return "CASE WHEN starts_with(" + text + ", '\"') AND ends_with(" + text + ", '\"') AND NOT contains(" + text + ", '\\') THEN replace(" + text + ", '\"', '') ELSE " + exact + " END";

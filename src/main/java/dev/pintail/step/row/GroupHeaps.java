@@ -7,7 +7,7 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.Field;
 import java.util.List;
 import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.MemoryBudget;
+import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rels;

@@ -1,4 +1,5 @@
 package dev.pintail.engine.output.workbook;
+import com.fasterxml.jackson.core.io.NumberOutput;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -64,7 +65,7 @@ final class CellWriter {
             value(formatted ? style : styles.forValue(style, DATE, true), Long.toString(serial(day)));
         } else if (value instanceof LocalDateTime time && hasSerial(time.toLocalDate())) {
             double serial = serial(time.toLocalDate()) + time.toLocalTime().toNanoOfDay() / NANOS_A_DAY;
-            value(formatted ? style : styles.forValue(style, TIMESTAMP, true), Double.toString(serial));
+            value(formatted ? style : styles.forValue(style, TIMESTAMP, true), NumberOutput.toString(serial, true));
         } else {
             inline(style, text(value));
         }

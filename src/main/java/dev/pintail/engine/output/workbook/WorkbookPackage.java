@@ -204,9 +204,7 @@ final class WorkbookPackage implements AutoCloseable {
         List<String> order = new ArrayList<>(names.keySet());
         order.remove(key(last));
         order.add(key(last));
-        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER))) {
-            out.setLevel(COMPRESSION);
-            Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), BUFFER);
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER)); Writer text = new BackgroundWriter(out)) { out.setLevel(COMPRESSION);
             for (String part : order) {
                 ZipEntry entry = new ZipEntry(Objects.requireNonNull(names.get(part)));
                 out.putNextEntry(entry);

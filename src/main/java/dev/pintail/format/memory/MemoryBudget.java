@@ -1,4 +1,4 @@
-package dev.pintail.plan;
+package dev.pintail.format.memory;
 import dev.pintail.diagnostic.Diagnostic;
 import java.util.regex.Matcher;
 import java.util.Objects;

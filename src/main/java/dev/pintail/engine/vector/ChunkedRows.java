@@ -1,0 +1,51 @@
+package dev.pintail.engine.vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBReadableVector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.pintail.plan.expr.Type;
+import org.duckdb.DuckDBChunkedResult;
+
+/** Fetches a table's rows through DuckDB's vectors. A ResultSet calls back into Java for every cell, which takes ten times as long. */
+public final class ChunkedRows {
+    private ChunkedRows() {}
+
+    /** @param types exactly those of the query's columns, and no list */
+    public static List<List<@Nullable Object>> of(DuckDBConnection connection, String sql, List<Type> types) throws SQLException {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
+                DuckDBChunkedResult result = statement.query()) {
+            while (result.nextChunk()) {
+                @Nullable Object[][] cells = new Object[(int) result.chunk().rowCount()][types.size()];
+                for (int column = 0; column < types.size(); column++) {
+                    DuckDBReadableVector vector = result.chunk().vector(column);
+                    Vector memory = Vector.of(vector);
+Type.Kind kind = types.get(column).kind();
+                    for (int row = 0; row < cells.length; row++) {
+                        cells[row][column] = memory.isNull(row) ? null : cell(vector, memory, row, kind);
+                    }
+                }
+                for (@Nullable Object[] row : cells) {
+                    rows.add(Arrays.asList(row));
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static Object cell(DuckDBReadableVector vector, Vector memory, int row, Type.Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> vector.getBoolean(row);
+            case INTEGER -> vector.getLong(row);
+            case FLOAT -> vector.getDouble(row);
+            case DECIMAL -> vector.getBigDecimal(row);
+            case DATE -> vector.getLocalDate(row);
+            case TIMESTAMP -> vector.getLocalDateTime(row);
+            default -> Vector.decode(Vector.bytes(memory.text(row)), Vector.length(memory.text(row)));
+        };
+    }
+}
