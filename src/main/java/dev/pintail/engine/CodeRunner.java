@@ -55,7 +55,7 @@ public final class CodeRunner {
         this.scratch = scratch;
     }
 
-    Interpreters interpreters() {
+    public Interpreters interpreters() {
         return interpreters;
     }
 

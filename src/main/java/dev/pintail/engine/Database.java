@@ -1,4 +1,5 @@
 package dev.pintail.engine;
+import dev.pintail.engine.vector.UnicodeDataFunction;
 import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.engine.vector.PlainTimeParser;
 
@@ -73,6 +74,7 @@ private Instance open() {
             counters.define(functions);
             PlainNumberParser.define(functions);
 PlainTimeParser.define(functions);
+UnicodeDataFunction.define(functions);
             FormulaGuardFunction.define(functions);
             AsciiTextFunctions.define(functions);
             // Nearly every run reads delimited text, and this thread is done before the plan is.

@@ -19,7 +19,7 @@ import java.util.function.Function;
 public record Builtin(
         String signature, String help, String example, String result, Function<Arguments, Value> body, boolean method) {
     private static final List<String> TYPES =
-            List.of("str.", "list.", "dict.", "Match.", "Pattern.", "date.", "timedelta.", "hash.");
+            List.of("str.", "list.", "dict.", "Match.", "Pattern.", "date.", "timedelta.", "hash.", "bytes.");
 
     public Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body) {
         this(signature, help, example, result, body, TYPES.stream().anyMatch(signature::startsWith));

@@ -1,4 +1,8 @@
 package dev.pintail.function;
+import dev.pintail.function.time.CalendarModule;
+import dev.pintail.function.web.EncodingFunctions;
+import dev.pintail.function.text.UnicodeDataFunctions;
+import dev.pintail.function.web.UrlFunctions;
 
 import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.json.JsonValues;
@@ -34,7 +38,7 @@ public final class Builtins {
                         DateTimeFunctions.ALL,
                         MathFunctions.ALL,
                         JsonValues.ALL,
-                        HashFunctions.ALL)
+                        HashFunctions.ALL, UrlFunctions.ALL, EncodingFunctions.ALL, UnicodeDataFunctions.ALL, CalendarModule.ALL)
                 .flatMap(List::stream)
                 .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }
@@ -60,8 +64,7 @@ public final class Builtins {
     public static Optional<Value> constant(String name) {
         return Optional.<Object>ofNullable(Regex.FLAGS.get(name))
                 .or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name)))
-                .map(Value::of);
-    }
+                .map(Value::of).or(() -> CalendarModule.constant(name)); }
 
     /** All that Python has in a module, or for "" without one; empty if that is not known. */
     public static Optional<List<String>> namesInModule(String module) {

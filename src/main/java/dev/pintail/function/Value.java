@@ -19,8 +19,7 @@ public sealed interface Value
                 Value.Compiled,
                 Value.Items,
                 Value.Entries,
-                SparseDict,
-                Value.Match,
+                SparseDict, QueryString, Value.Match,
                 Value.Module,
                 Value.Union {
     Value NONE = new Scalar(Exprs.NONE);

@@ -1,4 +1,5 @@
 package dev.pintail.python;
+import dev.pintail.function.QueryString;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
@@ -136,7 +137,7 @@ record CallCompiler(ExpressionCompiler compiler, CompilationContext context) {
                     keywords);
         }
         boolean untyped =
-                owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent();
+                (owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent()) || (owner instanceof QueryString && method.name().equals("get"));
         return Builtins.method(untyped ? "dict" : owner.typeName(), method.name())
                 .orElseThrow(() -> NameResolver.unsupported(owner, method))
                 .call(compiler.block(), owner, arguments, keywords);

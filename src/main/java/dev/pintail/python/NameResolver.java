@@ -1,4 +1,5 @@
 package dev.pintail.python;
+import dev.pintail.function.web.UrlFunctions;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -37,11 +38,10 @@ final class NameResolver {
             return new Value.Module(name);
         }
         Optional<Value> cell = context.isPlain() ? Optional.empty() : context.cell(name);
-        if (cell.isPresent()) {
-            return cell.get();
-        }
+        if (cell.isPresent()) { return cell.get(); } else if (CompilationContext.MODULES_AFTER_COLUMNS.contains(name)) { return new Value.Module(name); }
         List<String> known = new ArrayList<>(Builtins.namesInModule("").orElseThrow());
         known.addAll(CompilationContext.MODULES);
+known.addAll(CompilationContext.MODULES_AFTER_COLUMNS);
         known.add(CompilationContext.META);
         Collections.sort(known);
         String hint = NameSuggestions.to(name, context.scope().schema().names())
@@ -66,7 +66,7 @@ final class NameResolver {
             }
             return Builtins.constant(dotted).orElse(new Value.Module(dotted));
         }
-        return DateTimeFunctions.attribute(block, owner, name).orElseThrow(() -> {
+        return DateTimeFunctions.attribute(block, owner, name).or(() -> UrlFunctions.attribute(block, owner, name)).orElseThrow(() -> {
             if (Builtins.method(owner.typeName(), name).isPresent()) {
                 return Diagnostic.invalid(Wording.quote(name) + " is a method.")
                         .withHint("Add () to call it.")

@@ -53,7 +53,12 @@ public final class Interpreters implements AutoCloseable {
                         : new Interpreter("js", "records.js"));
     }
 
-    private HostFunctions host(String program) {
+    /** Starts Python in the background, which takes seconds, so that a later call need not wait for that. */
+public void warmUpPython() {
+    interpreter("python").warmUp();
+}
+
+private HostFunctions host(String program) {
         if (hosts.size() > HOSTS_KEPT) {
             hosts.clear();
         }

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 
-MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
+MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse", "base64", "unicodedata", "html", "calendar")
 LARGEST_INTEGER = 2**63 - 1
 MOST_DIGITS = 38
 MOST_SCALE = 18

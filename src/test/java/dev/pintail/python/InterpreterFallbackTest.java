@@ -53,12 +53,12 @@ class InterpreterFallbackTest {
 
     @Test
     void checkNamesThePartAndExportRefusesIt() {
-        sandbox.project(computing("{s}.strip() + urllib.parse.unquote({s})")
+        sandbox.project(computing("{s}.strip() + {s}.swapcase()")
                 + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
-        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'urllib.parse.unquote({s})' runs");
+        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'{s}.swapcase()' runs");
         Sandbox.Call export = sandbox.export();
         assertThat(export.code()).isEqualTo(2);
-        assertThat(export.err()).contains("'x'", "urllib.parse.unquote");
+        assertThat(export.err()).contains("'x'", "swapcase");
         assertThat(sandbox.path("test.sql")).doesNotExist();
     }
 

@@ -45,7 +45,7 @@ Type.Kind kind = types.get(column).kind();
             case DECIMAL -> vector.getBigDecimal(row);
             case DATE -> vector.getLocalDate(row);
             case TIMESTAMP -> vector.getLocalDateTime(row);
-            default -> Vector.decode(Vector.bytes(memory.text(row)), Vector.length(memory.text(row)));
+            default -> memory.decode(row);
         };
     }
 }

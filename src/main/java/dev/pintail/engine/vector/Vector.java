@@ -140,7 +140,11 @@ public record Vector(long data, long validity) {
                 : Memory.borrow(Memory.getLong(text + Long.BYTES), length(text));
     }
 
-    static String decode(long bytes, int length) {
+    String decode(int row) {
+    return decode(bytes(text(row)), length(text(row)));
+}
+
+static String decode(long bytes, int length) {
     byte[] text = new byte[length];
     for (int at = 0; at < length; at++) {
         text[at] = Memory.getByte(bytes + at);

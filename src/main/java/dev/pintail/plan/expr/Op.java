@@ -110,6 +110,16 @@ public enum Op {
     MD5(Type.TEXT),
     SHA1(Type.TEXT),
     SHA256(Type.TEXT),
+/** Of the text's UTF-8. */
+TO_BASE64(Type.TEXT),
+/** None unless the bytes are UTF-8. */
+FROM_BASE64(Type.TEXT),
+/** Puts %XX for each byte but letters, digits and -_.~ of ASCII. */
+URL_ENCODE(Type.TEXT),
+/** Decodes each %XX, and leaves all else. None unless the result is UTF-8. */
+URL_DECODE(Type.TEXT),
+/** Takes a normal form, category or combining, and then a text. None if that is not known. Only Pintail's own engine has it. */
+UNICODE_DATA(Type.TEXT),
 
     REGEX_SEARCH(Type.BOOLEAN),
     REGEX_FULL_MATCH(Type.BOOLEAN),

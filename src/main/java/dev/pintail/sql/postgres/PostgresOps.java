@@ -176,7 +176,8 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
                                 + " END");
             case TO_JSON -> new PostgresCasts(lists).json(exprs.print(operand(0)), type(0));
             case JSON_OBJECT, JSON_ARRAY -> new PostgresCasts(lists).container(call);
-            case SHORTCUT,
+            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA -> throw PostgresLimitation.TEXT_ENCODINGS.refusal();
+case SHORTCUT,
                     PLAIN_NUMBER, PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,

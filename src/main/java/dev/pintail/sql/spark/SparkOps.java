@@ -158,7 +158,8 @@ final class SparkOps {
                     JSON_KEYS,
                     JSON_VALUES,
                     JSON_TEXT -> new SparkJson(code).apply(call, operands);
-            case SHORTCUT,
+            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA -> throw SparkLimitation.TEXT_ENCODINGS.refusal();
+case SHORTCUT,
                     PLAIN_NUMBER, PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,

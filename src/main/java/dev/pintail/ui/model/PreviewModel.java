@@ -47,7 +47,8 @@ public final class PreviewModel implements AutoCloseable {
     private static final int KEYSTROKE_MILLIS = 200;
 
     private final ProjectModel model;
-    private final PreviewCache previews;
+    private final Workspace workspace;
+private final PreviewCache previews;
     private final BackgroundTasks background;
     private final ReadOnlyObjectWrapper<Optional<StepPreview>> stepPreview =
             new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -89,7 +90,8 @@ public final class PreviewModel implements AutoCloseable {
 
     public PreviewModel(ProjectModel model, Workspace workspace, BackgroundTasks background) {
         this.model = model;
-        this.previews = new PreviewCache(workspace);
+        this.workspace = workspace;
+this.previews = new PreviewCache(workspace);
         this.background = background;
         model.selectionProperty().addListener((property, old, selected) -> {
             focus.set(RowSelection.ALL);
@@ -291,7 +293,8 @@ public final class PreviewModel implements AutoCloseable {
         current.report("Previewing", -1);
         List<String> ids = document.project().ids();
         Preview sample = previews.previewSample(document, current).allowing(agreed::contains);
-        show(sample, request);
+show(sample, request);
+workspace.warmUpFor(document);
         pause(PAINT_MILLIS, current);
         // A step keeps its last full preview's findings until the next has ended, so that its mark does not flicker.
         Status planned = status(sample, ids, List.of());
