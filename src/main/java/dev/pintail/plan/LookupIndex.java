@@ -1,4 +1,6 @@
 package dev.pintail.plan;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.SortKey;
 
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -20,7 +22,12 @@ public record LookupIndex(int number, int keys, int columns) {
     /** The largest value of each of the three components. */
     public static final int MOST = 0x3ff;
 
-    private static final int BITS = 10;
+    /** The flags in the column of an offer's handle. */
+public static final int DESCENDING = 1;
+
+public static final int LAST = 2;
+
+private static final int BITS = 10;
 
     /** Packs the index's numbers into one operand, since the engine expands every constant operand to a vector. */
     private Expr handle(int column) {
@@ -59,7 +66,17 @@ public record LookupIndex(int number, int keys, int columns) {
         return new Expr.Call(Op.CELL_IN_INDEX, List.of(handle(column), place), stored(type));
     }
 
-    public static boolean holds(Type type) {
+    /**
+ * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
+ * The result is false if the key is a text that is too long to compare.
+ *
+ * @param last whether the last row in that order is the best instead
+ */
+public Expr offer(Expr place, Column position, SortKey key, boolean last) {
+    return Op.OFFER_ROW.of(handle((key.descending() ? DESCENDING : 0) | (last ? LAST : 0)), place, position, key.column());
+}
+
+public static boolean holds(Type type) {
         return !type.is(Type.Kind.LIST);
     }
 

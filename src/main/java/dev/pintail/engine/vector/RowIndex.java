@@ -137,7 +137,23 @@ final class RowIndex {
         }
     }
 
-    private static boolean allAreFound(Vector places, int count) {
+    /** Writes each key's row index, and adds a row for a new key. */
+void findOrAdd(Vector[] key, Vector places, int count) {
+    find(key, places, count);
+    lock.writeLock().lock();
+    try {
+        for (int row = 0; row < count; row++) {
+            if (places.getLong(row) < 0) {
+                long added = add(key, row);
+                places.setLong(row, added == LookupIndex.ABSENT ? (int) slots[slot(key, row, hash(key, row))] - 1 : LookupIndex.fresh(added));
+            }
+        }
+    } finally {
+        lock.writeLock().unlock();
+    }
+}
+
+private static boolean allAreFound(Vector places, int count) {
         long any = 0;
         for (int row = 0; row < count; row++) {
             any |= places.getLong(row);

@@ -1,4 +1,5 @@
 package dev.pintail.engine.vector;
+import java.util.Objects;
 
 import dev.pintail.engine.FunctionRegistry;
 import dev.pintail.format.memory.Memory;
@@ -15,8 +16,20 @@ import org.duckdb.DuckDBScalarFunction;
 public final class RowIndexFunctions {
     private final Map<Long, Map<Integer, RowIndex>> bySession = new ConcurrentHashMap<>();
 
-    public void define(FunctionRegistry functions) {
-        for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX, Op.INTERN_IN_INDEX)) {
+    private final Map<Long, Map<Integer, BestRows>> bestBySession = new ConcurrentHashMap<>();
+
+public void define(FunctionRegistry functions) {
+functions.define(DuckDbFunctions.name(Op.OFFER_ROW), function -> {
+    VectorFunction offer = (handle, operands, taken, rows) -> contests(handle)
+            .computeIfAbsent(LookupIndex.of(handle).number(), number -> new BestRows(function.type(), LookupIndex.columnOf(handle)))
+            .offer(operands[0], operands[1], operands[2], taken, rows);
+    function.scalar(true, List.of(Type.INTEGER, Type.INTEGER, Type.INTEGER, function.type()), null, Type.BOOLEAN, offer.asFunction());
+});
+functions.define(DuckDbFunctions.name(Op.IS_BEST_ROW), function -> {
+    VectorFunction test = (handle, operands, won, rows) -> Objects.requireNonNull(contests(handle).get(LookupIndex.of(handle).number())).test(operands[0], won, rows);
+    function.scalar(true, List.of(Type.INTEGER, Type.INTEGER), null, Type.BOOLEAN, test.asFunction());
+});
+for (Op op : List.of(Op.PLACE_IN_INDEX, Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX, Op.INTERN_IN_INDEX)) {
             functions.define(DuckDbFunctions.name(op), function -> {
                 DuckDBScalarFunction body = kernel(op, Type.INTEGER).asFunction();
                 function.scalar(true, List.of(Type.INTEGER), Type.TEXT, Type.INTEGER, body);
@@ -42,7 +55,8 @@ public final class RowIndexFunctions {
             case ENTER_IN_INDEX -> (handle, key, places, rows) -> index(handle).enter(key, places, rows);
             case RECALL_IN_INDEX -> (handle, key, places, rows) -> index(handle).recall(key, places, rows);
             case INTERN_IN_INDEX -> (handle, key, places, rows) -> index(handle).intern(key, places, rows);
-            case CELL_IN_INDEX ->
+            case PLACE_IN_INDEX -> (handle, key, places, rows) -> index(handle).findOrAdd(key, places, rows);
+case CELL_IN_INDEX ->
                 (handle, places, values, rows) ->
                         index(handle).fetch(LookupIndex.columnOf(handle), places[0], values, width, rows);
             case STORE_IN_INDEX ->
@@ -55,8 +69,11 @@ public final class RowIndexFunctions {
     }
 
     public void release(long session) {
-        bySession.remove(session);
-    }
+        bySession.remove(session); bestBySession.remove(session); }
+
+private Map<Integer, BestRows> contests(long handle) {
+    return bestBySession.computeIfAbsent(DuckDbFunctions.sessionOf(handle), session -> new ConcurrentHashMap<>());
+}
 
     private RowIndex index(long handle) {
         LookupIndex shape = LookupIndex.of(handle);

@@ -227,6 +227,12 @@ PLAIN_TIME(Type.TIMESTAMP),
     STORE_IN_INDEX(Type.INTEGER),
     /** A column's handle and a place. */
     CELL_IN_INDEX,
+/** The handle of a {@link LookupIndex} and a key: the place of its row, which is added if need be. */
+PLACE_IN_INDEX(Type.INTEGER),
+/** See {@link LookupIndex#offer}. */
+OFFER_ROW(Type.BOOLEAN),
+/** A handle and a row's index in its source: whether that was the best row offered for its place. */
+IS_BEST_ROW(Type.BOOLEAN),
 
     /** Values and their directions in turn, as one key of bytes that sorts as they do. Only Pintail's own engine has it. */
     SORT_KEY(Type.TEXT),

@@ -17,7 +17,7 @@ public final class Optimizer {
             PreAggregateBySourceColumns.RULE,
             MemoizeExpressions.RULE,
             EncodeGroupKeys.RULE,
-            ReplaceJoinWithLookup.RULE,
+            ReplaceJoinWithLookup.RULE, FindBestRowsFirst.RULE,
             SortBeforeFormatting.RULE);
 
     private final CardinalitySampler sampler;

@@ -188,7 +188,7 @@ private static final int INDEX_GROWTH = 16;
                 : Optional.empty();
     }
 
-    private static boolean isOneForALoneRow(AggregateCall measure) {
+    static boolean isOneForALoneRow(AggregateCall measure) {
         return (measure.function() == AggregateFunction.ROW_NUMBER || measure.function() == AggregateFunction.COUNT)
                 && measure.arguments().isEmpty()
                 && measure.frame() == null

@@ -124,9 +124,10 @@ case URL_DECODE -> "try(url_decode($1))";
             case PLAIN_TIME, UNICODE_DATA -> DuckDbFunctions.name(op) + "($1, $2)";
 case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
             case MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP -> DuckDbFunctions.name(op) + "($*, )";
-            case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX, INTERN_IN_INDEX ->
+            case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX, INTERN_IN_INDEX, PLACE_IN_INDEX, IS_BEST_ROW ->
                 DuckDbFunctions.name(op) + "(" + DuckDbFunctions.inOwnSession("$*, )");
-            case STORE_IN_INDEX ->
+            case OFFER_ROW -> DuckDbFunctions.name(op, call.children().get(3).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
+case STORE_IN_INDEX ->
                 DuckDbFunctions.name(op, call.children().get(2).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case CELL_IN_INDEX -> DuckDbFunctions.name(op, result) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case SORT_KEY -> "create_sort_key($*, )";

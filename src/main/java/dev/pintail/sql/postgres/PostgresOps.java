@@ -188,7 +188,7 @@ case SHORTCUT,
                     RECALL_IN_INDEX,
                     INTERN_IN_INDEX,
                     STORE_IN_INDEX,
-                    CELL_IN_INDEX,
+                    CELL_IN_INDEX, PLACE_IN_INDEX, OFFER_ROW, IS_BEST_ROW,
                     SORT_KEY,
                     INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
         };

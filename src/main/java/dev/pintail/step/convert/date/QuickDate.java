@@ -71,7 +71,11 @@ record QuickDate(String pattern, String format) {
                 .findFirst();
     }
 
-    /** The example's spelling, if its day has this format. */
+    static Optional<QuickDate> ofIsoTime(String example) {
+    return startingWith("%Y-%m-%d", example, true).filter(spelling -> spelling.format.contains("%M"));
+}
+
+/** The example's spelling, if its day has this format. */
     private static Optional<QuickDate> startingWith(String day, String example, boolean hasTime) {
         if (!example.matches(of(day).pattern + "(?:[T ,].*)?")) {
             return Optional.empty();
