@@ -73,7 +73,10 @@ private static Result race(Path data, Case timed) throws IOException, Interrupte
     if (timed.polars().isEmpty()) {
         return new Result(timed, pintail, timed.sql().isEmpty() ? Double.NaN : direct(data, timed), Double.NaN);
     }
-    OutputDigest ours = OutputDigest.of(data.resolve("out"));
+    if (Double.isNaN(pintail)) {
+    return new Result(timed, pintail, pintail, pintail);
+}
+OutputDigest ours = OutputDigest.of(data.resolve("out"));
     double sql = ifAgreed(direct(data, timed), ours, data);
     double polars = System.getenv("NODE_PATH") == null ? Double.NaN : ifAgreed(polars(data, timed), ours, data);
     return new Result(timed, pintail, sql, polars);

@@ -25,7 +25,7 @@ record OutputDigest(List<Double> figures) {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery("""
-                    SELECT count(*), sum(coalesce(TRY_CAST(COLUMNS(*) AS DOUBLE), epoch(TRY_CAST(COLUMNS(*) AS TIMESTAMP)), hash(nullif(COLUMNS(*), '')) %% 9973))
+                    SELECT count(*), sum(coalesce(TRY_CAST(COLUMNS(*) AS DOUBLE), if(COLUMNS(*) LIKE '____-%%', epoch(TRY_CAST(COLUMNS(*) AS TIMESTAMP)), NULL), hash(nullif(COLUMNS(*), '')) %% 9973))
                     FROM (SELECT COLUMNS(*)::VARCHAR FROM %s)""".formatted(rows))) {
             result.next();
             List<Double> figures = new ArrayList<>();

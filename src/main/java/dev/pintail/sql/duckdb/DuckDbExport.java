@@ -1,4 +1,5 @@
 package dev.pintail.sql.duckdb;
+import java.util.IdentityHashMap;
 
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
@@ -31,7 +32,8 @@ import java.util.stream.Stream;
 /** A script for stock DuckDB. */
 public final class DuckDbExport extends ExportPrinter {
     private final DuckDbScriptDialect dialect;
-    private final Set<String> guarded = new HashSet<>();
+    private final IdentityHashMap<Output, DuckDbParts> prepared = new IdentityHashMap<>();
+private final Set<String> guarded = new HashSet<>();
     private final Set<String> pathsUsed = new LinkedHashSet<>();
     private final Set<String> inputs = new LinkedHashSet<>();
 
@@ -169,11 +171,30 @@ public final class DuckDbExport extends ExportPrinter {
     }
 
     @Override
-    protected void write(Output output, PrintedRelation relation) {
-        String shown = output.shown();
-        String path = trial.map(
-                        places -> Quoting.text(places.outputs().apply(output).toString()))
-                .orElseGet(() -> path(folderOf(shown), shown));
+protected Optional<String> unwritable(Output output) {
+    return output.parts().keys().isEmpty() ? output.refusal() : DuckDbParts.refusal(output);
+}
+
+private String path(Output output) {
+    return trial.map(places -> Quoting.text(places.outputs().apply(output).toString())).orElseGet(() -> path(folderOf(output.shown()), output.shown()));
+}
+
+@Override
+protected void prepare(Output output, PrintedRelation relation) {
+    if (!output.parts().keys().isEmpty()) {
+        DuckDbParts parts = new DuckDbParts(output, path(output), relations, dialect);
+        add(output.step(), parts.store(relation, dialect), true, null);
+        add(output.step(), parts.listFiles(dialect), false, null);
+        add(output.step(), parts.guardCount(), false, null);
+        add(output.step(), "Each value needs a file of its own.", parts.guardNames(inputs));
+        add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
+        prepared.put(output, parts);
+    }
+}
+
+@Override
+protected void write(Output output, PrintedRelation relation) { String shown = output.shown();
+String path = path(output);
         if (trial.isEmpty()) {
             guardPath(output.step(), shown, path, inputs);
             Deque<String> folders = new ArrayDeque<>();
@@ -193,7 +214,12 @@ public final class DuckDbExport extends ExportPrinter {
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
         }
-        String target = export.paths().containsKey(shown) ? "(" + path + ")" : path;
+        DuckDbParts parts = prepared.get(output);
+if (parts != null) {
+    add(output.step(), parts.write(relation.exprs(dialect)), true, output);
+    return;
+}
+String target = export.paths().containsKey(shown) ? "(" + path + ")" : path;
         add(output.step(), DuckDbFiles.copy(output, relation, dialect, target, true), true, output);
     }
 }

@@ -226,8 +226,7 @@ public final class DuckDbFiles {
     /** @param inScript whether it is for a script, where DuckDB itself writes under another name first */
     static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean inScript) {
         Copy copy = copy(output, relation.exprs(dialect), inScript ? Quoting::visibleText : Quoting::text);
-        String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
-        String compression = output.format() instanceof Output.Parquet ? "snappy" : forText;
+        
         String query = inScript
                 ? relation.query(dialect, copy.columns, output.table().order().needed())
                 : ordered(
@@ -238,14 +237,19 @@ public final class DuckDbFiles {
                                 .map(column -> column.getValue() + " AS " + column.getKey())
                                 .collect(Collectors.joining(",\n")));
         return "COPY (" + Quoting.indented("\n" + query) + "\n) TO " + path
-                + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + inScript
+                + " (" + copy.options + ", COMPRESSION " + compression(output) + ", USE_TMP_FILE " + inScript
                 + ")";
     }
 
     /** A COPY statement's columns by their quoted names, and its options. */
-    private record Copy(Map<String, String> columns, String options) {}
+    record Copy(Map<String, String> columns, String options) {}
 
-    private static Copy copy(Output output, ExprPrinter exprs, UnaryOperator<String> quoting) {
+static String compression(Output output) {
+    String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+    return output.format() instanceof Output.Parquet ? "snappy" : forText;
+}
+
+static Copy copy(Output output, ExprPrinter exprs, UnaryOperator<String> quoting) {
         List<Field> fields = output.table().schema().fields();
         if (output.format() instanceof Output.Csv csv) {
             return copyCsv(csv, fields, exprs, quoting);

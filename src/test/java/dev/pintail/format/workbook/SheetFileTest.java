@@ -1,4 +1,8 @@
 package dev.pintail.format.workbook;
+import java.util.stream.Collectors;
+import dev.pintail.format.csv.CsvScan;
+import java.util.stream.IntStream;
+import dev.pintail.format.csv.ScanSettings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -267,4 +271,18 @@ class SheetFileTest {
                 .contains("1 cell (B4) with an error", "1 hidden row (row 3)");
         assertThat(sandbox.result()).isEqualTo(SHOPS_READ + "\"West\", null\n");
     }
+
+@Test
+void aSheetThatIsParsedOnceGivesTheSameRowsInEveryPass(@TempDir Path own) {
+    String grid = "Shop|Sales\n" + IntStream.range(0, 2000).mapToObj(i -> (i == 1501 ? "" : "s" + i) + "|" + (i * 7919 % 1009)).collect(Collectors.joining("\n"));
+    Sandbox sandbox = new Sandbox(own).file("in.xlsx", new XlsxBuilder().sheet("Data", grid, "A1502:A1503").bytes());
+    String streamed = sandbox.rows(Sandbox.afterReading("in.xlsx", ""));
+    CsvScan.Settings usual = CsvScan.Settings.current();
+    try {
+        ScanSettings.use(1024, 2);
+        assertThat(sandbox.rows(Sandbox.afterReading("in.xlsx", ""))).isEqualTo(streamed).contains("s1999").doesNotContain("null");
+    } finally {
+        CsvScan.Settings.use(usual);
+    }
+}
 }

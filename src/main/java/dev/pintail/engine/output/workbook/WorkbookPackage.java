@@ -1,4 +1,5 @@
 package dev.pintail.engine.output.workbook;
+import dev.pintail.engine.BackgroundWriter;
 
 import static dev.pintail.format.workbook.OpenXml.relationshipsPart;
 

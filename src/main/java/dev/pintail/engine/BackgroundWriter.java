@@ -1,4 +1,4 @@
-package dev.pintail.engine.output.workbook;
+package dev.pintail.engine;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -7,11 +7,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
-import dev.pintail.engine.WorkerThreads;
 import java.io.Writer;
 
 /** Encodes and compresses a block of text on another thread, while the next block is being made. */
-final class BackgroundWriter extends Writer {
+public final class BackgroundWriter extends Writer {
     private static final int BLOCK = 1 << 18;
 
     private final OutputStream out;
@@ -19,7 +18,7 @@ final class BackgroundWriter extends Writer {
     private final StringBuilder block = new StringBuilder();
     private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
 
-    BackgroundWriter(OutputStream out) {
+    public BackgroundWriter(OutputStream out) {
         this.out = out;
     }
 

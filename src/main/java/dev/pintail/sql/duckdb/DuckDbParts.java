@@ -1,0 +1,131 @@
+package dev.pintail.sql.duckdb;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.plan.Field;
+import dev.pintail.format.FileFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.pintail.sql.NameAllocator;
+import java.util.Optional;
+import dev.pintail.plan.Output;
+import dev.pintail.sql.PrintedRelation;
+import dev.pintail.sql.Quoting;
+import dev.pintail.sql.SqlDialect;
+
+/**
+ * The statements by which a script writes a file for each value of some columns. DuckDB's own partitions cannot be named as a
+ * run names them, and SQL has no loop, so one prepared COPY is executed a fixed number of times.
+ */
+final class DuckDbParts {
+    private static final int FEWEST_SLOTS = 24;
+    private static final int SLOTS_A_LINE = 6;
+    private static final int LONGEST_VALUE = 80;
+    private static final String FILE = "pintail_file";
+    private static final String VALUES = "pintail_values";
+
+    private final Output output;
+    private final String path;
+    private final String extension;
+    private final String table;
+    private final String variable;
+    private final String statement;
+    private final long slots;
+
+    /** @param path the SQL for the path that the step has */
+    DuckDbParts(Output output, String path, NameAllocator names, SqlDialect dialect) {
+        this.output = output;
+        this.path = path;
+        this.extension = output.shown().substring(FileFormat.extensionStart(output.shown()));
+        this.table = dialect.identifier(names.fresh(output.step() + "_parts"));
+        this.variable = names.fresh(output.step() + "_paths");
+        this.statement = dialect.identifier(names.fresh("part"));
+        this.slots = Math.max(FEWEST_SLOTS, 2 * output.parts().today());
+    }
+
+    /** What keeps a script from writing these parts, in words that complete "cannot write ...". */
+    static Optional<String> refusal(Output output) {
+        Output.Parts parts = output.parts();
+        if (parts.hive() || parts.rows() > 0 || parts.merges()) {
+            return Optional.of("parts with 'batch_rows', the hive layout or a merge");
+        }
+        return new Output(output.table(), output.format(), output.path(), output.shown(), Output.Parts.ONE_FILE, output.connection()).refusal();
+    }
+
+    private DuckDbFiles.Copy copy(ExprPrinter exprs) {
+        List<Field> fields = output.table().schema().fields();
+        Output written = output.of(output.table().withFields(fields.subList(0, fields.size() - output.parts().keys().size())));
+        return DuckDbFiles.copy(written, exprs, Quoting::visibleText);
+    }
+
+    private String stem() {
+        return "left(" + path + ", -" + extension.length() + ")";
+    }
+
+    /** Stores the rows with their files' paths. */
+    String store(PrintedRelation relation, SqlDialect dialect) {
+        ExprPrinter exprs = relation.exprs(dialect);
+        List<Column> all = output.table().schema().columns();
+        List<String> keys = all.subList(all.size() - output.parts().keys().size(), all.size()).stream().map(exprs::print).toList();
+        String label = keys.stream()
+                .map(key -> " || '-' || if(" + key + " = '', 'empty', left(regexp_replace(" + key + ", '[^\\pL\\pN._ +-]', '_', 'g'), " + LONGEST_VALUE + "))")
+                .collect(Collectors.joining());
+        Map<String, String> columns = new LinkedHashMap<>(copy(exprs).columns());
+        columns.put(FILE, stem() + label + " || " + Quoting.text(extension));
+        columns.put(VALUES, "[" + String.join(", ", keys) + "]");
+        return "CREATE TEMP TABLE " + table + " AS\n" + relation.query(dialect, columns, output.table().order().needed());
+    }
+
+    String listFiles(SqlDialect dialect) {
+        return "SET VARIABLE " + dialect.identifier(variable) + " = (SELECT coalesce(list(DISTINCT " + FILE + "), []) FROM " + table + ")";
+    }
+
+    private String files() {
+        return "getvariable(" + Quoting.text(variable) + ")";
+    }
+
+    /** Stops before a part would take the place of another, or of an input. */
+    String guardNames(Collection<String> inputs) {
+        String changed = output.parts().existing() == Output.Parts.Existing.KEEP
+                ? "\n  OR NOT bool_and(ends_with(" + FILE + ", '-' || array_to_string([if(v = '', 'empty', v) FOR v IN " + VALUES + "], '-') || " + Quoting.text(extension) + "))"
+                : "";
+        String input = inputs.isEmpty() ? "" : "\n  OR bool_or(" + FILE + " IN (" + String.join(", ", inputs) + "))";
+        return "SELECT " + error("These values cannot have a file of their own: ") + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
+                + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES + ") > 1" + input + changed;
+    }
+
+    String guardCount() {
+        String none = output.parts().allowEmpty() ? "" : " OR len(" + files() + ") = 0";
+        return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN) + ")\nWHERE len(" + files() + ") > " + slots + none;
+    }
+
+    /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
+    String guardEarlier() {
+        String pattern = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g') || ";
+        String whole = pattern + Quoting.text(extension);
+        String parts = pattern + Quoting.text("-*" + extension);
+        String found = output.parts().existing() == Output.Parts.Existing.KEEP ? whole : "[" + whole + ",\n  " + parts + "]";
+        String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
+                ? "\nWHERE NOT list_contains([parse_filename(f) FOR f IN " + files() + "], parse_filename(file))"
+                : "";
+        return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")" + leftOver;
+    }
+
+    private String error(String message) {
+        return "error(" + Quoting.text(ExportPrinter.inStep(output.step(), message));
+    }
+
+    /** An execution beyond the last file has no rows, and writes nothing. */
+    String write(ExprPrinter exprs) {
+        StringBuilder sql = new StringBuilder("PREPARE " + statement + " AS COPY (SELECT * EXCLUDE (" + FILE + ", " + VALUES + ") FROM " + table
+                + " WHERE " + FILE + " = " + files() + "[$1])\nTO (coalesce(" + files() + "[$1], " + stem() + " || '.unused'))\n("
+                + copy(exprs).options() + ", COMPRESSION " + DuckDbFiles.compression(output) + ", WRITE_EMPTY_FILE false)");
+        for (long slot = 0; slot < slots; slot++) {
+            sql.append(slot % SLOTS_A_LINE == 0 ? ";\n" : "; ").append("EXECUTE ").append(statement).append('(').append(slot + 1).append(')');
+        }
+        return sql.toString();
+    }
+}
