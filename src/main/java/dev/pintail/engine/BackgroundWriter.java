@@ -1,13 +1,14 @@
 package dev.pintail.engine;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+
 import dev.pintail.diagnostic.Futures;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Encodes and compresses a block of text on another thread, while the next block is being made. */
 public final class BackgroundWriter extends Writer {
@@ -45,13 +46,15 @@ public final class BackgroundWriter extends Writer {
         String text = block.toString();
         block.setLength(0);
         await();
-        writing = CompletableFuture.runAsync(() -> {
-            try {
-                out.write(text.getBytes(StandardCharsets.UTF_8));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }, thread);
+        writing = CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        out.write(text.getBytes(StandardCharsets.UTF_8));
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                thread);
     }
 
     private void await() throws IOException {

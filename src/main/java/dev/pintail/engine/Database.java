@@ -1,7 +1,4 @@
 package dev.pintail.engine;
-import dev.pintail.engine.vector.UnicodeDataFunction;
-import dev.pintail.format.memory.MemoryBudget;
-import dev.pintail.engine.vector.PlainTimeParser;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Futures;
@@ -11,14 +8,16 @@ import dev.pintail.engine.vector.CsvFunctions;
 import dev.pintail.engine.vector.DriverFields;
 import dev.pintail.engine.vector.FormulaGuardFunction;
 import dev.pintail.engine.vector.PlainNumberParser;
+import dev.pintail.engine.vector.PlainTimeParser;
 import dev.pintail.engine.vector.RowIndexFunctions;
+import dev.pintail.engine.vector.UnicodeDataFunction;
 import dev.pintail.format.csv.CsvScan;
+import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
@@ -26,13 +25,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
 public final class Database implements AutoCloseable {
-    
 
     private final CodeRunner codeRuns = new CodeRunner(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
@@ -48,8 +44,7 @@ public final class Database implements AutoCloseable {
 
     private record Instance(DuckDBConnection connection, Path scratch, FunctionRegistry functions) {}
 
-    
-private Instance open() {
+    private Instance open() {
         OptionalLong memory = MemoryBudget.given();
         DriverFields.verify();
         try {
@@ -73,8 +68,8 @@ private Instance open() {
             csvFunctions.define(functions);
             counters.define(functions);
             PlainNumberParser.define(functions);
-PlainTimeParser.define(functions);
-UnicodeDataFunction.define(functions);
+            PlainTimeParser.define(functions);
+            UnicodeDataFunction.define(functions);
             FormulaGuardFunction.define(functions);
             AsciiTextFunctions.define(functions);
             // Nearly every run reads delimited text, and this thread is done before the plan is.

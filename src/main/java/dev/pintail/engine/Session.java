@@ -1,9 +1,9 @@
 package dev.pintail.engine;
-import dev.pintail.engine.vector.ChunkedRows;
 
 import dev.pintail.connector.jdbc.JdbcReader;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Futures;
+import dev.pintail.engine.vector.ChunkedRows;
 import dev.pintail.format.csv.CsvScan;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
@@ -154,11 +154,11 @@ public final class Session implements AutoCloseable {
     }
 
     /** The same, but quicker for many rows. The columns must have exactly these types, and none may be a list. */
-List<List<@Nullable Object>> manyRows(String sql, List<Type> types) {
-    return watched(sql, fraction -> {}, unused -> ChunkedRows.of(connection, sql, types));
-}
+    List<List<@Nullable Object>> manyRows(String sql, List<Type> types) {
+        return watched(sql, fraction -> {}, unused -> ChunkedRows.of(connection, sql, types));
+    }
 
-/** The result of a query that gives one integer. */
+    /** The result of a query that gives one integer. */
     public long queryLong(String sql) {
         return (Long)
                 Objects.requireNonNull(rows(sql, List.of(Type.INTEGER)).get(0).get(0));

@@ -1,8 +1,4 @@
 package dev.pintail.function;
-import dev.pintail.function.time.CalendarModule;
-import dev.pintail.function.web.EncodingFunctions;
-import dev.pintail.function.text.UnicodeDataFunctions;
-import dev.pintail.function.web.UrlFunctions;
 
 import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.json.JsonValues;
@@ -13,7 +9,11 @@ import dev.pintail.function.text.HashFunctions;
 import dev.pintail.function.text.StringFormatting;
 import dev.pintail.function.text.TextLayoutMethods;
 import dev.pintail.function.text.TextMethods;
+import dev.pintail.function.text.UnicodeDataFunctions;
+import dev.pintail.function.time.CalendarModule;
 import dev.pintail.function.time.DateTimeFunctions;
+import dev.pintail.function.web.EncodingFunctions;
+import dev.pintail.function.web.UrlFunctions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,11 @@ public final class Builtins {
                         DateTimeFunctions.ALL,
                         MathFunctions.ALL,
                         JsonValues.ALL,
-                        HashFunctions.ALL, UrlFunctions.ALL, EncodingFunctions.ALL, UnicodeDataFunctions.ALL, CalendarModule.ALL)
+                        HashFunctions.ALL,
+                        UrlFunctions.ALL,
+                        EncodingFunctions.ALL,
+                        UnicodeDataFunctions.ALL,
+                        CalendarModule.ALL)
                 .flatMap(List::stream)
                 .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }
@@ -64,7 +68,9 @@ public final class Builtins {
     public static Optional<Value> constant(String name) {
         return Optional.<Object>ofNullable(Regex.FLAGS.get(name))
                 .or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name)))
-                .map(Value::of).or(() -> CalendarModule.constant(name)); }
+                .map(Value::of)
+                .or(() -> CalendarModule.constant(name));
+    }
 
     /** All that Python has in a module, or for "" without one; empty if that is not known. */
     public static Optional<List<String>> namesInModule(String module) {

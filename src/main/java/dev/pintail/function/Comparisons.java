@@ -136,7 +136,10 @@ public final class Comparisons {
         if (container.typeName().startsWith("fallible")
                 || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
             throw new UntranslatableException(item.typeName() + " in " + container.typeName());
-        } else if (container instanceof QueryString query) { return query.has(block, item); } else if (container instanceof SparseDict dict) { return dict.has(SparseDict.known(item));
+        } else if (container instanceof QueryString query) {
+            return query.has(block, item);
+        } else if (container instanceof SparseDict dict) {
+            return dict.has(SparseDict.known(item));
         } else if (container instanceof Value.Items || container instanceof Value.Entries) {
             return Exprs.or(candidates(container).stream()
                     .map(candidate -> equal(block, item, candidate))

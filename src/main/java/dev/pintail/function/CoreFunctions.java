@@ -80,9 +80,14 @@ final class CoreFunctions {
                     "dict({'a': 1}, b=2)['b']",
                     "2",
                     call -> {
-                        if (call.value("mapping") instanceof QueryString query && query.form() == QueryString.Form.PAIRS && ((Value.Entries) call.value("named")).entries().isEmpty()) {
-    return new QueryString(QueryString.Form.LAST_VALUES, query.pairs());
-} else if (call.values().containsKey("mapping") && !(call.value("mapping") instanceof Value.Entries)) {
+                        if (call.value("mapping") instanceof QueryString query
+                                && query.form() == QueryString.Form.PAIRS
+                                && ((Value.Entries) call.value("named"))
+                                        .entries()
+                                        .isEmpty()) {
+                            return new QueryString(QueryString.Form.LAST_VALUES, query.pairs());
+                        } else if (call.values().containsKey("mapping")
+                                && !(call.value("mapping") instanceof Value.Entries)) {
                             throw call.unsupported("mapping");
                         }
                         Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
@@ -145,8 +150,10 @@ final class CoreFunctions {
     private static Value length(Arguments call) {
         Value object = call.value("object");
         if (object.typeName().endsWith("generator")) {
-            throw call.unsupported("object"); } else if (object instanceof Value.Wrapped bytes && bytes.typeName().equals("bytes")) {
-return Value.of(Op.BYTE_LENGTH.of(bytes.expr())); }
+            throw call.unsupported("object");
+        } else if (object instanceof Value.Wrapped bytes && bytes.typeName().equals("bytes")) {
+            return Value.of(Op.BYTE_LENGTH.of(bytes.expr()));
+        }
         return Iterables.known(object)
                 .map(items -> Value.of(items.size()))
                 .orElseGet(() -> Value.of(Op.LENGTH.of(

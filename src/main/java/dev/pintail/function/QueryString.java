@@ -1,4 +1,5 @@
 package dev.pintail.function;
+
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -25,7 +26,8 @@ public record QueryString(Form form, Expr pairs) implements Value {
 
     public static QueryString of(Block block, Form form, Expr query) {
         Expr parts = Op.SPLIT.of(query, "&");
-        Expr filled = Exprs.lambda(parts, part -> Op.BETWEEN.of(Op.POSITION.of(part, "="), 1, Op.SUBTRACT.of(Op.LENGTH.of(part), 1)));
+        Expr filled = Exprs.lambda(
+                parts, part -> Op.BETWEEN.of(Op.POSITION.of(part, "="), 1, Op.SUBTRACT.of(Op.LENGTH.of(part), 1)));
         return new QueryString(form, block.let("pairs", Op.LIST_FILTER.of(parts, filled)));
     }
 
@@ -45,17 +47,27 @@ public record QueryString(Form form, Expr pairs) implements Value {
 
     Value lookUp(Block block, Value key, Supplier<Value> absent) {
         Expr own = withKey(block, key);
-        Expr values = block.let("values", Op.LIST_MAP.of(own, Exprs.lambda(own, pair -> decoded(Op.SLICE.of(pair, Op.ADD.of(Op.POSITION.of(pair, "="), 1), -1)))));
-        block.assumeNot(Op.LESS.of(0, Op.LENGTH.of(Op.LIST_FILTER.of(values, Exprs.lambda(values, Exprs::isNull)))), NOT_UTF8);
+        Expr values = block.let(
+                "values",
+                Op.LIST_MAP.of(
+                        own,
+                        Exprs.lambda(
+                                own, pair -> decoded(Op.SLICE.of(pair, Op.ADD.of(Op.POSITION.of(pair, "="), 1), -1)))));
+        block.assumeNot(
+                Op.LESS.of(0, Op.LENGTH.of(Op.LIST_FILTER.of(values, Exprs.lambda(values, Exprs::isNull)))), NOT_UTF8);
         Expr missing = block.let("missing", Exprs.isTrue(Op.EQUAL.of(Op.LENGTH.of(own), 0)));
-        return Values.choose(block, missing, absent, () -> Value.of(form == Form.LISTS ? values : Op.ITEM.of(values, -1)));
+        return Values.choose(
+                block, missing, absent, () -> Value.of(form == Form.LISTS ? values : Op.ITEM.of(values, -1)));
     }
 
     private Expr withKey(Block block, Value key) {
         String name = Exprs.constant(Values.scalar(key), String.class)
                 .filter(text -> form != Form.PAIRS && !text.contains("\ufffd"))
                 .orElseThrow(() -> new UntranslatableException("this use of a query string"));
-        Expr named = Exprs.lambda(pairs, pair -> Exprs.isTrue(Op.EQUAL.of(decoded(Op.SLICE.of(pair, 1, Op.SUBTRACT.of(Op.POSITION.of(pair, "="), 1))), name)));
+        Expr named = Exprs.lambda(
+                pairs,
+                pair -> Exprs.isTrue(Op.EQUAL.of(
+                        decoded(Op.SLICE.of(pair, 1, Op.SUBTRACT.of(Op.POSITION.of(pair, "="), 1))), name)));
         return block.let("pairs", Op.LIST_FILTER.of(pairs, named));
     }
 }

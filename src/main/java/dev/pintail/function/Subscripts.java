@@ -32,7 +32,8 @@ public final class Subscripts {
 
     private static Value single(Block block, Value whole, Value key) {
         Optional<Expr> json = JsonValues.jsonOf(whole);
-        if (SparseDict.of(whole).isPresent() || whole instanceof QueryString
+        if (SparseDict.of(whole).isPresent()
+                || whole instanceof QueryString
                 || (json.isPresent() && key.typeName().equals("str"))) {
             return lookUp(block, whole, key, () -> {
                 block.fail(Exprs.TRUE, Exprs.concat("KeyError: ", Exprs.shown(Values.scalar(key))));
@@ -51,7 +52,8 @@ public final class Subscripts {
         Expr index = position(key);
         Optional<Long> known = Exprs.constant(index, Long.class);
         if (whole instanceof Value.Items items
-                && Set.of("list", "tuple", "calendar", "ParseResult", "SplitResult").contains(items.typeName())) {
+                && Set.of("list", "tuple", "calendar", "ParseResult", "SplitResult")
+                        .contains(items.typeName())) {
             int size = items.items().size();
             return known.filter(at -> at >= -size && at < size)
                     .map(at -> items.items().get(Math.floorMod(at, size)))
@@ -75,7 +77,10 @@ public final class Subscripts {
         if (!(key instanceof Value.Scalar)
                 || (!(container instanceof Value.Entries) && !key.typeName().equals("str"))) {
             throw new UntranslatableException("a " + key.typeName() + " as a key");
-        } else if (container instanceof QueryString query) { return query.lookUp(block, key, absent); } else if (container instanceof Value.Entries dict) { return lookUp(block, dict, key, absent);
+        } else if (container instanceof QueryString query) {
+            return query.lookUp(block, key, absent);
+        } else if (container instanceof Value.Entries dict) {
+            return lookUp(block, dict, key, absent);
         } else if (container instanceof SparseDict dict) {
             Expr.Literal known = SparseDict.known(key);
             return Values.choose(block, dict.has(known), () -> dict.entries().getOrDefault(known, Value.NONE), absent);

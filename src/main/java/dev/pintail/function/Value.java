@@ -19,7 +19,9 @@ public sealed interface Value
                 Value.Compiled,
                 Value.Items,
                 Value.Entries,
-                SparseDict, QueryString, Value.Match,
+                SparseDict,
+                QueryString,
+                Value.Match,
                 Value.Module,
                 Value.Union {
     Value NONE = new Scalar(Exprs.NONE);

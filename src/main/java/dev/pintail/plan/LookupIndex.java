@@ -1,10 +1,10 @@
 package dev.pintail.plan;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.expr.SortKey;
 
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,11 +23,11 @@ public record LookupIndex(int number, int keys, int columns) {
     public static final int MOST = 0x3ff;
 
     /** The flags in the column of an offer's handle. */
-public static final int DESCENDING = 1;
+    public static final int DESCENDING = 1;
 
-public static final int LAST = 2;
+    public static final int LAST = 2;
 
-private static final int BITS = 10;
+    private static final int BITS = 10;
 
     /** Packs the index's numbers into one operand, since the engine expands every constant operand to a vector. */
     private Expr handle(int column) {
@@ -67,16 +67,17 @@ private static final int BITS = 10;
     }
 
     /**
- * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
- * The result is false if the key is a text that is too long to compare.
- *
- * @param last whether the last row in that order is the best instead
- */
-public Expr offer(Expr place, Column position, SortKey key, boolean last) {
-    return Op.OFFER_ROW.of(handle((key.descending() ? DESCENDING : 0) | (last ? LAST : 0)), place, position, key.column());
-}
+     * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
+     * The result is false if the key is a text that is too long to compare.
+     *
+     * @param last whether the last row in that order is the best instead
+     */
+    public Expr offer(Expr place, Column position, SortKey key, boolean last) {
+        return Op.OFFER_ROW.of(
+                handle((key.descending() ? DESCENDING : 0) | (last ? LAST : 0)), place, position, key.column());
+    }
 
-public static boolean holds(Type type) {
+    public static boolean holds(Type type) {
         return !type.is(Type.Kind.LIST);
     }
 

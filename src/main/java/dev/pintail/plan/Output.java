@@ -81,7 +81,7 @@ public record Output(
      * @param hive whether each key is a folder such as day=2026-03-01, and not a part of the file's name
      * @param mergeKeys the columns by which a merge finds a row
      * @param series the path as a pattern with * for each parameter, if it has any; else empty
-* @param today for a script, the number of files that today's rows make; else 0
+     * @param today for a script, the number of files that today's rows make; else 0
      */
     public record Parts(
             List<Key> keys,
@@ -89,7 +89,9 @@ public record Output(
             boolean hive,
             Existing existing,
             List<Key> mergeKeys,
-            String series, boolean allowEmpty, long today) {
+            String series,
+            boolean allowEmpty,
+            long today) {
         public static final Parts ONE_FILE = new Parts(List.of(), 0, false, Existing.ASK, List.of(), "", false, 0);
 
         /** A column as the step's input has it, before it is fitted to the format. */

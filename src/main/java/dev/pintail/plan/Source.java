@@ -1,8 +1,7 @@
 package dev.pintail.plan;
-import dev.pintail.format.csv.TextTable;
 
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.format.csv.CsvTable;
+import dev.pintail.format.csv.TextTable;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Type;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.pintail.python;
-import dev.pintail.function.QueryString;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.Iterables;
+import dev.pintail.function.QueryString;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
@@ -137,7 +137,8 @@ record CallCompiler(ExpressionCompiler compiler, CompilationContext context) {
                     keywords);
         }
         boolean untyped =
-                (owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent()) || (owner instanceof QueryString && method.name().equals("get"));
+                (owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent())
+                        || (owner instanceof QueryString && method.name().equals("get"));
         return Builtins.method(untyped ? "dict" : owner.typeName(), method.name())
                 .orElseThrow(() -> NameResolver.unsupported(owner, method))
                 .call(compiler.block(), owner, arguments, keywords);

@@ -84,7 +84,8 @@ final class ModuleCompiler {
 
     static Value imported(String dotted) {
         String top = dotted.replaceFirst("\\..*", "");
-if (!CompilationContext.MODULES.contains(top) && !CompilationContext.MODULES_AFTER_COLUMNS.contains(top)
+        if (!CompilationContext.MODULES.contains(top)
+                && !CompilationContext.MODULES_AFTER_COLUMNS.contains(top)
                 && !dotted.matches(
                         "typing(\\.(Any|Dict|List|Optional|Union|Tuple|Set|Mapping))?|__future__\\.annotations")
                 && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {

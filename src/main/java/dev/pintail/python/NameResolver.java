@@ -1,5 +1,4 @@
 package dev.pintail.python;
-import dev.pintail.function.web.UrlFunctions;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -10,6 +9,7 @@ import dev.pintail.function.Iterables;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.time.DateTimeFunctions;
+import dev.pintail.function.web.UrlFunctions;
 import dev.pintail.plan.expr.Block;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,10 +38,14 @@ final class NameResolver {
             return new Value.Module(name);
         }
         Optional<Value> cell = context.isPlain() ? Optional.empty() : context.cell(name);
-        if (cell.isPresent()) { return cell.get(); } else if (CompilationContext.MODULES_AFTER_COLUMNS.contains(name)) { return new Value.Module(name); }
+        if (cell.isPresent()) {
+            return cell.get();
+        } else if (CompilationContext.MODULES_AFTER_COLUMNS.contains(name)) {
+            return new Value.Module(name);
+        }
         List<String> known = new ArrayList<>(Builtins.namesInModule("").orElseThrow());
         known.addAll(CompilationContext.MODULES);
-known.addAll(CompilationContext.MODULES_AFTER_COLUMNS);
+        known.addAll(CompilationContext.MODULES_AFTER_COLUMNS);
         known.add(CompilationContext.META);
         Collections.sort(known);
         String hint = NameSuggestions.to(name, context.scope().schema().names())
@@ -66,14 +70,16 @@ known.addAll(CompilationContext.MODULES_AFTER_COLUMNS);
             }
             return Builtins.constant(dotted).orElse(new Value.Module(dotted));
         }
-        return DateTimeFunctions.attribute(block, owner, name).or(() -> UrlFunctions.attribute(block, owner, name)).orElseThrow(() -> {
-            if (Builtins.method(owner.typeName(), name).isPresent()) {
-                return Diagnostic.invalid(Wording.quote(name) + " is a method.")
-                        .withHint("Add () to call it.")
-                        .error();
-            }
-            return unsupported(owner, attribute);
-        });
+        return DateTimeFunctions.attribute(block, owner, name)
+                .or(() -> UrlFunctions.attribute(block, owner, name))
+                .orElseThrow(() -> {
+                    if (Builtins.method(owner.typeName(), name).isPresent()) {
+                        return Diagnostic.invalid(Wording.quote(name) + " is a method.")
+                                .withHint("Add () to call it.")
+                                .error();
+                    }
+                    return unsupported(owner, attribute);
+                });
     }
 
     /** For a method or an attribute that does not compile. */

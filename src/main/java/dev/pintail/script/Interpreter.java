@@ -89,13 +89,13 @@ final class Interpreter implements AutoCloseable {
     }
 
     /** Starts it in the background, unless it has started. A failure is met again by the first call. */
-void warmUp() {
-    if (context == null) {
-        Future<?> unused = thread.submit(this::started);
+    void warmUp() {
+        if (context == null) {
+            Future<?> unused = thread.submit(this::started);
+        }
     }
-}
 
-private static String await(Future<String> answer, Runnable stopIfCancelled) {
+    private static String await(Future<String> answer, Runnable stopIfCancelled) {
         while (true) {
             try {
                 return answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);

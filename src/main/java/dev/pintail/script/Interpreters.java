@@ -54,11 +54,11 @@ public final class Interpreters implements AutoCloseable {
     }
 
     /** Starts Python in the background, which takes seconds, so that a later call need not wait for that. */
-public void warmUpPython() {
-    interpreter("python").warmUp();
-}
+    public void warmUpPython() {
+        interpreter("python").warmUp();
+    }
 
-private HostFunctions host(String program) {
+    private HostFunctions host(String program) {
         if (hosts.size() > HOSTS_KEPT) {
             hosts.clear();
         }

@@ -24,9 +24,9 @@ public abstract class ScriptPrinter implements StatementContext {
     protected abstract boolean writesLast(Job job);
 
     /** Adds what must be done or checked for an output before the first of all is written. */
-protected void prepare(Output output, PrintedRelation relation) {}
+    protected void prepare(Output output, PrintedRelation relation) {}
 
-protected abstract void write(Output output, PrintedRelation relation);
+    protected abstract void write(Output output, PrintedRelation relation);
 
     /** The SQL that precedes a query to store its rows under a name. */
     protected String keeping(String table) {
@@ -58,9 +58,9 @@ protected abstract void write(Output output, PrintedRelation relation);
                             : relation);
         }
         for (int i = 0; i < results.size(); i++) {
-    prepare(job.outputs().get(i), results.get(i));
-}
-for (int i = 0; i < results.size(); i++) {
+            prepare(job.outputs().get(i), results.get(i));
+        }
+        for (int i = 0; i < results.size(); i++) {
             Output output = job.outputs().get(i);
             PrintedRelation relation = results.get(i);
             DiagnosticException.runInStep(output.step(), () -> write(output, relation));

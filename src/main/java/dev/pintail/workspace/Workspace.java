@@ -41,7 +41,7 @@ public final class Workspace implements AutoCloseable {
     private static final int ANSWERS_KEPT = 500;
     private static final int RUN_ANSWERS_KEPT = 50_000;
     private static final int RESULTS_KEPT = 4;
-private static final Set<String> CODE_STEPS = Set.of("transform", "convertfields");
+    private static final Set<String> CODE_STEPS = Set.of("transform", "convertfields");
 
     public final Database database = new Database();
     public final SourceCache sources = new SourceCache(database);
@@ -133,13 +133,15 @@ private static final Set<String> CODE_STEPS = Set.of("transform", "convertfields
     }
 
     /** Starts Python in the background if the project has a step of Python code, whose next edit may need the interpreter. */
-public void warmUpFor(ProjectDocument document) {
-    if (document.project().steps().stream().anyMatch(step -> CODE_STEPS.contains(step.type()) && "python".equals(step.options().getOrDefault("language", "python")))) {
-        database.codeRuns().interpreters().warmUpPython();
+    public void warmUpFor(ProjectDocument document) {
+        if (document.project().steps().stream()
+                .anyMatch(step -> CODE_STEPS.contains(step.type())
+                        && "python".equals(step.options().getOrDefault("language", "python")))) {
+            database.codeRuns().interpreters().warmUpPython();
+        }
     }
-}
 
-/** A preview of all the rows, which waits for the sources to load. */
+    /** A preview of all the rows, which waits for the sources to load. */
     public Preview previewAll(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(this, document, monitor, true);
     }

@@ -50,7 +50,7 @@ final class BenchData {
             try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                     Statement statement = connection.createStatement()) {
                 ShopData.write(statement, folder, rows);
-statement.execute(SCRIPT.replace("WIDE", wide)
+                statement.execute(SCRIPT.replace("WIDE", wide)
                         .replace("ROWS", String.valueOf(rows))
                         .replace("FOLDER", folder.toString().replace("'", "''")));
             }

@@ -1,6 +1,6 @@
 package dev.pintail.bench;
-import dev.pintail.diagnostic.Resources;
 
+import dev.pintail.diagnostic.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,8 +39,8 @@ public final class Benchmark {
             results.add(race(data, each));
             System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
         }
-        System.out.println(
-                "| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL | Against Polars |\n|---|---|---|---|---|");
+        System.out.println("| On " + ROWS
+                + " rows | Seconds | Against a copy | Against direct SQL | Against Polars |\n|---|---|---|---|---|");
         double copy = results.get(0).pintail;
         results.sort(Comparator.comparing(result -> -result.pintail));
         results.forEach(result -> System.out.println(line(result, copy)));
@@ -63,43 +63,45 @@ public final class Benchmark {
                         result.timed.name(),
                         result.pintail,
                         result.pintail / copy,
-                        result.pintail / result.sql, result.pintail / result.polars)
+                        result.pintail / result.sql,
+                        result.pintail / result.polars)
                 .replace("NaN", "");
     }
 
     /** A case that has Polars code must give the same output in all three ways. */
-private static Result race(Path data, Case timed) throws IOException, InterruptedException, SQLException {
-    double pintail = run(data, timed);
-    if (timed.polars().isEmpty()) {
-        return new Result(timed, pintail, timed.sql().isEmpty() ? Double.NaN : direct(data, timed), Double.NaN);
+    private static Result race(Path data, Case timed) throws IOException, InterruptedException, SQLException {
+        double pintail = run(data, timed);
+        if (timed.polars().isEmpty()) {
+            return new Result(timed, pintail, timed.sql().isEmpty() ? Double.NaN : direct(data, timed), Double.NaN);
+        }
+        if (Double.isNaN(pintail)) {
+            return new Result(timed, pintail, pintail, pintail);
+        }
+        OutputDigest ours = OutputDigest.of(data.resolve("out"));
+        double sql = ifAgreed(direct(data, timed), ours, data);
+        double polars = System.getenv("NODE_PATH") == null ? Double.NaN : ifAgreed(polars(data, timed), ours, data);
+        return new Result(timed, pintail, sql, polars);
     }
-    if (Double.isNaN(pintail)) {
-    return new Result(timed, pintail, pintail, pintail);
-}
-OutputDigest ours = OutputDigest.of(data.resolve("out"));
-    double sql = ifAgreed(direct(data, timed), ours, data);
-    double polars = System.getenv("NODE_PATH") == null ? Double.NaN : ifAgreed(polars(data, timed), ours, data);
-    return new Result(timed, pintail, sql, polars);
-}
 
-private static double ifAgreed(double seconds, OutputDigest ours, Path data) throws IOException, SQLException {
-    if (Double.isNaN(seconds)) {
+    private static double ifAgreed(double seconds, OutputDigest ours, Path data) throws IOException, SQLException {
+        if (Double.isNaN(seconds)) {
+            return seconds;
+        }
+        OutputDigest theirs = OutputDigest.of(data.resolve("out"));
+        if (!ours.agreesWith(theirs)) {
+            System.err.println("The outputs differ: " + ours + " and " + theirs);
+            return Double.NaN;
+        }
         return seconds;
     }
-    OutputDigest theirs = OutputDigest.of(data.resolve("out"));
-    if (!ours.agreesWith(theirs)) {
-        System.err.println("The outputs differ: " + ours + " and " + theirs);
-        return Double.NaN;
+
+    private static double polars(Path data, Case timed) throws IOException, InterruptedException {
+        String script = Resources.text(Benchmark.class, "polars.js") + timed.polars();
+        return seconds(
+                data, "node", Files.writeString(data.resolve("case.js"), script).toString());
     }
-    return seconds;
-}
 
-private static double polars(Path data, Case timed) throws IOException, InterruptedException {
-    String script = Resources.text(Benchmark.class, "polars.js") + timed.polars();
-    return seconds(data, "node", Files.writeString(data.resolve("case.js"), script).toString());
-}
-
-private static double run(Path data, Case timed) throws IOException, InterruptedException {
+    private static double run(Path data, Case timed) throws IOException, InterruptedException {
         return seconds(data, PINTAIL, "run", timed.project(data).toString());
     }
 

@@ -15,9 +15,10 @@ record Case(String group, String input, String name, String steps, String sql, S
     private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}";
 
     private static final String AMOUNTS = "{'type': 'convertnumbers', 'fields': ['quantity', 'price']}";
-private static final String SUMS = "'rules': [{'field': 'quantity', 'function': 'sum'}, {'field': 'price', 'function': 'sum'}]";
+    private static final String SUMS =
+            "'rules': [{'field': 'quantity', 'function': 'sum'}, {'field': 'price', 'function': 'sum'}]";
 
-static List<Case> all() {
+    static List<Case> all() {
         List<Case> cases = new ArrayList<>();
         String[] group = {};
         for (String line : Resources.text(Case.class, "cases.txt").lines().toList()) {
@@ -25,7 +26,8 @@ static List<Case> all() {
                 group = line.substring(1).split("] ", -1);
             } else if (!line.isBlank() && !line.startsWith("#")) {
                 String[] parts = line.split(" ?;; ?", -1);
-                cases.add(new Case(group[0], group[1], parts[0], parts[1].strip(), parts[2], parts.length > 3 ? parts[3] : ""));
+                cases.add(new Case(
+                        group[0], group[1], parts[0], parts[1].strip(), parts[2], parts.length > 3 ? parts[3] : ""));
             }
         }
         return cases;
@@ -64,7 +66,10 @@ static List<Case> all() {
                 .filter(other -> steps.contains("'" + other + "'"))
                 .forEach(other -> parts.add("{'id': '" + other + "', 'type': 'read', 'path': '" + other + ".csv'}"));
         parts.add("{'type': 'read', 'path': '" + input + "'}");
-        parts.add(steps.replace("NUMBERS", NUMBERS).replace("AMOUNTS", AMOUNTS).replace("SUMS", SUMS).replace("ALL", all));
+        parts.add(steps.replace("NUMBERS", NUMBERS)
+                .replace("AMOUNTS", AMOUNTS)
+                .replace("SUMS", SUMS)
+                .replace("ALL", all));
         parts.add(writes() ? "" : "{'type': 'write', 'path': 'out/o.csv'}");
         parts.removeIf(String::isEmpty);
         Path file = data.resolve("case.pintail");

@@ -1,16 +1,17 @@
 package dev.pintail.bench;
-import java.util.ArrayList;
+
+import dev.pintail.sql.Quoting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.pintail.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A few figures of an output that do not depend on the order of its rows, or on how numbers and times are spelt. */
@@ -21,7 +22,9 @@ record OutputDigest(List<Double> figures) {
         try (Stream<Path> files = Files.list(folder)) {
             file = Quoting.text(files.findFirst().orElseThrow().toString());
         }
-        String rows = file.endsWith(".parquet'") ? file : "read_csv(" + file + ", all_varchar = true, header = true, delim = ',', quote = '\"', escape = '\"')";
+        String rows = file.endsWith(".parquet'")
+                ? file
+                : "read_csv(" + file + ", all_varchar = true, header = true, delim = ',', quote = '\"', escape = '\"')";
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery("""
@@ -39,6 +42,7 @@ record OutputDigest(List<Double> figures) {
     boolean agreesWith(OutputDigest other) {
         return figures.size() == other.figures.size()
                 && IntStream.range(0, figures.size())
-                        .allMatch(i -> Math.abs(figures.get(i) - other.figures.get(i)) <= 1e-9 * Math.abs(figures.get(i)));
+                        .allMatch(i ->
+                                Math.abs(figures.get(i) - other.figures.get(i)) <= 1e-9 * Math.abs(figures.get(i)));
     }
 }

@@ -1,15 +1,16 @@
 package dev.pintail.bench;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.time.LocalDate;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.io.Reader;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.sql.Statement;
 import java.io.Writer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
 
 /** Generates a shop's orders as systems export them: with quoted commas, accents, inch marks and notes of several lines. */
 final class ShopData {
@@ -59,7 +60,8 @@ final class ShopData {
             Files.copy(folder.resolve("total.txt"), report);
         }
         try (Reader text = Files.newBufferedReader(folder.resolve("german.utf8"));
-                Writer german = Files.newBufferedWriter(folder.resolve("german.csv"), Charset.forName("windows-1252"))) {
+                Writer german =
+                        Files.newBufferedWriter(folder.resolve("german.csv"), Charset.forName("windows-1252"))) {
             text.transferTo(german);
         }
         Files.delete(folder.resolve("german.utf8"));

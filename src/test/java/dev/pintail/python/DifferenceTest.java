@@ -1,9 +1,4 @@
 package dev.pintail.python;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,10 +34,15 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomGenerator;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random expressions as Pintail computes them, against the same expressions run whole by Python: the embedded one, or
@@ -55,7 +55,7 @@ class DifferenceTest {
 
     private static final Workspace SHARED = new Workspace();
 
-@TempDir
+    @TempDir
     Path folder;
 
     private interface Oracle {
@@ -94,45 +94,95 @@ class DifferenceTest {
         assertThat(compiled).isGreaterThan(pairs * 3 / 4);
     }
 
-    private static final List<String> URLS = List.of("https://User:p@ss@WWW.Shop.example:8080/a;x/b;v=2?utm_source=a+b%21&k=&utm%5Fsource=2=3&k#top?x", "", "shop.example/a?k=1",
-        " \thttp://münchen.example\n/é?k=%C3%A9&k=%zz%", "mailto:a@b.example;c", "//host:/?=1&&k=%2B%00", "1a:b//c#", "git+ssh://h/p;q", "?utm_source");
-private static final List<String> TEXTS = List.of("", "Zoë & <Ångström> \"ﬁn\" 'x' ½", "R&D &amp;lt; &#39;a&nbsp;~*/%2F", "Việt й 한 😀?>");
+    private static final List<String> URLS = List.of(
+            "https://User:p@ss@WWW.Shop.example:8080/a;x/b;v=2?utm_source=a+b%21&k=&utm%5Fsource=2=3&k#top?x",
+            "",
+            "shop.example/a?k=1",
+            " \thttp://münchen.example\n/é?k=%C3%A9&k=%zz%",
+            "mailto:a@b.example;c",
+            "//host:/?=1&&k=%2B%00",
+            "1a:b//c#",
+            "git+ssh://h/p;q",
+            "?utm_source");
+    private static final List<String> TEXTS =
+            List.of("", "Zoë & <Ångström> \"ﬁn\" 'x' ½", "R&D &amp;lt; &#39;a&nbsp;~*/%2F", "Việt й 한 😀?>");
 
-static Stream<Arguments> libraryCalls() {
-    String query = "urllib.parse.urlsplit({s}).query";
-    return Stream.of(
-            calls(URLS, true, "list(urllib.parse.urlparse({s}))", "urllib.parse.urlsplit({s})[2]", "urllib.parse.urlparse({s}).hostname", "urllib.parse.urlparse({s}).port",
-                    "urllib.parse.parse_qs(" + query + ").get('utm_source', ['-'])[-1]", "urllib.parse.parse_qs(" + query + ")['k'][0]",
-                    "'k' in urllib.parse.parse_qs(" + query + ")", "dict(urllib.parse.parse_qsl(" + query + ")).get('k')", "urllib.parse.unquote({s})", "urllib.parse.unquote_plus({s})"),
-            calls(TEXTS, true, "urllib.parse.quote({s})", "urllib.parse.quote_plus({s}, safe='&é')", "base64.urlsafe_b64encode({s}.encode()).decode('ascii')",
-                    "base64.b64decode(base64.b64encode({s}.encode())).decode()", "html.escape({s})", "html.unescape({s})", "len({s}.encode())",
-                    "unicodedata.normalize('NFKD', {s}).encode('ascii', 'ignore').decode()", "unicodedata.normalize('NFKC', {s})",
-                    "''.join(c for c in unicodedata.normalize('NFD', {s}) if unicodedata.category(c) != 'Mn')", "' '.join(unicodedata.category(c) for c in {s})",
-                    "calendar.monthrange(2100 - len({s}) * 4, 2 + len({s}) % 2)", "calendar.isleap(2100 - len({s}) * 4)", "calendar.month_abbr[len({s}) % 13]"),
-            calls(List.of("http://[::1]:80/?k=%E4", "http://a:b/?k=%C3"), false, "urllib.parse.urlparse({s}).hostname", "urllib.parse.urlparse({s}).port", "urllib.parse.unquote({s})"),
-            calls(List.of("aGk", "/w==", "a Gk=", "&copy 1 &eacute;"), false, "base64.b64decode({s}).decode()", "html.unescape({s})"))
-        .flatMap(calls -> calls);
-}
+    static Stream<Arguments> libraryCalls() {
+        String query = "urllib.parse.urlsplit({s}).query";
+        return Stream.of(
+                        calls(
+                                URLS,
+                                true,
+                                "list(urllib.parse.urlparse({s}))",
+                                "urllib.parse.urlsplit({s})[2]",
+                                "urllib.parse.urlparse({s}).hostname",
+                                "urllib.parse.urlparse({s}).port",
+                                "urllib.parse.parse_qs(" + query + ").get('utm_source', ['-'])[-1]",
+                                "urllib.parse.parse_qs(" + query + ")['k'][0]",
+                                "'k' in urllib.parse.parse_qs(" + query + ")",
+                                "dict(urllib.parse.parse_qsl(" + query + ")).get('k')",
+                                "urllib.parse.unquote({s})",
+                                "urllib.parse.unquote_plus({s})"),
+                        calls(
+                                TEXTS,
+                                true,
+                                "urllib.parse.quote({s})",
+                                "urllib.parse.quote_plus({s}, safe='&é')",
+                                "base64.urlsafe_b64encode({s}.encode()).decode('ascii')",
+                                "base64.b64decode(base64.b64encode({s}.encode())).decode()",
+                                "html.escape({s})",
+                                "html.unescape({s})",
+                                "len({s}.encode())",
+                                "unicodedata.normalize('NFKD', {s}).encode('ascii', 'ignore').decode()",
+                                "unicodedata.normalize('NFKC', {s})",
+                                "''.join(c for c in unicodedata.normalize('NFD', {s}) if unicodedata.category(c) != 'Mn')",
+                                "' '.join(unicodedata.category(c) for c in {s})",
+                                "calendar.monthrange(2100 - len({s}) * 4, 2 + len({s}) % 2)",
+                                "calendar.isleap(2100 - len({s}) * 4)",
+                                "calendar.month_abbr[len({s}) % 13]"),
+                        calls(
+                                List.of("http://[::1]:80/?k=%E4", "http://a:b/?k=%C3"),
+                                false,
+                                "urllib.parse.urlparse({s}).hostname",
+                                "urllib.parse.urlparse({s}).port",
+                                "urllib.parse.unquote({s})"),
+                        calls(
+                                List.of("aGk", "/w==", "a Gk=", "&copy 1 &eacute;"),
+                                false,
+                                "base64.b64decode({s}).decode()",
+                                "html.unescape({s})"))
+                .flatMap(calls -> calls);
+    }
 
-private static Stream<Arguments> calls(List<String> texts, boolean compiles, String... expressions) {
-    return Stream.of(expressions).map(expression -> Arguments.of(expression, texts, compiles));
-}
+    private static Stream<Arguments> calls(List<String> texts, boolean compiles, String... expressions) {
+        return Stream.of(expressions).map(expression -> Arguments.of(expression, texts, compiles));
+    }
 
-@ParameterizedTest(name = "{0} on {1}")
-@MethodSource("libraryCalls")
-void urlsAndEncodingsGivePythonsAnswersAndRareFormsAreLeftToIt(String expression, List<String> texts, boolean compiles) throws IOException {
-    RandomExpressions.Sample sample = new RandomExpressions.Sample(expression, texts.stream().map(text -> List.<Object>of(1, 1, 1.5, 1.5, text, "", "")).toList());
-    Preview preview = preview(SHARED, sample, "rows.json");
-    assertThat(compare(sample, preview, (program, rows) -> SHARED.database.codeRuns().interpreters().evaluate(program, rows, () -> {}))).isEmpty();
-    assertThat(preview.diagnostics("v").isEmpty()).as("compiles").isEqualTo(compiles);
-}
+    @ParameterizedTest(name = "{0} on {1}")
+    @MethodSource("libraryCalls")
+    void urlsAndEncodingsGivePythonsAnswersAndRareFormsAreLeftToIt(
+            String expression, List<String> texts, boolean compiles) throws IOException {
+        RandomExpressions.Sample sample = new RandomExpressions.Sample(
+                expression,
+                texts.stream()
+                        .map(text -> List.<Object>of(1, 1, 1.5, 1.5, text, "", ""))
+                        .toList());
+        Preview preview = preview(SHARED, sample, "rows.json");
+        assertThat(compare(
+                        sample,
+                        preview,
+                        (program, rows) ->
+                                SHARED.database.codeRuns().interpreters().evaluate(program, rows, () -> {})))
+                .isEmpty();
+        assertThat(preview.diagnostics("v").isEmpty()).as("compiles").isEqualTo(compiles);
+    }
 
-@AfterAll
-static void closeWorkspace() {
-    SHARED.close();
-}
+    @AfterAll
+    static void closeWorkspace() {
+        SHARED.close();
+    }
 
-private Preview preview(Workspace workspace, RandomExpressions.Sample sample, String file) {
+    private Preview preview(Workspace workspace, RandomExpressions.Sample sample, String file) {
         List<Map<String, Object>> records = Sandbox.records(RandomExpressions.COLUMNS, sample.rows());
         IntStream.range(0, records.size()).forEach(row -> records.get(row).put("row", row));
         return workspace.previewAll(

@@ -53,8 +53,7 @@ class InterpreterFallbackTest {
 
     @Test
     void checkNamesThePartAndExportRefusesIt() {
-        sandbox.project(computing("{s}.strip() + {s}.swapcase()")
-                + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
+        sandbox.project(computing("{s}.strip() + {s}.swapcase()") + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
         assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'{s}.swapcase()' runs");
         Sandbox.Call export = sandbox.export();
         assertThat(export.code()).isEqualTo(2);

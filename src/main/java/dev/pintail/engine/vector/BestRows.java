@@ -1,10 +1,11 @@
 package dev.pintail.engine.vector;
+
+import dev.pintail.format.memory.Memory;
+import dev.pintail.plan.LookupIndex;
+import dev.pintail.plan.expr.Type;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.pintail.plan.LookupIndex;
-import dev.pintail.format.memory.Memory;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.plan.expr.Type;
 
 /** The best row so far for each place of a {@link RowIndex}; see {@link LookupIndex#offer}. */
 final class BestRows {

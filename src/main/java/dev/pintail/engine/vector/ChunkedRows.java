@@ -1,21 +1,23 @@
 package dev.pintail.engine.vector;
+
+import dev.pintail.plan.expr.Type;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.pintail.plan.expr.Type;
-import org.duckdb.DuckDBChunkedResult;
 
 /** Fetches a table's rows through DuckDB's vectors. A ResultSet calls back into Java for every cell, which takes ten times as long. */
 public final class ChunkedRows {
     private ChunkedRows() {}
 
     /** @param types exactly those of the query's columns, and no list */
-    public static List<List<@Nullable Object>> of(DuckDBConnection connection, String sql, List<Type> types) throws SQLException {
+    public static List<List<@Nullable Object>> of(DuckDBConnection connection, String sql, List<Type> types)
+            throws SQLException {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
                 DuckDBChunkedResult result = statement.query()) {
@@ -24,7 +26,7 @@ public final class ChunkedRows {
                 for (int column = 0; column < types.size(); column++) {
                     DuckDBReadableVector vector = result.chunk().vector(column);
                     Vector memory = Vector.of(vector);
-Type.Kind kind = types.get(column).kind();
+                    Type.Kind kind = types.get(column).kind();
                     for (int row = 0; row < cells.length; row++) {
                         cells[row][column] = memory.isNull(row) ? null : cell(vector, memory, row, kind);
                     }

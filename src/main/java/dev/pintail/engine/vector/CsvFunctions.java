@@ -204,7 +204,7 @@ public final class CsvFunctions {
             case PLAIN_NUMBER ->
                 new Derived(PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
             case PLAIN_TIME -> new Derived(PlainTimeParser.kernel(), extra.constant(), extra.operands());
-case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
+            case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
             default -> {
                 long handle = DuckDbFunctions.inSession(session, extra.constant());
                 yield new Derived(indexes.kernel(extra.op(), extra.type()), handle, extra.operands());
@@ -249,7 +249,8 @@ case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
             List<Derived> derived = entry.extras.stream()
                     .map(extra -> derived(extra, entry.run.sessionNumber))
                     .toList();
-            return new CsvTableFunction(entry.shared, entry.table(), derived, columns, entry.sink, entry.threads == 1, entry.run.progress);
+            return new CsvTableFunction(
+                    entry.shared, entry.table(), derived, columns, entry.sink, entry.threads == 1, entry.run.progress);
         }
 
         @Override

@@ -148,9 +148,7 @@ final class CsvLineEncoder {
         int cell = chunk.cell(row, first);
         long from = chunk.address() + chunk.startOf(cell);
         int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
-        if (escapesFormulas
-                
-                && hasFormula(chunk, cell, cell + last - first)) {
+        if (escapesFormulas && hasFormula(chunk, cell, cell + last - first)) {
             return putEach(chunk, row, first, last, to);
         }
         long at = withRoom(to, length);
@@ -185,9 +183,9 @@ final class CsvLineEncoder {
         long text = chunk.address();
         for (int cell = first; cell <= last; cell++) {
             int quotes = chunk.quotesAt(chunk.startOf(cell));
-int from = chunk.startOf(cell) + quotes;
-if (FormulaGuardFunction.isSign(text + from)
-&& FormulaGuardFunction.isFormula(text + from, chunk.endOf(cell) - quotes - from)) {
+            int from = chunk.startOf(cell) + quotes;
+            if (FormulaGuardFunction.isSign(text + from)
+                    && FormulaGuardFunction.isFormula(text + from, chunk.endOf(cell) - quotes - from)) {
                 return true;
             }
         }

@@ -1,9 +1,8 @@
 package dev.pintail.engine.vector;
-import dev.pintail.format.csv.TextTable;
 
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.csv.CsvScan;
-import dev.pintail.format.csv.CsvTable;
+import dev.pintail.format.csv.TextTable;
 import dev.pintail.format.memory.Memory;
 import dev.pintail.plan.expr.Type;
 import java.io.IOException;
@@ -38,14 +37,17 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
 
     private final @Nullable CsvSink sink;
     private final @Nullable ReadAhead ahead;
-private final DoubleConsumer progress;
+    private final DoubleConsumer progress;
 
     /** @param wanted the columns of the query; the one after all others is the row's index */
     CsvTableFunction(
-            @Nullable CsvScan shared, TextTable table,
+            @Nullable CsvScan shared,
+            TextTable table,
             List<Derived> derived,
             int[] wanted,
-            @Nullable CsvSink sink, boolean inOrder, DoubleConsumer progress) {
+            @Nullable CsvSink sink,
+            boolean inOrder,
+            DoubleConsumer progress) {
 
         this.width = table.width();
         this.own = types(table).size();
@@ -59,9 +61,11 @@ private final DoubleConsumer progress;
         }
         for (int i = derived.size() - 1; i >= 0; i--) {
             if (needed.get(own + i)) {
-                derived.get(i).operands.forEach(needed::set); } }
-this.scan = shared == null ? table.open(needed::get) : shared;
-this.ahead = inOrder && sink == null && CsvScan.Settings.current().threads() > 1 ? new ReadAhead(scan) : null;
+                derived.get(i).operands.forEach(needed::set);
+            }
+        }
+        this.scan = shared == null ? table.open(needed::get) : shared;
+        this.ahead = inOrder && sink == null && CsvScan.Settings.current().threads() > 1 ? new ReadAhead(scan) : null;
     }
 
     /** Of the columns that come from the table itself. */
@@ -84,8 +88,12 @@ this.ahead = inOrder && sink == null && CsvScan.Settings.current().threads() > 1
 
     /** Returns the number of rows, which is 0 at the end. DuckDB is done with a worker's last rows when it asks for more. */
     int fill(Worker worker, DuckDBDataChunkWriter batch) throws IOException {
-        while (!worker.begun || worker.done == worker.cursor.chunk().rows()) { if (!advance(worker)) { return 0; } }
-CsvChunk chunk = worker.cursor.chunk();
+        while (!worker.begun || worker.done == worker.cursor.chunk().rows()) {
+            if (!advance(worker)) {
+                return 0;
+            }
+        }
+        CsvChunk chunk = worker.cursor.chunk();
         int capacity = (int) batch.capacity();
         int count = Math.min(chunk.rows() - worker.done, capacity);
         worker.cells = worker.cells.length < count ? new long[capacity] : worker.cells;
@@ -123,17 +131,17 @@ CsvChunk chunk = worker.cursor.chunk();
     }
 
     private boolean advance(Worker worker) throws IOException {
-CsvChunk chunk = worker.cursor.chunk();
+        CsvChunk chunk = worker.cursor.chunk();
         if (worker.begun && sink != null) {
             sink.end(chunk);
         }
         if (ahead == null) {
-    worker.begun = scan.next(worker.cursor);
-} else {
-    CsvScan.Cursor next = ahead.next(worker.cursor);
-    worker.begun = next != null;
-    worker.cursor = next == null ? worker.cursor : next;
-}
+            worker.begun = scan.next(worker.cursor);
+        } else {
+            CsvScan.Cursor next = ahead.next(worker.cursor);
+            worker.begun = next != null;
+            worker.cursor = next == null ? worker.cursor : next;
+        }
         if (worker.begun) {
             worker.done = 0;
             progress.accept(scan.progress());
@@ -170,8 +178,8 @@ CsvChunk chunk = worker.cursor.chunk();
     @Override
     public void close() {
         scan.close();
-if (ahead != null) {
-    ahead.close();
-}
+        if (ahead != null) {
+            ahead.close();
+        }
     }
 }

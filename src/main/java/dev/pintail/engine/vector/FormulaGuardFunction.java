@@ -6,7 +6,6 @@ import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The fast path of {@link Op#MAY_BE_FORMULA}. */
@@ -60,6 +59,4 @@ public final class FormulaGuardFunction {
         }
         return marked && FormulaGuard.isFormula(Vector.decode(bytes, length));
     }
-
-    
 }

@@ -1,16 +1,16 @@
 package dev.pintail.engine.vector;
-import dev.pintail.sql.duckdb.DuckDbFunctions;
+
 import dev.pintail.engine.FunctionRegistry;
-import java.util.List;
-import java.time.LocalDate;
 import dev.pintail.format.memory.Memory;
-import java.time.Month;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.PlainTime;
-import dev.pintail.plan.expr.Type;
-import java.time.Year;
-
 import dev.pintail.plan.expr.PlainTime.Part;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.util.List;
 
 /** The fast path of {@link PlainTime}. It takes a tenth of the time of a pattern and strptime. */
 public final class PlainTimeParser {
@@ -42,7 +42,7 @@ public final class PlainTimeParser {
                 case YEAR -> 4;
                 case MINUTE, SECOND -> 2;
                 case FRACTION -> 1;
-default -> form.padded() ? 2 : 1;
+                default -> form.padded() ? 2 : 1;
             };
             most[count] = part == Part.FRACTION ? MICROSECOND_DIGITS : Math.max(2, fewest[count]);
             shortest += fewest[count];
@@ -51,8 +51,10 @@ default -> form.padded() ? 2 : 1;
     }
 
     public static void define(FunctionRegistry functions) {
-        functions.define(DuckDbFunctions.name(Op.PLAIN_TIME), function ->
-                function.scalar(false, List.of(Type.INTEGER, Type.TEXT), null, Type.TIMESTAMP, kernel().asFunction()));
+        functions.define(
+                DuckDbFunctions.name(Op.PLAIN_TIME),
+                function -> function.scalar(
+                        false, List.of(Type.INTEGER, Type.TEXT), null, Type.TIMESTAMP, kernel().asFunction()));
     }
 
     static VectorFunction kernel() {
@@ -82,7 +84,8 @@ default -> form.padded() ? 2 : 1;
             if (at - start < fewest[i]) {
                 return false;
             }
-            values[parts[i]] = most[i] == MICROSECOND_DIGITS ? value * POWERS[MICROSECOND_DIGITS - (at - start)] : value;
+            values[parts[i]] =
+                    most[i] == MICROSECOND_DIGITS ? value * POWERS[MICROSECOND_DIGITS - (at - start)] : value;
             if (following[i] != 0 && (at == length || Memory.getByte(text + at++) != following[i])) {
                 return false;
             }
@@ -94,9 +97,15 @@ default -> form.padded() ? 2 : 1;
         int year = value(Part.YEAR);
         int month = value(Part.MONTH);
         int day = value(Part.DAY);
-        if (year < 1000 || year > 9998 || month < 1 || month > 12 || day < 1
+        if (year < 1000
+                || year > 9998
+                || month < 1
+                || month > 12
+                || day < 1
                 || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))
-                || value(Part.HOUR) > 23 || value(Part.MINUTE) > 59 || value(Part.SECOND) > 59) {
+                || value(Part.HOUR) > 23
+                || value(Part.MINUTE) > 59
+                || value(Part.SECOND) > 59) {
             return false;
         }
         long hours = LocalDate.of(year, month, day).toEpochDay() * 24 + value(Part.HOUR);

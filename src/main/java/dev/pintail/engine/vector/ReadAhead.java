@@ -1,12 +1,12 @@
 package dev.pintail.engine.vector;
-import java.util.concurrent.CompletableFuture;
+
+import dev.pintail.diagnostic.Futures;
+import dev.pintail.engine.WorkerThreads;
 import dev.pintail.format.csv.CsvScan;
-import javafx.scene.Cursor;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.pintail.diagnostic.Futures;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.engine.WorkerThreads;
 
 /** Has another thread read and split a scan's next chunk, while the one thread that keeps the rows' order works on the last. */
 final class ReadAhead implements AutoCloseable {

@@ -138,22 +138,26 @@ final class RowIndex {
     }
 
     /** Writes each key's row index, and adds a row for a new key. */
-void findOrAdd(Vector[] key, Vector places, int count) {
-    find(key, places, count);
-    lock.writeLock().lock();
-    try {
-        for (int row = 0; row < count; row++) {
-            if (places.getLong(row) < 0) {
-                long added = add(key, row);
-                places.setLong(row, added == LookupIndex.ABSENT ? (int) slots[slot(key, row, hash(key, row))] - 1 : LookupIndex.fresh(added));
+    void findOrAdd(Vector[] key, Vector places, int count) {
+        find(key, places, count);
+        lock.writeLock().lock();
+        try {
+            for (int row = 0; row < count; row++) {
+                if (places.getLong(row) < 0) {
+                    long added = add(key, row);
+                    places.setLong(
+                            row,
+                            added == LookupIndex.ABSENT
+                                    ? (int) slots[slot(key, row, hash(key, row))] - 1
+                                    : LookupIndex.fresh(added));
+                }
             }
+        } finally {
+            lock.writeLock().unlock();
         }
-    } finally {
-        lock.writeLock().unlock();
     }
-}
 
-private static boolean allAreFound(Vector places, int count) {
+    private static boolean allAreFound(Vector places, int count) {
         long any = 0;
         for (int row = 0; row < count; row++) {
             any |= places.getLong(row);

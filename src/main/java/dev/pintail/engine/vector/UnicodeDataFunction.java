@@ -1,24 +1,29 @@
 package dev.pintail.engine.vector;
+
+import dev.pintail.engine.FunctionRegistry;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.List;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
-import dev.pintail.sql.duckdb.DuckDbFunctions;
-import dev.pintail.engine.FunctionRegistry;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.plan.expr.Op;
-import java.nio.charset.StandardCharsets;
-import dev.pintail.plan.expr.Type;
-import java.text.Normalizer;
 
 /** Carries out {@link Op#UNICODE_DATA}. */
 public final class UnicodeDataFunction {
     /** By the numbers of {@link Character#getType}. */
-    private static final String[] CATEGORIES = "Cn Lu Ll Lt Lm Lo Mn Me Mc Nd Nl No Zs Zl Zp Cc Cf Cn Co Cs Pd Ps Pe Pc Po Sm Sc Sk So Pi Pf".split(" ");
+    private static final String[] CATEGORIES =
+            "Cn Lu Ll Lt Lm Lo Mn Me Mc Nd Nl No Zs Zl Zp Cc Cf Cn Co Cs Pd Ps Pe Pc Po Sm Sc Sk So Pi Pf".split(" ");
 
     private UnicodeDataFunction() {}
 
     public static void define(FunctionRegistry functions) {
-        functions.define(DuckDbFunctions.name(Op.UNICODE_DATA), function -> function.scalar(false, List.of(Type.TEXT, Type.TEXT), null, Type.TEXT, UnicodeDataFunction::apply));
+        functions.define(
+                DuckDbFunctions.name(Op.UNICODE_DATA),
+                function -> function.scalar(
+                        false, List.of(Type.TEXT, Type.TEXT), null, Type.TEXT, UnicodeDataFunction::apply));
     }
 
     private static void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector result) {
@@ -37,7 +42,8 @@ public final class UnicodeDataFunction {
         for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
             int character = text.codePointAt(at);
             // Newer emoji are common, and have no other forms.
-            if (!Character.isDefined(character) && !(property.startsWith("NF") && character >= 0x1f300 && character <= 0x1faff)) {
+            if (!Character.isDefined(character)
+                    && !(property.startsWith("NF") && character >= 0x1f300 && character <= 0x1faff)) {
                 return null;
             }
         }

@@ -1,10 +1,10 @@
 package dev.pintail.engine.vector;
-import java.nio.charset.StandardCharsets;
 
 import dev.pintail.engine.vector.DriverFields.OfDriver;
 import dev.pintail.format.memory.Memory;
 import dev.pintail.plan.expr.Type;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
@@ -141,18 +141,18 @@ public record Vector(long data, long validity) {
     }
 
     String decode(int row) {
-    return decode(bytes(text(row)), length(text(row)));
-}
-
-static String decode(long bytes, int length) {
-    byte[] text = new byte[length];
-    for (int at = 0; at < length; at++) {
-        text[at] = Memory.getByte(bytes + at);
+        return decode(bytes(text(row)), length(text(row)));
     }
-    return new String(text, StandardCharsets.UTF_8);
-}
 
-/** Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
+    static String decode(long bytes, int length) {
+        byte[] text = new byte[length];
+        for (int at = 0; at < length; at++) {
+            text[at] = Memory.getByte(bytes + at);
+        }
+        return new String(text, StandardCharsets.UTF_8);
+    }
+
+    /** Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
      *
      * @param bytes of which twelve can be read, whatever the length
      */

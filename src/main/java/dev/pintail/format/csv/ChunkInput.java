@@ -1,4 +1,5 @@
 package dev.pintail.format.csv;
+
 import java.io.IOException;
 
 /** One pass over a file's chunks. Each is read in order, split into records on any thread, and then confirmed in order. */

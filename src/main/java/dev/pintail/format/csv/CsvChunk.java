@@ -23,8 +23,8 @@ public final class CsvChunk {
 
     private static final int BY_MARKS = -1;
 
-/** As the usual size of a record, says that all are given by their spans. */
-static final int NO_REGULAR_ROWS = 0;
+    /** As the usual size of a record, says that all are given by their spans. */
+    static final int NO_REGULAR_ROWS = 0;
 
     ByteBuffer bytes = Memory.allocate(SLACK);
     /** The length of the lines. After them come the texts of cells that differ from their bytes in the file. */
@@ -59,16 +59,16 @@ static final int NO_REGULAR_ROWS = 0;
     private int[] lines = new int[1];
 
     /** Whether some regular record has a quoted cell. */
-private boolean quoted;
+    private boolean quoted;
 
-/** The regular records that a writer would spell otherwise, such as those with needless quotes. */
-private BitSet respelt = new BitSet();
+    /** The regular records that a writer would spell otherwise, such as those with needless quotes. */
+    private BitSet respelt = new BitSet();
 
-/**
- * The records that are not regular: they have an unusual length, several lines, or cells that differ from their bytes.
- * The next three describe them.
- */
-private BitSet marked = new BitSet();
+    /**
+     * The records that are not regular: they have an unusual length, several lines, or cells that differ from their bytes.
+     * The next three describe them.
+     */
+    private BitSet marked = new BitSet();
 
     private int[] sizes = new int[1];
     private int[] firstSpans = new int[1];
@@ -144,9 +144,9 @@ private BitSet marked = new BitSet();
         rows = 0;
         spanCount = 0;
         used = length;
-quoted = false;
-respelt.clear();
-marked.clear();
+        quoted = false;
+        respelt.clear();
+        marked.clear();
     }
 
     /** Makes room in {@link #firstMarks} for so many more records. */
@@ -174,17 +174,17 @@ marked.clear();
     }
 
     /** Adds a record of the usual length on one line, whose cells may be quoted. */
-void addRegularRecord(int firstMark, int line, boolean asWritten) {
-    reserveRecords(1);
-    quoted = true;
-    if (!asWritten) {
-        respelt.set(rows);
+    void addRegularRecord(int firstMark, int line, boolean asWritten) {
+        reserveRecords(1);
+        quoted = true;
+        if (!asWritten) {
+            respelt.set(rows);
+        }
+        firstMarks[rows] = firstMark;
+        lines[rows++] = line;
     }
-    firstMarks[rows] = firstMark;
-    lines[rows++] = line;
-}
 
-/** Adds any record whose cells may be quoted. They end at the marks from {@code firstMark} on. */
+    /** Adds any record whose cells may be quoted. They end at the marks from {@code firstMark} on. */
     void addMarkedRecord(int firstMark, int size, int line, int breaks) {
         reserveRecords(1);
         firstMarks[rows] = firstMark;
@@ -229,7 +229,7 @@ void addRegularRecord(int firstMark, int line, boolean asWritten) {
                 System.arraycopy(values, first, values, 0, rows);
             }
             marked = marked.get(first, first + rows);
-respelt = respelt.get(first, first + rows);
+            respelt = respelt.get(first, first + rows);
         }
     }
 
@@ -244,7 +244,7 @@ respelt = respelt.get(first, first + rows);
                 firstSpans[kept] = firstSpans[row];
                 lineBreaks[kept] = lineBreaks[row];
                 respelt.set(kept, respelt.get(row));
-marked.set(kept++, marked.get(row));
+                marked.set(kept++, marked.get(row));
             }
         }
         marked.clear(kept, rows);
@@ -270,14 +270,16 @@ marked.set(kept++, marked.get(row));
     }
 
     /** Whether the row is regular and has quotes just where a writer would put them, so that its cells can be copied. */
-public boolean isAsWritten(int row) { return !marked.get(row) && !respelt.get(row); }
+    public boolean isAsWritten(int row) {
+        return !marked.get(row) && !respelt.get(row);
+    }
 
-/** 1 if the byte is a quote, else 0. A branch would be mispredicted, since quoted cells come at random. */
-public int quotesAt(int place) {
-    return (((Memory.getByte(address + place) ^ quote) & 0xff) - 1) >>> 31;
-}
+    /** 1 if the byte is a quote, else 0. A branch would be mispredicted, since quoted cells come at random. */
+    public int quotesAt(int place) {
+        return (((Memory.getByte(address + place) ^ quote) & 0xff) - 1) >>> 31;
+    }
 
-/** The index of a regular row's cell among all the chunk's cells. A row's cells are consecutive. */
+    /** The index of a regular row's cell among all the chunk's cells. A row's cells are consecutive. */
     public int cell(int row, int column) {
         return firstMarks[row] + column;
     }
@@ -293,27 +295,34 @@ public int quotesAt(int place) {
 
     /** The span of a record's cell, or {@link #MISSING}. */
     public long text(int row, int cell) {
-        if (marked.get(row) && cell >= sizes[row]) { return MISSING; } else if (marked.get(row) && firstSpans[row] != BY_MARKS) { return spans[firstSpans[row] + cell]; }
-return unquoted(marks, firstMarks[row] + cell); }
+        if (marked.get(row) && cell >= sizes[row]) {
+            return MISSING;
+        } else if (marked.get(row) && firstSpans[row] != BY_MARKS) {
+            return spans[firstSpans[row] + cell];
+        }
+        return unquoted(marks, firstMarks[row] + cell);
+    }
 
-private long unquoted(int[] places, int mark) {
-    int from = places[mark - 1] + 1;
-    int quotes = quotesAt(from);
-    return span(from + quotes, places[mark] - quotes);
-}
+    private long unquoted(int[] places, int mark) {
+        int from = places[mark - 1] + 1;
+        int quotes = quotesAt(from);
+        return span(from + quotes, places[mark] - quotes);
+    }
 
     /** The number of marks in each row, if all rows in the range are regular, have no quotes and end in one byte; otherwise 0. */
     private int stride(int from, int to) {
-        return !quoted && nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
+        return !quoted && nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width
+                ? width
+                : 0;
     }
 
     /** Gives the spans of a column, and says whether any is {@link #MISSING}. */
     public boolean locate(int cell, int fromRow, int count, long[] cells) {
         if (width == NO_REGULAR_ROWS) {
-    return locateEach(cell, fromRow, count, cells);
-}
-int[] places = marks;
-int stride = stride(fromRow, fromRow + count);
+            return locateEach(cell, fromRow, count, cells);
+        }
+        int[] places = marks;
+        int stride = stride(fromRow, fromRow + count);
         if (stride > 0) {
             for (int row = 0, mark = firstMarks[fromRow] + cell; row < count; row++, mark += stride) {
                 cells[row] = span(places[mark - 1] + 1, places[mark]);
@@ -321,15 +330,16 @@ int stride = stride(fromRow, fromRow + count);
             return false;
         }
         int[] firsts = firstMarks;
-        for (int row = 0; row < count; row++) { 
-cells[row] = unquoted(places, firsts[fromRow + row] + cell); }
+        for (int row = 0; row < count; row++) {
+            cells[row] = unquoted(places, firsts[fromRow + row] + cell);
+        }
         return locateEach(cell, fromRow, count, cells);
-}
+    }
 
-/** The same for the rows that are not regular. */
-private boolean locateEach(int cell, int fromRow, int count, long[] cells) {
-boolean missing = false;
-for (int row = marked.nextSetBit(fromRow);
+    /** The same for the rows that are not regular. */
+    private boolean locateEach(int cell, int fromRow, int count, long[] cells) {
+        boolean missing = false;
+        for (int row = marked.nextSetBit(fromRow);
                 row >= 0 && row < fromRow + count;
                 row = marked.nextSetBit(row + 1)) {
             cells[row - fromRow] = text(row, cell);

@@ -1,5 +1,4 @@
 package dev.pintail.format.csv;
-import java.nio.charset.Charset;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -9,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,23 +27,25 @@ public final class CsvInput implements ChunkInput {
     private int lineEnds;
     private boolean strict = true;
 
-/** Whether it reads a text that has been decoded already, and not the file. */
-private boolean decoded;
+    /** Whether it reads a text that has been decoded already, and not the file. */
+    private boolean decoded;
 
     /** A chunk and the tokenizer of the thread that holds it. */
     static final class Buffer {
         final CsvChunk chunk = new CsvChunk();
         private @Nullable CsvTokenizer tokenizer;
         private @Nullable SingleByteTranscoder transcoder;
-@Nullable IOException unread;
+
+        @Nullable
+        IOException unread;
         /** How many lines the latest speculative pass left unsplit, or -1 if it failed. */
         private long guessedUncut;
 
         private CsvTokenizer tokenizer(CsvDialect dialect) {
             if (tokenizer == null || !Objects.equals(tokenizer.dialect, dialect)) {
                 tokenizer = new CsvTokenizer(chunk, dialect);
-Charset charset = dialect.encoding().charset();
-transcoder = SingleByteTranscoder.takes(charset) ? new SingleByteTranscoder(charset) : null;
+                Charset charset = dialect.encoding().charset();
+                transcoder = SingleByteTranscoder.takes(charset) ? new SingleByteTranscoder(charset) : null;
             }
             return tokenizer;
         }
@@ -63,7 +65,7 @@ transcoder = SingleByteTranscoder.takes(charset) ? new SingleByteTranscoder(char
     /** An input over a sample of the content's text. */
     static CsvInput of(FileContent content, CsvDialect dialect, String text) {
         CsvInput input = new CsvInput(content, dialect, 1, 0);
-input.decoded = true;
+        input.decoded = true;
         input.reader =
                 new ChunkReader(Channels.newChannel(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
         return input;
@@ -75,7 +77,7 @@ input.decoded = true;
     }
 
     @Override
-public void read(Buffer buffer, int wanted) {
+    public void read(Buffer buffer, int wanted) {
         buffer.unread = null;
         buffer.guessedUncut = chunks++ == 0 ? uncut : 0;
         try {
@@ -89,18 +91,18 @@ public void read(Buffer buffer, int wanted) {
     }
 
     @Override
-public void guess(Buffer buffer) {
-CsvTokenizer tokenizer = buffer.tokenizer(dialect);
-try {
-    if (buffer.unread == null && buffer.transcoder != null && !decoded) {
-        buffer.transcoder.transcode(buffer.chunk);
-    }
-} catch (CharacterCodingException e) {
-    buffer.unread = e;
-}
-try {
-if (buffer.unread == null) {
-tokenizer.tokenize(width, buffer.guessedUncut);
+    public void guess(Buffer buffer) {
+        CsvTokenizer tokenizer = buffer.tokenizer(dialect);
+        try {
+            if (buffer.unread == null && buffer.transcoder != null && !decoded) {
+                buffer.transcoder.transcode(buffer.chunk);
+            }
+        } catch (CharacterCodingException e) {
+            buffer.unread = e;
+        }
+        try {
+            if (buffer.unread == null) {
+                tokenizer.tokenize(width, buffer.guessedUncut);
             }
         } catch (CharacterCodingException | LenientParser.Malformed reportedBySettle) {
             buffer.guessedUncut = -1;
@@ -108,8 +110,8 @@ tokenizer.tokenize(width, buffer.guessedUncut);
     }
 
     /** Also numbers the chunk's lines. */
-@Override
-public void settle(Buffer buffer) throws IOException {
+    @Override
+    public void settle(Buffer buffer) throws IOException {
         if (buffer.unread != null) {
             throw buffer.unread;
         }

@@ -1,5 +1,4 @@
 package dev.pintail.format.csv;
-import java.util.function.IntPredicate;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntPredicate;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +43,12 @@ public final class CsvTable implements TextTable {
     }
 
     @Override
-public boolean hasSeveralFiles() {
-    return files.size() > 1;
-}
+    public boolean hasSeveralFiles() {
+        return files.size() > 1;
+    }
 
-@Override
-public int width() {
+    @Override
+    public int width() {
         return files.get(0).table().names().size();
     }
 
@@ -70,7 +70,7 @@ public int width() {
     }
 
     @Override
-public CsvScan open(IntPredicate wanted) {
+    public CsvScan open(IntPredicate wanted) {
         return new CsvScan(files.size(), this::pass, size, width(), new CsvScan.Listener() {
             @Override
             public void ended(long received) {

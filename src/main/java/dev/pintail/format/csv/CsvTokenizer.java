@@ -15,8 +15,9 @@ final class CsvTokenizer {
     private static final int RECORDS_A_CALL = 512;
     private static final int ODD = -1;
 
-/** Where quotes are common, trying each record as a bare one first would only cost time. */
-private static final int BARE_TO_RESUME = 8;
+    /** Where quotes are common, trying each record as a bare one first would only cost time. */
+    private static final int BARE_TO_RESUME = 8;
+
     private static final byte END_OF_FILE = 0x1a;
 
     private final CsvChunk chunk;
@@ -31,7 +32,7 @@ private static final int BARE_TO_RESUME = 8;
     private int width;
     private int lines;
     private int lineEnds;
-private int bareInARow = BARE_TO_RESUME;
+    private int bareInARow = BARE_TO_RESUME;
     private int end;
     /** The first mark of the latest record that was not strictly formed. */
     private int oddRecord;
@@ -105,7 +106,7 @@ private int bareInARow = BARE_TO_RESUME;
         int first = from;
         while (first < scanner.count()) {
             int next = bareInARow < BARE_TO_RESUME ? first : takeBare(first);
-if (next == first && (next = takeMarked(first)) == ODD) {
+            if (next == first && (next = takeMarked(first)) == ODD) {
                 oddRecord = first;
                 break;
             }
@@ -189,8 +190,8 @@ if (next == first && (next = takeMarked(first)) == ODD) {
         int cellStart = start;
         int cell = first;
         int breaks = 0;
-boolean asWritten = true;
-for (int mark = first; mark < count; mark++) {
+        boolean asWritten = true;
+        for (int mark = first; mark < count; mark++) {
             int place = marks[mark];
             byte found = at(place);
             if (found == delimiter) {
@@ -198,12 +199,12 @@ for (int mark = first; mark < count; mark++) {
                 cellStart = place + 1;
             } else if (found == quote && place == cellStart) {
                 boolean needed = false;
-for (mark++; mark < count && (found = at(marks[mark])) != quote; mark++) {
-needed |= found == delimiter;
+                for (mark++; mark < count && (found = at(marks[mark])) != quote; mark++) {
+                    needed |= found == delimiter;
                     breaks += found == '\n' || (found == '\r' && at(marks[mark] + 1) != '\n') ? 1 : 0;
                 }
                 asWritten &= needed;
-byte following = mark < count ? at(marks[mark] + 1) : quote;
+                byte following = mark < count ? at(marks[mark] + 1) : quote;
                 if (following != delimiter && following != '\n' && following != '\r') {
                     return ODD;
                 }
@@ -217,14 +218,18 @@ byte following = mark < count ? at(marks[mark] + 1) : quote;
                 int next = afterLineEnd(mark);
                 marks[cell] = place;
                 bareInARow = mark == cell ? bareInARow + 1 : 0;
-if (size == width && size > 1 && breaks == 0) {
-    chunk.addRegularRecord(first, lines, asWritten);
-} else {
-    chunk.addMarkedRecord(first, size, lines, breaks);
-}
+                if (size == width && size > 1 && breaks == 0) {
+                    chunk.addRegularRecord(first, lines, asWritten);
+                } else {
+                    chunk.addMarkedRecord(first, size, lines, breaks);
+                }
                 lines += breaks + 1;
                 return next;
-            } else if ((found == quote && at(cellStart) == ' ') || (found == END_OF_FILE && place == start)) { return ODD; } else { asWritten = false; }
+            } else if ((found == quote && at(cellStart) == ' ') || (found == END_OF_FILE && place == start)) {
+                return ODD;
+            } else {
+                asWritten = false;
+            }
         }
         return ODD;
     }

@@ -1,13 +1,7 @@
 package dev.pintail.format.csv;
 
 import dev.pintail.format.memory.Memory;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
@@ -33,8 +27,7 @@ final class DelimiterScanner {
     private int[] places = new int[1 << 14];
     private int count;
 
-    
-DelimiterScanner(char delimiter, char quote) {
+    DelimiterScanner(char delimiter, char quote) {
         this.delimiters = Memory.ONES * delimiter;
         this.belowQuote = Memory.ONES * (quote ^ ' ');
         this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
@@ -64,7 +57,7 @@ DelimiterScanner(char delimiter, char quote) {
         places = count + spare < places.length ? places : Arrays.copyOf(places, count + spare + 1);
         places[count] = length;
         utf8.check();
-return places;
+        return places;
     }
 
     int count() {
@@ -75,8 +68,9 @@ return places;
         int most = 2 * BLOCKS_A_CALL * BLOCK;
         places = count + most <= places.length ? places : Arrays.copyOf(places, 2 * places.length);
         utf8.reserve(most);
-}
-private void findIn(long bytes, int from, int to) {
+    }
+
+    private void findIn(long bytes, int from, int to) {
         int[] found = places;
         int next = count;
         for (int block = from; block < to; block += BLOCK) {
@@ -97,7 +91,9 @@ private void findIn(long bytes, int from, int to) {
                 found[next++] = block + Long.numberOfTrailingZeros(marks);
             }
             next = end;
-            if ((all & Memory.HIGH_BITS) != 0 || utf8.isOpen()) { utf8.add(bytes + block, BLOCK); }
+            if ((all & Memory.HIGH_BITS) != 0 || utf8.isOpen()) {
+                utf8.add(bytes + block, BLOCK);
+            }
         }
         count = next;
     }

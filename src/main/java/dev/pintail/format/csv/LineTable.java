@@ -1,16 +1,17 @@
 package dev.pintail.format.csv;
-import java.util.Arrays;
+
+import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.encoding.Encoding;
-import dev.pintail.connector.file.FileContent;
 import java.io.IOException;
-import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.pintail.diagnostic.Receipt;
-import java.nio.charset.StandardCharsets;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A UTF-8 file in another format than delimited text, whose records do not span lines. Its chunks are split on all threads. The
@@ -120,7 +121,8 @@ public final class LineTable implements TextTable {
 
     private final class Pass implements CsvScan.FilePass, ChunkInput {
         private final IntPredicate wanted;
-        private final CsvInput lines = new CsvInput(content, CsvDialect.uncut(new Encoding(StandardCharsets.UTF_8, false)), 1, 0);
+        private final CsvInput lines =
+                new CsvInput(content, CsvDialect.uncut(new Encoding(StandardCharsets.UTF_8, false)), 1, 0);
         private long seen;
 
         Pass(IntPredicate wanted) {

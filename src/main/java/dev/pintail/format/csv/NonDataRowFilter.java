@@ -109,11 +109,11 @@ public final class NonDataRowFilter {
         for (; row < to; row++) {
             int mark = firsts[row];
             int start = marks[mark - 1] + 1;
-int second = marks[mark] + 1;
-int quotes = chunk.quotesAt(start);
-int end = second - 1 - quotes;
-int head = Memory.getShort(text + start + quotes) & 0xffff;
-int next = Memory.getShort(text + second + chunk.quotesAt(second)) & 0xffff;
+            int second = marks[mark] + 1;
+            int quotes = chunk.quotesAt(start);
+            int end = second - 1 - quotes;
+            int head = Memory.getShort(text + start + quotes) & 0xffff;
+            int next = Memory.getShort(text + second + chunk.quotesAt(second)) & 0xffff;
             if ((starts[head] & (starts[next] >> 1) & 1) == 0 || end < 3 || !endsPlainly(text + end)) {
                 if (!startsPlainly(chunk, row) || isName(text, chunk.text(row, 1))) {
                     break;

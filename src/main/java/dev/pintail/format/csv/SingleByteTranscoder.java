@@ -1,11 +1,12 @@
 package dev.pintail.format.csv;
-import java.util.Arrays;
+
+import dev.pintail.format.memory.Memory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import dev.pintail.format.memory.Memory;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Turns a chunk of a single-byte encoding into UTF-8, on the thread that holds it. A Reader would keep that on one thread. */
 final class SingleByteTranscoder {
@@ -22,7 +23,9 @@ final class SingleByteTranscoder {
         for (int code = 0; code < encoded.length; code++) {
             String character = new String(new byte[] {(byte) code}, charset);
             byte[] utf8 = character.getBytes(StandardCharsets.UTF_8);
-            int bytes = ByteBuffer.wrap(Arrays.copyOf(utf8, Integer.BYTES)).order(ByteOrder.LITTLE_ENDIAN).getInt();
+            int bytes = ByteBuffer.wrap(Arrays.copyOf(utf8, Integer.BYTES))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .getInt();
             encoded[code] = character.equals("\ufffd") ? 0 : bytes | (utf8.length << 24);
         }
     }

@@ -1,7 +1,8 @@
 package dev.pintail.format.csv;
+
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.function.IntPredicate;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /** Rows of text cells that Pintail itself reads from files, and hands to the engine chunk by chunk. */
 public interface TextTable {

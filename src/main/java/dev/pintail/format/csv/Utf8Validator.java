@@ -1,17 +1,18 @@
 package dev.pintail.format.csv;
-import java.util.Arrays;
+
+import dev.pintail.format.memory.Memory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import dev.pintail.format.memory.Memory;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Checks that a chunk is UTF-8, from just its words of eight bytes that are not all ASCII. */
 final class Utf8Validator {
     private static final int BYTES_A_CALL = 4096;
 
-private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+    private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
 
     /** Those words, and the one after each that ends in the middle of a character or with its last byte. */
     private long[] words = new long[1 << 11];
@@ -52,16 +53,16 @@ private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
     }
 
     /** Checks a whole text, which has room for a word after it. */
-void check(long text, int length) throws CharacterCodingException {
-    Memory.putLong(text + length, 0);
-    for (int from = 0; from < length; from += BYTES_A_CALL) {
-        reserve(BYTES_A_CALL);
-        add(text + from, Math.min(BYTES_A_CALL, length - from));
+    void check(long text, int length) throws CharacterCodingException {
+        Memory.putLong(text + length, 0);
+        for (int from = 0; from < length; from += BYTES_A_CALL) {
+            reserve(BYTES_A_CALL);
+            add(text + from, Math.min(BYTES_A_CALL, length - from));
+        }
+        check();
     }
-    check();
-}
 
-void check() throws CharacterCodingException {
+    void check() throws CharacterCodingException {
         for (int from = 0, to; from < count; from = to) {
             to = Math.min(count, from + BYTES_A_CALL / Long.BYTES);
             while (to < count && words[to - 1] < 0) {
@@ -89,7 +90,8 @@ void check() throws CharacterCodingException {
             long low = word & (Memory.ONES * 0x0f);
             // C0 and C1; then E0, ED, and F0 and above.
             faults |= first & ~ofThree & ~((word & (Memory.ONES * 0x1e)) + Memory.LOW_BITS);
-            faults |= ofThree & ((word << 3) | ~((low + Memory.LOW_BITS) & ((low ^ (Memory.ONES * 0x0d)) + Memory.LOW_BITS)));
+            faults |= ofThree
+                    & ((word << 3) | ~((low + Memory.LOW_BITS) & ((low ^ (Memory.ONES * 0x0d)) + Memory.LOW_BITS)));
         }
         return ((faults | carried) & Memory.HIGH_BITS) == 0;
     }

@@ -1,12 +1,12 @@
 package dev.pintail.format.encoding;
-import java.nio.ByteOrder;
-import dev.pintail.format.memory.Memory;
-import java.nio.LongBuffer;
 
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.format.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -29,8 +29,8 @@ record EncodingSample(List<String> words) {
 
     private static final int BUFFER = 1 << 16;
 
-/** After so many words, repeats included, only parts of the file that may be UTF-8 still add theirs. That finds a mixed file. */
-private static final int ENOUGH_WORDS = 50_000;
+    /** After so many words, repeats included, only parts of the file that may be UTF-8 still add theirs. That finds a mixed file. */
+    private static final int ENOUGH_WORDS = 50_000;
 
     /** A lower byte is no letter, nor the second half of a double-byte character. */
     private static final int FIRST_IN_WORD = '@';
@@ -42,7 +42,7 @@ private static final int ENOUGH_WORDS = 50_000;
         int length = 0;
         int highBits = 0;
         int taken = 0;
-int seen = 0;
+        int seen = 0;
         try (InputStream bytes = content.open()) {
             for (boolean more = true; more && taken < MOST_BYTES; ) {
                 int count = bytes.readNBytes(buffer, 0, BUFFER);
@@ -51,18 +51,19 @@ int seen = 0;
                     buffer[count++] = '\n';
                 }
                 if (seen > ENOUGH_WORDS && more && !mayHoldUtf8(buffer)) {
-    length = 0;
-    highBits = 0;
-    continue;
-}
-for (int i = 0; i < count && taken < MOST_BYTES; i++) {
+                    length = 0;
+                    highBits = 0;
+                    continue;
+                }
+                for (int i = 0; i < count && taken < MOST_BYTES; i++) {
                     if ((buffer[i] & 0xff) >= FIRST_IN_WORD && length < MOST_BYTES) {
                         word[length++] = buffer[i];
                         highBits |= buffer[i];
                         continue;
                     } else if (highBits < 0 && words.add(new String(word, 0, length, StandardCharsets.ISO_8859_1))) {
-                        taken += length + 1; }
-seen += highBits < 0 ? 1 : 0;
+                        taken += length + 1;
+                    }
+                    seen += highBits < 0 ? 1 : 0;
                     length = 0;
                     highBits = 0;
                 }
@@ -72,17 +73,18 @@ seen += highBits < 0 ? 1 : 0;
     }
 
     /** Whether a byte that starts a UTF-8 sequence stands before one that continues it, within a word of eight bytes. */
-private static boolean mayHoldUtf8(byte[] buffer) {
-    LongBuffer words = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
-    long pairs = 0;
-    for (int i = 0; i < BUFFER / Long.BYTES; i++) {
-        long word = words.get(i);
-        pairs |= ((word & (word << 1)) << Byte.SIZE) & word & ~(word << 1);
+    private static boolean mayHoldUtf8(byte[] buffer) {
+        LongBuffer words =
+                ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+        long pairs = 0;
+        for (int i = 0; i < BUFFER / Long.BYTES; i++) {
+            long word = words.get(i);
+            pairs |= ((word & (word << 1)) << Byte.SIZE) & word & ~(word << 1);
+        }
+        return (pairs & Memory.HIGH_BITS) != 0;
     }
-    return (pairs & Memory.HIGH_BITS) != 0;
-}
 
-/** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
+    /** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
     byte[] bytes() {
         return words.stream()
                 .map(word -> isLatinCapitals(word) ? word.toLowerCase(Locale.ROOT) : word)

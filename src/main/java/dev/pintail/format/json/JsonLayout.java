@@ -155,10 +155,10 @@ public final class JsonLayout {
 
     /** Of the records that have been looked at. */
     public Receipt receipt() {
-    return receipt(seen);
-}
+        return receipt(seen);
+    }
 
-public Receipt receipt(long rows) {
+    public Receipt receipt(long rows) {
         String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Wording.quote(records.path()));
         return Receipt.ofRecords(records.content().shown(), form, rows);
     }

@@ -1,28 +1,31 @@
 package dev.pintail.format.json;
-import java.util.HexFormat;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import dev.pintail.format.csv.LineTable;
+import dev.pintail.format.json.JsonLayout.Shape;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.function.IntPredicate;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.pintail.format.csv.LineTable;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.JsonParseException;
-
-import dev.pintail.format.json.JsonLayout.Shape;
+import java.util.function.IntPredicate;
 
 /** Checks lines of JSON records against the keys and shapes that a plan expects, and finds the values of the keys in use. */
 public final class JsonLineSplitter implements LineTable.Splitter {
     /** Jackson's own check for repeated keys takes a third of the time. */
-    private static final JsonFactory FACTORY = JsonRecordReader.FACTORY.rebuild().disable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION).build();
+    private static final JsonFactory FACTORY = JsonRecordReader.FACTORY
+            .rebuild()
+            .disable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .build();
 
     /** An object with more keys has them looked up in a set. */
     private static final int FEW_KEYS = 24;
@@ -79,7 +82,9 @@ public final class JsonLineSplitter implements LineTable.Splitter {
             record++;
             int column = -1;
             for (String name; (name = parser.nextFieldName()) != null; ) {
-                column = column + 1 < keys.length && keys[column + 1].name.equals(name) ? column + 1 : columns.getOrDefault(name, -1);
+                column = column + 1 < keys.length && keys[column + 1].name.equals(name)
+                        ? column + 1
+                        : columns.getOrDefault(name, -1);
                 expect(column >= 0 && seenIn[column] != record);
                 seenIn[column] = record;
                 if (parser.nextToken() != JsonToken.VALUE_NULL) {
@@ -96,38 +101,39 @@ public final class JsonLineSplitter implements LineTable.Splitter {
 
         private void take(int column) throws IOException {
             int from = (int) parser.currentTokenLocation().getByteOffset();
-                JsonToken token = parser.currentToken();
-    if (token == JsonToken.VALUE_STRING && keys[column].isText) {
-        takeText(column, from + 1);
-        return;
-    }
-    skipValue();
-    int to;
-    if (token.isStructStart()) {
-        to = (int) parser.currentTokenLocation().getByteOffset() + 1;
-    } else if (token == JsonToken.VALUE_STRING) {
-        parser.finishToken();
-        to = (int) parser.currentLocation().getByteOffset();
-    } else {
-        to = from + parser.getTextLength();
-    }
-    expectWholePairs(from, to);
-    records.set(column, from, to);
-}
-
-/** Jackson takes half of a surrogate pair, which has no UTF-8. */
-private void expectWholePairs(int from, int to) throws IOException {
-    int awaited = -1;
-    for (int at = from; at < to; at++) {
-        if (lines[at] == '\\' && lines[++at] == 'u') {
-            char unit = (char) HexFormat.fromHexDigits(new String(lines, at + 1, 4, StandardCharsets.US_ASCII));
-            expect(Character.isLowSurrogate(unit) ? awaited == at : awaited < 0);
-            awaited = Character.isHighSurrogate(unit) ? at + "u0000\\".length() : -1;
+            JsonToken token = parser.currentToken();
+            if (token == JsonToken.VALUE_STRING && keys[column].isText) {
+                takeText(column, from + 1);
+                return;
+            }
+            skipValue();
+            int to;
+            if (token.isStructStart()) {
+                to = (int) parser.currentTokenLocation().getByteOffset() + 1;
+            } else if (token == JsonToken.VALUE_STRING) {
+                parser.finishToken();
+                to = (int) parser.currentLocation().getByteOffset();
+            } else {
+                to = from + parser.getTextLength();
+            }
+            expectWholePairs(from, to);
+            records.set(column, from, to);
         }
-    }
-    expect(awaited < 0);
-}
-private void takeText(int column, int from) throws IOException {
+
+        /** Jackson takes half of a surrogate pair, which has no UTF-8. */
+        private void expectWholePairs(int from, int to) throws IOException {
+            int awaited = -1;
+            for (int at = from; at < to; at++) {
+                if (lines[at] == '\\' && lines[++at] == 'u') {
+                    char unit = (char) HexFormat.fromHexDigits(new String(lines, at + 1, 4, StandardCharsets.US_ASCII));
+                    expect(Character.isLowSurrogate(unit) ? awaited == at : awaited < 0);
+                    awaited = Character.isHighSurrogate(unit) ? at + "u0000\\".length() : -1;
+                }
+            }
+            expect(awaited < 0);
+        }
+
+        private void takeText(int column, int from) throws IOException {
             int end = from;
             while (end < lines.length && lines[end] != '"' && lines[end] != '\\') {
                 end++;
@@ -137,7 +143,7 @@ private void takeText(int column, int from) throws IOException {
                 return;
             }
             records.set(column, parser.getText().getBytes(StandardCharsets.UTF_8));
-expectWholePairs(end, (int) parser.currentLocation().getByteOffset());
+            expectWholePairs(end, (int) parser.currentLocation().getByteOffset());
         }
 
         private void skipValue() throws IOException {
@@ -146,10 +152,11 @@ expectWholePairs(end, (int) parser.currentLocation().getByteOffset());
                     skipValue();
                 }
             } else if (parser.isExpectedStartObjectToken()) {
-                skipObject(); } else if (parser.isNaN()) {
-// Jackson has more spellings for infinity than DuckDB.
-expect(!parser.getText().startsWith("+"));
-}
+                skipObject();
+            } else if (parser.isNaN()) {
+                // Jackson has more spellings for infinity than DuckDB.
+                expect(!parser.getText().startsWith("+"));
+            }
         }
 
         private void skipObject() throws IOException {

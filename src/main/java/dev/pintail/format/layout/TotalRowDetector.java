@@ -25,10 +25,10 @@ final class TotalRowDetector {
     private final AmountColumns columns;
     private final int width;
 
-/** Each row's label is asked for several times in turn. */
-private @Nullable RawRecord latestLabelled;
+    /** Each row's label is asked for several times in turn. */
+    private @Nullable RawRecord latestLabelled;
 
-private Total latestLabel = Total.NONE;
+    private Total latestLabel = Total.NONE;
     /** The latest row of data. */
     private @Nullable RawRecord above;
 
@@ -55,19 +55,19 @@ private Total latestLabel = Total.NONE;
 
     /** Google Analytics labels its total in a cell beyond the last column. */
     Total label(RawRecord row) {
-    if (!isLatest(row)) {
-        latestLabel = findLabel(row);
-        latestLabelled = row;
+        if (!isLatest(row)) {
+            latestLabel = findLabel(row);
+            latestLabelled = row;
+        }
+        return latestLabel;
     }
-    return latestLabel;
-}
 
-@SuppressWarnings("ReferenceEquality") // Comparing the cells would cost as much as the label.
-private boolean isLatest(RawRecord row) {
-    return row == latestLabelled;
-}
+    @SuppressWarnings("ReferenceEquality") // Comparing the cells would cost as much as the label.
+    private boolean isLatest(RawRecord row) {
+        return row == latestLabelled;
+    }
 
-private Total findLabel(RawRecord row) {
+    private Total findLabel(RawRecord row) {
         Total beyond =
                 row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : Total.NONE;
         if (beyond == Total.QUALIFIED) {
@@ -241,8 +241,9 @@ private Total findLabel(RawRecord row) {
 
     /** Whether the label alone puts the row in doubt, though its amounts match no sums. */
     boolean claimsToBeTotal(RawRecord row) {
-        return label(row) != Total.NONE && row.hasNumbers()
-&& switch (label(row)) {
+        return label(row) != Total.NONE
+                && row.hasNumbers()
+                && switch (label(row)) {
                     case PLAIN -> isBare(row) && !columns.hasOwnKey(row);
                     case PARTIAL -> startsAsTotal(row);
                     default -> false;

@@ -87,10 +87,10 @@ record CellValues(boolean from1904, List<NumberFormat> styles, List<String> code
 
     /** A Long, Double, LocalDate, LocalDateTime or String. What is stored as a number and is none stays text. */
     Object number(String text, int style) {
-NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
-if (format.shown == Shown.NUMBER && text.length() <= SIGNIFICANT.getPrecision() && isDigits(text)) {
-    return Long.parseLong(text);
-}
+        NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
+        if (format.shown == Shown.NUMBER && text.length() <= SIGNIFICANT.getPrecision() && isDigits(text)) {
+            return Long.parseLong(text);
+        }
         BigDecimal stored;
         try {
             stored = new BigDecimal(text);
@@ -118,14 +118,14 @@ if (format.shown == Shown.NUMBER && text.length() <= SIGNIFICANT.getPrecision() 
     }
 
     private static boolean isDigits(String text) {
-    int at = 0;
-    while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
-        at++;
+        int at = 0;
+        while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return at > 0 && at == text.length();
     }
-    return at > 0 && at == text.length();
-}
 
-/** Digits fill the zeros from the right, and any that are left over go in front. */
+    /** Digits fill the zeros from the right, and any that are left over go in front. */
     private static String padded(String digits, List<String> masks) {
         String mask = masks.stream()
                 .filter(each -> each.chars().filter(c -> c == '0').count() >= digits.length())
@@ -213,8 +213,8 @@ if (format.shown == Shown.NUMBER && text.length() <= SIGNIFICANT.getPrecision() 
                     ? com.fasterxml.jackson.core.io.NumberOutput.toString(number, true)
                     : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
         } else if (value instanceof LocalDateTime moment && moment.getNano() == 0) {
-    return moment.toLocalDate() + " " + moment.toLocalTime() + (moment.getSecond() == 0 ? ":00" : "");
-} else if (value instanceof LocalDateTime moment) {
+            return moment.toLocalDate() + " " + moment.toLocalTime() + (moment.getSecond() == 0 ? ":00" : "");
+        } else if (value instanceof LocalDateTime moment) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ');
         }
         return value == null ? "" : value.toString();

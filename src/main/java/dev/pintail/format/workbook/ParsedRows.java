@@ -1,12 +1,13 @@
 package dev.pintail.format.workbook;
+
+import dev.pintail.diagnostic.Futures;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import dev.pintail.diagnostic.Futures;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A sheet's rows, which another thread parses once while any number of passes go through them. */
 final class ParsedRows {
@@ -27,12 +28,13 @@ final class ParsedRows {
     private void parse(Supplier<Workbook> opener, Workbook.Sheet sheet, boolean zeroIsNoResult) {
         CompletableFuture<Batch> pending = first;
         List<SheetRows.Row> batch = new ArrayList<>();
-        try (Workbook workbook = opener.get(); SheetRows rows = workbook.rows(sheet, zeroIsNoResult)) {
+        try (Workbook workbook = opener.get();
+                SheetRows rows = workbook.rows(sheet, zeroIsNoResult)) {
             for (SheetRows.Row row; (row = rows.next()) != null; ) {
-if (stopped) {
-    throw new IllegalStateException("a pass goes further than the first one did");
-}
-batch.add(row);
+                if (stopped) {
+                    throw new IllegalStateException("a pass goes further than the first one did");
+                }
+                batch.add(row);
                 if (batch.size() == BATCH) {
                     pending = publish(pending, batch);
                     batch = new ArrayList<>();
@@ -47,9 +49,9 @@ batch.add(row);
     }
 
     private static CompletableFuture<Batch> publish(CompletableFuture<Batch> pending, List<SheetRows.Row> rows) {
-if (rows.isEmpty()) {
-    return pending;
-}
+        if (rows.isEmpty()) {
+            return pending;
+        }
         CompletableFuture<Batch> next = new CompletableFuture<>();
         pending.complete(new Batch(rows, next));
         return next;

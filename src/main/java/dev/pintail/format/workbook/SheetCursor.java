@@ -74,8 +74,8 @@ final class SheetCursor implements RawRecord.Cursor {
             reach = text.isBlank() ? reach : texts.size();
         }
         texts.subList(reach, texts.size()).clear();
-values.subList(reach, values.size()).clear();
-return new RawRecord(row.number(), row.number(), texts, values);
+        values.subList(reach, values.size()).clear();
+        return new RawRecord(row.number(), row.number(), texts, values);
     }
 
     @Override

@@ -1,9 +1,4 @@
 package dev.pintail.format.workbook;
-import dev.pintail.format.memory.MemoryBudget;
-import dev.pintail.format.csv.CsvScan;
-import dev.pintail.format.memory.MemoryBudget;
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.SoftReference;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.connector.file.FileContent;
@@ -14,11 +9,14 @@ import dev.pintail.format.CellRange;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
+import dev.pintail.format.csv.CsvScan;
 import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.format.workbook.Workbook.DefinedTable;
 import dev.pintail.format.workbook.Workbook.Sheet;
+import java.lang.ref.SoftReference;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -32,24 +30,33 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A sheet of a workbook, and the table on it. */
 public final class SheetFile {
     private static final int FEWEST_KEPT_BYTES = 1 << 18;
 
-/** Parsed rows take up to about half of this many times the bytes of their file. */
-private static final int PARSED_GROWTH = 40;
+    /** Parsed rows take up to about half of this many times the bytes of their file. */
+    private static final int PARSED_GROWTH = 40;
 
-private final Area area;
+    private final Area area;
     private final TableLayout table;
     private final List<Class<?>> classes;
     private final boolean defined;
 
     /** Where the table is looked for, and what must be known of the sheet before its rows are read. */
     private record Area(
-            Supplier<Workbook> opener, Sheet sheet, CellRange range, List<CellRange> merges, boolean zeroIsNoResult, SoftReference<@Nullable ParsedRows> parsed) { SheetCursor open(Workbook workbook, boolean rightwards) { 
-ParsedRows kept = parsed.get();
-return new SheetCursor(kept == null ? workbook.rows(sheet, zeroIsNoResult) : kept.pass(), range,
+            Supplier<Workbook> opener,
+            Sheet sheet,
+            CellRange range,
+            List<CellRange> merges,
+            boolean zeroIsNoResult,
+            SoftReference<@Nullable ParsedRows> parsed) {
+        SheetCursor open(Workbook workbook, boolean rightwards) {
+            ParsedRows kept = parsed.get();
+            return new SheetCursor(
+                    kept == null ? workbook.rows(sheet, zeroIsNoResult) : kept.pass(),
+                    range,
                     new MergedCells(merges, rightwards, workbook.isAllText()));
         }
 
@@ -127,8 +134,8 @@ return new SheetCursor(kept == null ? workbook.rows(sheet, zeroIsNoResult) : kep
     }
 
     private static SheetFile detect(Supplier<Workbook> opener, ReadSettings given, Depth depth) {
-ParsedRows parsed = null;
-try (Workbook workbook = opener.get()) {
+        ParsedRows parsed = null;
+        try (Workbook workbook = opener.get()) {
             FileContent content = workbook.content();
             List<Diagnostic> notes = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
@@ -143,8 +150,9 @@ try (Workbook workbook = opener.get()) {
                     .orElse(given);
             CellRange range = range(settings);
             boolean zeroIsNoResult = workbook.hasOnlyZeroResults(sheet);
-parsed = isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
-Area area = new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResult, new SoftReference<>(parsed));
+            parsed = isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
+            Area area =
+                    new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResult, new SoftReference<>(parsed));
             String form = workbook.describe(sheet)
                     + defined.map(table -> ", table " + Wording.quote(table.name()))
                             .orElse("");
@@ -172,18 +180,22 @@ Area area = new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResul
                 }
                 List<Class<?>> common =
                         classes.stream().<Class<?>>map(SheetFile::common).toList();
-                return new SheetFile(area, table.with(table.receipt().warning(notes)), common, defined.isPresent()); } } finally {
-    if (parsed != null) {
-        parsed.stop();
+                return new SheetFile(area, table.with(table.receipt().warning(notes)), common, defined.isPresent());
+            }
+        } finally {
+            if (parsed != null) {
+                parsed.stop();
+            }
+        }
     }
-} }
 
-/** Whether parsing the sheet takes long, and its rows fit in memory with much to spare. */
-private static boolean isWorthKeeping(Workbook workbook) {
-    long bytes = workbook.content().size();
-    return (workbook instanceof XlsxWorkbook || workbook instanceof XlsbWorkbook)
-            && CsvScan.Settings.current().asUsual(bytes) > FEWEST_KEPT_BYTES && bytes < MemoryBudget.unspillable() / PARSED_GROWTH;
-}
+    /** Whether parsing the sheet takes long, and its rows fit in memory with much to spare. */
+    private static boolean isWorthKeeping(Workbook workbook) {
+        long bytes = workbook.content().size();
+        return (workbook instanceof XlsxWorkbook || workbook instanceof XlsbWorkbook)
+                && CsvScan.Settings.current().asUsual(bytes) > FEWEST_KEPT_BYTES
+                && bytes < MemoryBudget.unspillable() / PARSED_GROWTH;
+    }
 
     private static CellRange range(ReadSettings settings) {
         CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);

@@ -1,19 +1,20 @@
 package dev.pintail.function.web;
+
 import dev.pintail.function.Arguments;
-import dev.pintail.plan.expr.Block;
 import dev.pintail.function.Builtin;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Exprs;
-import java.util.HexFormat;
-import java.util.List;
-import dev.pintail.plan.expr.Op;
-import java.util.Optional;
 import dev.pintail.function.QueryString;
-import java.util.stream.Stream;
-import dev.pintail.plan.expr.Type;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Python's {@code urllib.parse}. */
 public final class UrlFunctions {
@@ -23,27 +24,74 @@ public final class UrlFunctions {
     private static final List<String> SPLIT = List.of("scheme", "netloc", "path", "query", "fragment");
 
     /** The schemes in which a semicolon starts the parameters of a path's last segment. */
-    private static final List<String> WITH_PARAMS = List.of("", "ftp", "hdl", "prospero", "http", "imap", "https", "shttp", "rtsp", "rtsps", "rtspu", "sip", "sips", "mms", "sftp", "tel");
+    private static final List<String> WITH_PARAMS = List.of(
+            "",
+            "ftp",
+            "hdl",
+            "prospero",
+            "http",
+            "imap",
+            "https",
+            "shttp",
+            "rtsp",
+            "rtsps",
+            "rtspu",
+            "sip",
+            "sips",
+            "mms",
+            "sftp",
+            "tel");
 
     private static final int LAST_PORT = 65_535;
 
     public static final List<Builtin> ALL = List.of(
-            new Builtin("urllib.parse.urlparse(url)", "A URL's scheme, netloc, hostname, port, path, params, query and fragment.",
-                    "urllib.parse.urlparse('https://Shop.example/a?b=1').hostname", "'shop.example'", call -> parts(call, true)),
-            new Builtin("urllib.parse.urlsplit(url)", "The same, with the params left in the path.",
-                    "urllib.parse.urlsplit('https://shop.example/a;v=2?b=1').path", "'/a;v=2'", call -> parts(call, false)),
-            new Builtin("urllib.parse.parse_qs(qs)", "A query's values, as a list for each key. Look a key up with get, [] or in.",
-                    "urllib.parse.parse_qs('utm_source=news+mail&x=1').get('utm_source', [''])[0]", "'news mail'",
+            new Builtin(
+                    "urllib.parse.urlparse(url)",
+                    "A URL's scheme, netloc, hostname, port, path, params, query and fragment.",
+                    "urllib.parse.urlparse('https://Shop.example/a?b=1').hostname",
+                    "'shop.example'",
+                    call -> parts(call, true)),
+            new Builtin(
+                    "urllib.parse.urlsplit(url)",
+                    "The same, with the params left in the path.",
+                    "urllib.parse.urlsplit('https://shop.example/a;v=2?b=1').path",
+                    "'/a;v=2'",
+                    call -> parts(call, false)),
+            new Builtin(
+                    "urllib.parse.parse_qs(qs)",
+                    "A query's values, as a list for each key. Look a key up with get, [] or in.",
+                    "urllib.parse.parse_qs('utm_source=news+mail&x=1').get('utm_source', [''])[0]",
+                    "'news mail'",
                     call -> QueryString.of(call.block(), QueryString.Form.LISTS, present(call, "qs"))),
-            new Builtin("urllib.parse.parse_qsl(qs)", "A query's keys and values, for dict.", "dict(urllib.parse.parse_qsl('a=1&b=2'))['b']", "'2'",
+            new Builtin(
+                    "urllib.parse.parse_qsl(qs)",
+                    "A query's keys and values, for dict.",
+                    "dict(urllib.parse.parse_qsl('a=1&b=2'))['b']",
+                    "'2'",
                     call -> QueryString.of(call.block(), QueryString.Form.PAIRS, present(call, "qs"))),
-            new Builtin("urllib.parse.unquote(string)", "The text with its %xx escapes decoded.", "urllib.parse.unquote('caf%C3%A9')", "'café'",
+            new Builtin(
+                    "urllib.parse.unquote(string)",
+                    "The text with its %xx escapes decoded.",
+                    "urllib.parse.unquote('caf%C3%A9')",
+                    "'café'",
                     call -> decoded(call, Op.URL_DECODE.of(call.text("string")))),
-            new Builtin("urllib.parse.unquote_plus(string)", "The same, with a space for each +.", "urllib.parse.unquote_plus('a+b%21')", "'a b!'",
+            new Builtin(
+                    "urllib.parse.unquote_plus(string)",
+                    "The same, with a space for each +.",
+                    "urllib.parse.unquote_plus('a+b%21')",
+                    "'a b!'",
                     call -> decoded(call, QueryString.decoded(call.text("string")))),
-            new Builtin("urllib.parse.quote(string, safe='/')", "The text with %xx escapes, but for the safe characters.", "urllib.parse.quote('a b/é')", "'a%20b/%C3%A9'",
+            new Builtin(
+                    "urllib.parse.quote(string, safe='/')",
+                    "The text with %xx escapes, but for the safe characters.",
+                    "urllib.parse.quote('a b/é')",
+                    "'a%20b/%C3%A9'",
                     call -> Value.of(quoted(call, "/"))),
-            new Builtin("urllib.parse.quote_plus(string, safe='')", "The same, with + for each space.", "urllib.parse.quote_plus('a b/c')", "'a+b%2Fc'",
+            new Builtin(
+                    "urllib.parse.quote_plus(string, safe='')",
+                    "The same, with + for each space.",
+                    "urllib.parse.quote_plus('a b/c')",
+                    "'a+b%2Fc'",
                     call -> Value.of(Op.REPLACE.of(quoted(call, ""), "%20", "+"))));
 
     private UrlFunctions() {}
@@ -62,17 +110,30 @@ public final class UrlFunctions {
         Expr scheme = block.let("scheme", Op.LOWER.of(Op.REGEX_GROUP.of(url, "^(" + SCHEME + "):", 1)));
         Expr netloc = block.let("netloc", Op.REGEX_GROUP.of(url, BEFORE_NETLOC + "//([^/?#]*)", 1));
         // Python checks an address in brackets, and a host that could turn into punctuation when it is normalised.
-        block.assumeNot(Op.REGEX_SEARCH.of(url, BEFORE_NETLOC + "//[^/?#]*[\\[\\]\\x{2047}-\\x{2049}\\x{2100}-\\x{2106}\\x{2a74}\\x{fe10}-\\x{fe6f}\\x{ff00}-\\x{ff20}]"), "an unusual host in a URL");
+        block.assumeNot(
+                Op.REGEX_SEARCH.of(
+                        url,
+                        BEFORE_NETLOC
+                                + "//[^/?#]*[\\[\\]\\x{2047}-\\x{2049}\\x{2100}-\\x{2106}\\x{2a74}\\x{fe10}-\\x{fe6f}\\x{ff00}-\\x{ff20}]"),
+                "an unusual host in a URL");
         Expr path = block.let("path", Op.REGEX_GROUP.of(url, BEFORE_NETLOC + "(?://[^/?#]*)?([^?#]*)", 1));
         Expr query = Op.REGEX_GROUP.of(url, "^[^?#]*\\?([^#]*)", 1);
         Expr fragment = Op.REGEX_GROUP.of(url, "#(.*)", 1);
         Stream<Expr> parts = Stream.of(scheme, netloc, path, query, fragment);
         if (withParams) {
-            Expr has = block.let("params", Exprs.and(Op.CONTAINS.of(path, ";"), Op.CONTAINS.of(Exprs.texts(WITH_PARAMS), scheme)));
+            Expr has = block.let(
+                    "params", Exprs.and(Op.CONTAINS.of(path, ";"), Op.CONTAINS.of(Exprs.texts(WITH_PARAMS), scheme)));
             Expr bare = Exprs.when(has, Op.REGEX_REPLACE_FIRST.of(path, ";[^/]*$", ""), path);
-            parts = Stream.of(scheme, netloc, bare, Exprs.when(has, Op.REGEX_GROUP.of(path, ";([^/]*)$", 1), ""), query, fragment);
+            parts = Stream.of(
+                    scheme,
+                    netloc,
+                    bare,
+                    Exprs.when(has, Op.REGEX_GROUP.of(path, ";([^/]*)$", 1), ""),
+                    query,
+                    fragment);
         }
-        return new Value.Items(withParams ? "ParseResult" : "SplitResult", parts.map(Value::of).toList());
+        return new Value.Items(
+                withParams ? "ParseResult" : "SplitResult", parts.map(Value::of).toList());
     }
 
     /** Empty unless the owner is a parsed URL, and the attribute one that compiles. */
@@ -94,7 +155,9 @@ public final class UrlFunctions {
         }
         Expr text = block.let("port", Op.REGEX_GROUP.of(netloc, "^(?:.*@)?[^:]*:?(.*)", 1));
         Expr port = block.let("port", Exprs.cast(text, Type.INTEGER));
-        block.assumeNot(Exprs.or(Exprs.not(Op.REGEX_FULL_MATCH.of(text, "[0-9]{0,5}")), Op.LESS.of(LAST_PORT, port)), "a port that is no number");
+        block.assumeNot(
+                Exprs.or(Exprs.not(Op.REGEX_FULL_MATCH.of(text, "[0-9]{0,5}")), Op.LESS.of(LAST_PORT, port)),
+                "a port that is no number");
         return Optional.of(Value.of(port));
     }
 
@@ -111,7 +174,10 @@ public final class UrlFunctions {
         }
         Expr text = Op.URL_ENCODE.of(call.text("string"));
         for (char each : safe.toCharArray()) {
-            text = each < Byte.MAX_VALUE ? Op.REPLACE.of(text, "%" + HexFormat.of().withUpperCase().toHexDigits((byte) each), String.valueOf(each)) : text;
+            text = each < Byte.MAX_VALUE
+                    ? Op.REPLACE.of(
+                            text, "%" + HexFormat.of().withUpperCase().toHexDigits((byte) each), String.valueOf(each))
+                    : text;
         }
         return text;
     }

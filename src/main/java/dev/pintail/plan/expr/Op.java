@@ -110,16 +110,16 @@ public enum Op {
     MD5(Type.TEXT),
     SHA1(Type.TEXT),
     SHA256(Type.TEXT),
-/** Of the text's UTF-8. */
-TO_BASE64(Type.TEXT),
-/** None unless the bytes are UTF-8. */
-FROM_BASE64(Type.TEXT),
-/** Puts %XX for each byte but letters, digits and -_.~ of ASCII. */
-URL_ENCODE(Type.TEXT),
-/** Decodes each %XX, and leaves all else. None unless the result is UTF-8. */
-URL_DECODE(Type.TEXT),
-/** Takes a normal form, category or combining, and then a text. None if that is not known. Only Pintail's own engine has it. */
-UNICODE_DATA(Type.TEXT),
+    /** Of the text's UTF-8. */
+    TO_BASE64(Type.TEXT),
+    /** None unless the bytes are UTF-8. */
+    FROM_BASE64(Type.TEXT),
+    /** Puts %XX for each byte but letters, digits and -_.~ of ASCII. */
+    URL_ENCODE(Type.TEXT),
+    /** Decodes each %XX, and leaves all else. None unless the result is UTF-8. */
+    URL_DECODE(Type.TEXT),
+    /** Takes a normal form, category or combining, and then a text. None if that is not known. Only Pintail's own engine has it. */
+    UNICODE_DATA(Type.TEXT),
 
     REGEX_SEARCH(Type.BOOLEAN),
     REGEX_FULL_MATCH(Type.BOOLEAN),
@@ -201,8 +201,8 @@ UNICODE_DATA(Type.TEXT),
     SHORTCUT,
     /** See {@link PlainNumber}. */
     PLAIN_NUMBER,
-/** See {@link PlainTime}. */
-PLAIN_TIME(Type.TIMESTAMP),
+    /** See {@link PlainTime}. */
+    PLAIN_TIME(Type.TIMESTAMP),
     /** Whether any of the texts is one that {@link FormulaGuard} changes. */
     MAY_BE_FORMULA(Type.BOOLEAN),
     /** This and the next give None unless the text is ASCII. */
@@ -227,12 +227,12 @@ PLAIN_TIME(Type.TIMESTAMP),
     STORE_IN_INDEX(Type.INTEGER),
     /** A column's handle and a place. */
     CELL_IN_INDEX,
-/** The handle of a {@link LookupIndex} and a key: the place of its row, which is added if need be. */
-PLACE_IN_INDEX(Type.INTEGER),
-/** See {@link LookupIndex#offer}. */
-OFFER_ROW(Type.BOOLEAN),
-/** A handle and a row's index in its source: whether that was the best row offered for its place. */
-IS_BEST_ROW(Type.BOOLEAN),
+    /** The handle of a {@link LookupIndex} and a key: the place of its row, which is added if need be. */
+    PLACE_IN_INDEX(Type.INTEGER),
+    /** See {@link LookupIndex#offer}. */
+    OFFER_ROW(Type.BOOLEAN),
+    /** A handle and a row's index in its source: whether that was the best row offered for its place. */
+    IS_BEST_ROW(Type.BOOLEAN),
 
     /** Values and their directions in turn, as one key of bytes that sorts as they do. Only Pintail's own engine has it. */
     SORT_KEY(Type.TEXT),

@@ -1,4 +1,5 @@
 package dev.pintail.plan.expr;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,20 @@ public record PlainTime(List<Part> parts, boolean padded) {
 
     /** A code of strptime's, or a character that stands for itself. */
     public enum Part {
-        YEAR("%Y"), MONTH("%m"), DAY("%d"), HOUR("%H"), MINUTE("%M"), SECOND("%S"), FRACTION("%f"),
-        DASH("-"), SLASH("/"), POINT("."), COLON(":"), SPACE(" "), T("T"), Z("Z");
+        YEAR("%Y"),
+        MONTH("%m"),
+        DAY("%d"),
+        HOUR("%H"),
+        MINUTE("%M"),
+        SECOND("%S"),
+        FRACTION("%f"),
+        DASH("-"),
+        SLASH("/"),
+        POINT("."),
+        COLON(":"),
+        SPACE(" "),
+        T("T"),
+        Z("Z");
 
         public final String code;
 
@@ -30,7 +43,7 @@ public record PlainTime(List<Part> parts, boolean padded) {
      * and two digits for minutes and for seconds.
      */
     public static Expr shortcut(Expr text, String format, boolean padded, Expr exact) {
-long packed = padded ? PADDED : 0;
+        long packed = padded ? PADDED : 0;
         int count = 0;
         for (int at = 0; at < format.length(); count++) {
             Part part = partAt(format, at);
@@ -42,7 +55,9 @@ long packed = padded ? PADDED : 0;
         }
         // One character must stand between two numbers.
         boolean separated = format.matches("(?:%.[^%])*(?:%.)?");
-        return separated && text.type().is(Type.Kind.TEXT) ? Op.SHORTCUT.of(Op.PLAIN_TIME.of(packed, text), exact) : exact;
+        return separated && text.type().is(Type.Kind.TEXT)
+                ? Op.SHORTCUT.of(Op.PLAIN_TIME.of(packed, text), exact)
+                : exact;
     }
 
     private static @Nullable Part partAt(String format, int at) {

@@ -45,7 +45,8 @@ final class ExprCost {
     static boolean mayBeRemembered(Expr expr) {
         return !(expr instanceof Expr.Call call
                         && (call.op() == Op.INTERPRET
-                                || call.op() == Op.PLAIN_NUMBER || call.op() == Op.PLAIN_TIME
+                                || call.op() == Op.PLAIN_NUMBER
+                                || call.op() == Op.PLAIN_TIME
                                 || call.op() == Op.MAY_BE_FORMULA))
                 && expr.children().stream().allMatch(ExprCost::mayBeRemembered);
     }

@@ -17,7 +17,8 @@ public final class Optimizer {
             PreAggregateBySourceColumns.RULE,
             MemoizeExpressions.RULE,
             EncodeGroupKeys.RULE,
-            ReplaceJoinWithLookup.RULE, FindBestRowsFirst.RULE,
+            ReplaceJoinWithLookup.RULE,
+            FindBestRowsFirst.RULE,
             SortBeforeFormatting.RULE);
 
     private final CardinalitySampler sampler;

@@ -23,8 +23,14 @@ import java.util.Set;
  * costs more than most of these functions do.
  */
 public final class PushFunctionsIntoScan {
-    private static final Set<Op> OFFERED =
-            EnumSet.of(Op.PLAIN_NUMBER, Op.PLAIN_TIME, Op.RECALL_IN_INDEX, Op.INTERN_IN_INDEX, Op.FIND_IN_INDEX, Op.PLACE_IN_INDEX, Op.CELL_IN_INDEX);
+    private static final Set<Op> OFFERED = EnumSet.of(
+            Op.PLAIN_NUMBER,
+            Op.PLAIN_TIME,
+            Op.RECALL_IN_INDEX,
+            Op.INTERN_IN_INDEX,
+            Op.FIND_IN_INDEX,
+            Op.PLACE_IN_INDEX,
+            Op.CELL_IN_INDEX);
 
     /**
      * One further column. {@link Op#NULL_IF} makes empty text None.

@@ -1,6 +1,6 @@
 package dev.pintail.plan.optimize;
-import dev.pintail.format.memory.MemoryBudget;
 
+import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.LookupIndex;
@@ -40,7 +40,7 @@ final class ReplaceJoinWithLookup {
     static final Rule RULE = ReplaceJoinWithLookup::apply;
 
     /** An index cannot be spilled to disk, and while it grows it takes up to this many times the bytes of a file of short rows. */
-private static final int INDEX_GROWTH = 16;
+    private static final int INDEX_GROWTH = 16;
 
     private final Liveness live;
     private final boolean uniqueKeys;

@@ -1,5 +1,4 @@
 package dev.pintail.sql.duckdb;
-import java.util.IdentityHashMap;
 
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public final class DuckDbExport extends ExportPrinter {
     private final DuckDbScriptDialect dialect;
     private final IdentityHashMap<Output, DuckDbParts> prepared = new IdentityHashMap<>();
-private final Set<String> guarded = new HashSet<>();
+    private final Set<String> guarded = new HashSet<>();
     private final Set<String> pathsUsed = new LinkedHashSet<>();
     private final Set<String> inputs = new LinkedHashSet<>();
 
@@ -171,30 +171,32 @@ private final Set<String> guarded = new HashSet<>();
     }
 
     @Override
-protected Optional<String> unwritable(Output output) {
-    return output.parts().keys().isEmpty() ? output.refusal() : DuckDbParts.refusal(output);
-}
-
-private String path(Output output) {
-    return trial.map(places -> Quoting.text(places.outputs().apply(output).toString())).orElseGet(() -> path(folderOf(output.shown()), output.shown()));
-}
-
-@Override
-protected void prepare(Output output, PrintedRelation relation) {
-    if (!output.parts().keys().isEmpty()) {
-        DuckDbParts parts = new DuckDbParts(output, path(output), relations, dialect);
-        add(output.step(), parts.store(relation, dialect), true, null);
-        add(output.step(), parts.listFiles(dialect), false, null);
-        add(output.step(), parts.guardCount(), false, null);
-        add(output.step(), "Each value needs a file of its own.", parts.guardNames(inputs));
-        add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
-        prepared.put(output, parts);
+    protected Optional<String> unwritable(Output output) {
+        return output.parts().keys().isEmpty() ? output.refusal() : DuckDbParts.refusal(output);
     }
-}
 
-@Override
-protected void write(Output output, PrintedRelation relation) { String shown = output.shown();
-String path = path(output);
+    private String path(Output output) {
+        return trial.map(places -> Quoting.text(places.outputs().apply(output).toString()))
+                .orElseGet(() -> path(folderOf(output.shown()), output.shown()));
+    }
+
+    @Override
+    protected void prepare(Output output, PrintedRelation relation) {
+        if (!output.parts().keys().isEmpty()) {
+            DuckDbParts parts = new DuckDbParts(output, path(output), relations, dialect);
+            add(output.step(), parts.store(relation, dialect), true, null);
+            add(output.step(), parts.listFiles(dialect), false, null);
+            add(output.step(), parts.guardCount(), false, null);
+            add(output.step(), "Each value needs a file of its own.", parts.guardNames(inputs));
+            add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
+            prepared.put(output, parts);
+        }
+    }
+
+    @Override
+    protected void write(Output output, PrintedRelation relation) {
+        String shown = output.shown();
+        String path = path(output);
         if (trial.isEmpty()) {
             guardPath(output.step(), shown, path, inputs);
             Deque<String> folders = new ArrayDeque<>();
@@ -215,11 +217,11 @@ String path = path(output);
             pathsUsed.add(shown);
         }
         DuckDbParts parts = prepared.get(output);
-if (parts != null) {
-    add(output.step(), parts.write(relation.exprs(dialect)), true, output);
-    return;
-}
-String target = export.paths().containsKey(shown) ? "(" + path + ")" : path;
+        if (parts != null) {
+            add(output.step(), parts.write(relation.exprs(dialect)), true, output);
+            return;
+        }
+        String target = export.paths().containsKey(shown) ? "(" + path + ")" : path;
         add(output.step(), DuckDbFiles.copy(output, relation, dialect, target, true), true, output);
     }
 }

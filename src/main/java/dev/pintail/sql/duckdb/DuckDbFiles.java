@@ -226,7 +226,7 @@ public final class DuckDbFiles {
     /** @param inScript whether it is for a script, where DuckDB itself writes under another name first */
     static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean inScript) {
         Copy copy = copy(output, relation.exprs(dialect), inScript ? Quoting::visibleText : Quoting::text);
-        
+
         String query = inScript
                 ? relation.query(dialect, copy.columns, output.table().order().needed())
                 : ordered(
@@ -244,12 +244,12 @@ public final class DuckDbFiles {
     /** A COPY statement's columns by their quoted names, and its options. */
     record Copy(Map<String, String> columns, String options) {}
 
-static String compression(Output output) {
-    String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
-    return output.format() instanceof Output.Parquet ? "snappy" : forText;
-}
+    static String compression(Output output) {
+        String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+        return output.format() instanceof Output.Parquet ? "snappy" : forText;
+    }
 
-static Copy copy(Output output, ExprPrinter exprs, UnaryOperator<String> quoting) {
+    static Copy copy(Output output, ExprPrinter exprs, UnaryOperator<String> quoting) {
         List<Field> fields = output.table().schema().fields();
         if (output.format() instanceof Output.Csv csv) {
             return copyCsv(csv, fields, exprs, quoting);

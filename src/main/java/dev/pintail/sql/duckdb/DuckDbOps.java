@@ -72,10 +72,10 @@ public final class DuckDbOps {
             case SPLIT -> "string_split($1, $2)";
             case FORMAT -> "format($*, )";
             case SHA256 -> "sha256($1)";
-case TO_BASE64 -> "to_base64(encode($1))";
-case FROM_BASE64 -> "try(decode(from_base64($1)))";
-case URL_ENCODE -> "url_encode($1)";
-case URL_DECODE -> "try(url_decode($1))";
+            case TO_BASE64 -> "to_base64(encode($1))";
+            case FROM_BASE64 -> "try(decode(from_base64($1)))";
+            case URL_ENCODE -> "url_encode($1)";
+            case URL_DECODE -> "try(url_decode($1))";
             case PRINTF -> "printf($*, )";
 
             case REGEX_SEARCH -> "regexp_matches($1, $2)";
@@ -122,12 +122,13 @@ case URL_DECODE -> "try(url_decode($1))";
             case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
             case SHORTCUT -> "coalesce($1, $2)";
             case PLAIN_TIME, UNICODE_DATA -> DuckDbFunctions.name(op) + "($1, $2)";
-case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
+            case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
             case MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP -> DuckDbFunctions.name(op) + "($*, )";
             case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX, INTERN_IN_INDEX, PLACE_IN_INDEX, IS_BEST_ROW ->
                 DuckDbFunctions.name(op) + "(" + DuckDbFunctions.inOwnSession("$*, )");
-            case OFFER_ROW -> DuckDbFunctions.name(op, call.children().get(3).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
-case STORE_IN_INDEX ->
+            case OFFER_ROW ->
+                DuckDbFunctions.name(op, call.children().get(3).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
+            case STORE_IN_INDEX ->
                 DuckDbFunctions.name(op, call.children().get(2).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case CELL_IN_INDEX -> DuckDbFunctions.name(op, result) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case SORT_KEY -> "create_sort_key($*, )";

@@ -1,20 +1,21 @@
 package dev.pintail.sql.duckdb;
-import java.util.Collection;
-import java.util.stream.Collectors;
+
+import dev.pintail.format.FileFormat;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
-import dev.pintail.plan.Field;
-import dev.pintail.format.FileFormat;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.pintail.sql.NameAllocator;
-import java.util.Optional;
-import dev.pintail.plan.Output;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.SqlDialect;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * The statements by which a script writes a file for each value of some columns. DuckDB's own partitions cannot be named as a
@@ -52,12 +53,21 @@ final class DuckDbParts {
         if (parts.hive() || parts.rows() > 0 || parts.merges()) {
             return Optional.of("parts with 'batch_rows', the hive layout or a merge");
         }
-        return new Output(output.table(), output.format(), output.path(), output.shown(), Output.Parts.ONE_FILE, output.connection()).refusal();
+        return new Output(
+                        output.table(),
+                        output.format(),
+                        output.path(),
+                        output.shown(),
+                        Output.Parts.ONE_FILE,
+                        output.connection())
+                .refusal();
     }
 
     private DuckDbFiles.Copy copy(ExprPrinter exprs) {
         List<Field> fields = output.table().schema().fields();
-        Output written = output.of(output.table().withFields(fields.subList(0, fields.size() - output.parts().keys().size())));
+        Output written = output.of(output.table()
+                .withFields(
+                        fields.subList(0, fields.size() - output.parts().keys().size())));
         return DuckDbFiles.copy(written, exprs, Quoting::visibleText);
     }
 
@@ -69,18 +79,23 @@ final class DuckDbParts {
     String store(PrintedRelation relation, SqlDialect dialect) {
         ExprPrinter exprs = relation.exprs(dialect);
         List<Column> all = output.table().schema().columns();
-        List<String> keys = all.subList(all.size() - output.parts().keys().size(), all.size()).stream().map(exprs::print).toList();
+        List<String> keys = all.subList(all.size() - output.parts().keys().size(), all.size()).stream()
+                .map(exprs::print)
+                .toList();
         String label = keys.stream()
-                .map(key -> " || '-' || if(" + key + " = '', 'empty', left(regexp_replace(" + key + ", '[^\\pL\\pN._ +-]', '_', 'g'), " + LONGEST_VALUE + "))")
+                .map(key -> " || '-' || if(" + key + " = '', 'empty', left(regexp_replace(" + key
+                        + ", '[^\\pL\\pN._ +-]', '_', 'g'), " + LONGEST_VALUE + "))")
                 .collect(Collectors.joining());
         Map<String, String> columns = new LinkedHashMap<>(copy(exprs).columns());
         columns.put(FILE, stem() + label + " || " + Quoting.text(extension));
         columns.put(VALUES, "[" + String.join(", ", keys) + "]");
-        return "CREATE TEMP TABLE " + table + " AS\n" + relation.query(dialect, columns, output.table().order().needed());
+        return "CREATE TEMP TABLE " + table + " AS\n"
+                + relation.query(dialect, columns, output.table().order().needed());
     }
 
     String listFiles(SqlDialect dialect) {
-        return "SET VARIABLE " + dialect.identifier(variable) + " = (SELECT coalesce(list(DISTINCT " + FILE + "), []) FROM " + table + ")";
+        return "SET VARIABLE " + dialect.identifier(variable) + " = (SELECT coalesce(list(DISTINCT " + FILE
+                + "), []) FROM " + table + ")";
     }
 
     private String files() {
@@ -90,16 +105,19 @@ final class DuckDbParts {
     /** Stops before a part would take the place of another, or of an input. */
     String guardNames(Collection<String> inputs) {
         String changed = output.parts().existing() == Output.Parts.Existing.KEEP
-                ? "\n  OR NOT bool_and(ends_with(" + FILE + ", '-' || array_to_string([if(v = '', 'empty', v) FOR v IN " + VALUES + "], '-') || " + Quoting.text(extension) + "))"
+                ? "\n  OR NOT bool_and(ends_with(" + FILE + ", '-' || array_to_string([if(v = '', 'empty', v) FOR v IN "
+                        + VALUES + "], '-') || " + Quoting.text(extension) + "))"
                 : "";
         String input = inputs.isEmpty() ? "" : "\n  OR bool_or(" + FILE + " IN (" + String.join(", ", inputs) + "))";
-        return "SELECT " + error("These values cannot have a file of their own: ") + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
-                + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES + ") > 1" + input + changed;
+        return "SELECT " + error("These values cannot have a file of their own: ") + " || list(DISTINCT " + VALUES
+                + ")::VARCHAR)\nFROM " + table + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT "
+                + VALUES + ") > 1" + input + changed;
     }
 
     String guardCount() {
         String none = output.parts().allowEmpty() ? "" : " OR len(" + files() + ") = 0";
-        return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN) + ")\nWHERE len(" + files() + ") > " + slots + none;
+        return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN)
+                + ")\nWHERE len(" + files() + ") > " + slots + none;
     }
 
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
@@ -107,11 +125,13 @@ final class DuckDbParts {
         String pattern = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g') || ";
         String whole = pattern + Quoting.text(extension);
         String parts = pattern + Quoting.text("-*" + extension);
-        String found = output.parts().existing() == Output.Parts.Existing.KEEP ? whole : "[" + whole + ",\n  " + parts + "]";
+        String found =
+                output.parts().existing() == Output.Parts.Existing.KEEP ? whole : "[" + whole + ",\n  " + parts + "]";
         String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
                 ? "\nWHERE NOT list_contains([parse_filename(f) FOR f IN " + files() + "], parse_filename(file))"
                 : "";
-        return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")" + leftOver;
+        return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")"
+                + leftOver;
     }
 
     private String error(String message) {
@@ -120,11 +140,19 @@ final class DuckDbParts {
 
     /** An execution beyond the last file has no rows, and writes nothing. */
     String write(ExprPrinter exprs) {
-        StringBuilder sql = new StringBuilder("PREPARE " + statement + " AS COPY (SELECT * EXCLUDE (" + FILE + ", " + VALUES + ") FROM " + table
-                + " WHERE " + FILE + " = " + files() + "[$1])\nTO (coalesce(" + files() + "[$1], " + stem() + " || '.unused'))\n("
-                + copy(exprs).options() + ", COMPRESSION " + DuckDbFiles.compression(output) + ", WRITE_EMPTY_FILE false)");
+        StringBuilder sql = new StringBuilder(
+                "PREPARE " + statement + " AS COPY (SELECT * EXCLUDE (" + FILE + ", " + VALUES + ") FROM " + table
+                        + " WHERE " + FILE + " = " + files() + "[$1])\nTO (coalesce(" + files() + "[$1], " + stem()
+                        + " || '.unused'))\n("
+                        + copy(exprs).options() + ", COMPRESSION " + DuckDbFiles.compression(output)
+                        + ", WRITE_EMPTY_FILE false)");
         for (long slot = 0; slot < slots; slot++) {
-            sql.append(slot % SLOTS_A_LINE == 0 ? ";\n" : "; ").append("EXECUTE ").append(statement).append('(').append(slot + 1).append(')');
+            sql.append(slot % SLOTS_A_LINE == 0 ? ";\n" : "; ")
+                    .append("EXECUTE ")
+                    .append(statement)
+                    .append('(')
+                    .append(slot + 1)
+                    .append(')');
         }
         return sql.toString();
     }

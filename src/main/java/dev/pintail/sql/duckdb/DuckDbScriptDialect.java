@@ -1,6 +1,6 @@
 package dev.pintail.sql.duckdb;
-import dev.pintail.diagnostic.Diagnostic;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
@@ -163,11 +163,13 @@ final class DuckDbScriptDialect extends ReadableDuckDbDialect {
         return parts;
     }
 
-@Override
-public String call(Expr.Call call, ExprPrinter exprs) {
-    if (call.op() == Op.UNICODE_DATA) {
-        throw Diagnostic.invalid("A DuckDB script has only the form NFC of unicodedata.").withHint("To drop accents, use a clean step. Or export a bundle.").error();
+    @Override
+    public String call(Expr.Call call, ExprPrinter exprs) {
+        if (call.op() == Op.UNICODE_DATA) {
+            throw Diagnostic.invalid("A DuckDB script has only the form NFC of unicodedata.")
+                    .withHint("To drop accents, use a clean step. Or export a bundle.")
+                    .error();
+        }
+        return super.call(call, exprs);
     }
-    return super.call(call, exprs);
-}
 }

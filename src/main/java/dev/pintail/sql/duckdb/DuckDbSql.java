@@ -179,7 +179,8 @@ public final class DuckDbSql {
         return "SET late_materialization_max_rows = 0; " // It fails on a sort of rows that are picked by rowid.
                 + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
                 // A plan names what it uses twice, and the search for more takes time with the square of the columns.
-+ JOINS_AS_WRITTEN.replace("in_clause", "in_clause,common_subexpressions") + "; " + DuckDbFunctions.numberSession(number);
+                + JOINS_AS_WRITTEN.replace("in_clause", "in_clause,common_subexpressions") + "; "
+                + DuckDbFunctions.numberSession(number);
     }
 
     public static String loadedColumn(int index) {

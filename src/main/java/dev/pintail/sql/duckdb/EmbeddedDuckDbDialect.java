@@ -1,10 +1,10 @@
 package dev.pintail.sql.duckdb;
-import dev.pintail.plan.expr.Op;
+
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.sql.ExprPrinter;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
-
+import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.SqlDialect;
 
 /** DuckDB's SQL with the shortcuts that Pintail's own engine adds. */
@@ -18,31 +18,39 @@ final class EmbeddedDuckDbDialect extends DuckDbDialect {
         return true;
     }
 
-/** DuckDB prints a decimal of up to 18 digits three times as fast as the same number in a wider type. */
-@Override
-public String cast(Expr.Cast cast, ExprPrinter exprs) {
-    String exact = super.cast(cast, exprs);
-    Type from = cast.value().type();
-    if (cast.type().is(Type.Kind.TEXT) && cast.value() instanceof Column && from.is(Type.Kind.DECIMAL)
-            && from.precision() > Type.INTEGER_DIGITS && from.scale() < Type.INTEGER_DIGITS) {
-        Expr narrow = new Expr.Cast(cast.value(), Type.decimal(0, from.scale()));
-        return "coalesce(" + super.cast(new Expr.Cast(narrow, Type.TEXT), exprs) + ", " + exact + ")";
+    /** DuckDB prints a decimal of up to 18 digits three times as fast as the same number in a wider type. */
+    @Override
+    public String cast(Expr.Cast cast, ExprPrinter exprs) {
+        String exact = super.cast(cast, exprs);
+        Type from = cast.value().type();
+        if (cast.type().is(Type.Kind.TEXT)
+                && cast.value() instanceof Column
+                && from.is(Type.Kind.DECIMAL)
+                && from.precision() > Type.INTEGER_DIGITS
+                && from.scale() < Type.INTEGER_DIGITS) {
+            Expr narrow = new Expr.Cast(cast.value(), Type.decimal(0, from.scale()));
+            return "coalesce(" + super.cast(new Expr.Cast(narrow, Type.TEXT), exprs) + ", " + exact + ")";
+        }
+        return exact;
     }
-    return exact;
-}
 
-/** A JSON string with no escape needs no parser. */
-@Override
-public String call(Expr.Call call, ExprPrinter exprs) {
-    if (call.op() == Op.SHORTCUT && call.children().get(0) instanceof Expr.Call fast && fast.op() == Op.MAY_BE_FORMULA) {
-    // It is never None, and the exact operand's pattern would take milliseconds to compile for each column.
-    return exprs.print(fast);
-}
-String exact = super.call(call, exprs);
-    if (call.op() == Op.JSON_TEXT && call.children().get(0) instanceof Column json && json.type().is(Type.Kind.JSON)) {
-        String text = exprs.print(json) + "::VARCHAR";
-        return "CASE WHEN starts_with(" + text + ", '\"') AND ends_with(" + text + ", '\"') AND NOT contains(" + text + ", '\\') THEN replace(" + text + ", '\"', '') ELSE " + exact + " END";
+    /** A JSON string with no escape needs no parser. */
+    @Override
+    public String call(Expr.Call call, ExprPrinter exprs) {
+        if (call.op() == Op.SHORTCUT
+                && call.children().get(0) instanceof Expr.Call fast
+                && fast.op() == Op.MAY_BE_FORMULA) {
+            // It is never None, and the exact operand's pattern would take milliseconds to compile for each column.
+            return exprs.print(fast);
+        }
+        String exact = super.call(call, exprs);
+        if (call.op() == Op.JSON_TEXT
+                && call.children().get(0) instanceof Column json
+                && json.type().is(Type.Kind.JSON)) {
+            String text = exprs.print(json) + "::VARCHAR";
+            return "CASE WHEN starts_with(" + text + ", '\"') AND ends_with(" + text + ", '\"') AND NOT contains("
+                    + text + ", '\\') THEN replace(" + text + ", '\"', '') ELSE " + exact + " END";
+        }
+        return exact;
     }
-    return exact;
-}
 }

@@ -1,5 +1,4 @@
 package dev.pintail.sql.duckdb;
-import dev.pintail.plan.expr.Type;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
@@ -10,6 +9,7 @@ import dev.pintail.plan.Source;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.PrintedRelation;
@@ -173,7 +173,9 @@ final class RunPrinter extends ScriptPrinter {
         }
         ExprPrinter exprs = relation.exprs(dialect());
         String cells = texts.stream()
-                .map(text -> ", " + exprs.print(text.type().is(Type.Kind.DECIMAL) ? new Expr.Cast(text, Type.TEXT) : text) + "::VARCHAR")
+                .map(text ->
+                        ", " + exprs.print(text.type().is(Type.Kind.DECIMAL) ? new Expr.Cast(text, Type.TEXT) : text)
+                                + "::VARCHAR")
                 .collect(Collectors.joining());
         String call = DuckDbFunctions.WRITE + "(" + function + ", "
                 + exprs.print(sink.source().position()) + cells + ")";

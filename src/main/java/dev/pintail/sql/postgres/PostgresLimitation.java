@@ -7,7 +7,9 @@ import dev.pintail.diagnostic.DiagnosticException;
 public enum PostgresLimitation {
     FILE_INPUT("read a file", "`read`, `currency`, and every other step that reads rows from a file"),
     FILE_OUTPUT("write a file", "`write`"),
-TEXT_ENCODINGS("encode or decode base64 and URLs, or take letters apart", "`base64`, `unicodedata`, and the quoting and query functions of `urllib.parse`"),
+    TEXT_ENCODINGS(
+            "encode or decode base64 and URLs, or take letters apart",
+            "`base64`, `unicodedata`, and the quoting and query functions of `urllib.parse`"),
     OTHER_DATABASE("use a database of another kind", "`readdb` and `writedb`"),
     TWO_DATABASES("use two databases, or two search paths", "`readdb` and `writedb`"),
     ENCODING("use a database whose encoding is not UTF-8", "`readdb` and `writedb`"),

@@ -176,9 +176,11 @@ record PostgresOps(ExprPrinter exprs, PostgresFunctions functions, Expr.Call cal
                                 + " END");
             case TO_JSON -> new PostgresCasts(lists).json(exprs.print(operand(0)), type(0));
             case JSON_OBJECT, JSON_ARRAY -> new PostgresCasts(lists).container(call);
-            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA -> throw PostgresLimitation.TEXT_ENCODINGS.refusal();
-case SHORTCUT,
-                    PLAIN_NUMBER, PLAIN_TIME,
+            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA ->
+                throw PostgresLimitation.TEXT_ENCODINGS.refusal();
+            case SHORTCUT,
+                    PLAIN_NUMBER,
+                    PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,
                     ASCII_UPPER,
@@ -188,7 +190,10 @@ case SHORTCUT,
                     RECALL_IN_INDEX,
                     INTERN_IN_INDEX,
                     STORE_IN_INDEX,
-                    CELL_IN_INDEX, PLACE_IN_INDEX, OFFER_ROW, IS_BEST_ROW,
+                    CELL_IN_INDEX,
+                    PLACE_IN_INDEX,
+                    OFFER_ROW,
+                    IS_BEST_ROW,
                     SORT_KEY,
                     INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
         };

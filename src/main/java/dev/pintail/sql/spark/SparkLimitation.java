@@ -6,8 +6,10 @@ import dev.pintail.diagnostic.DiagnosticException;
 /** What a Spark script cannot do though a DuckDB script can. The manual's table is made from this list. */
 public enum SparkLimitation {
     USER_SQL("run a query in DuckDB's SQL", "the `sql` step"),
-    TEXT_ENCODINGS("encode or decode base64 and URLs, or take letters apart", "`base64`, `unicodedata`, and the quoting and query functions of `urllib.parse`"),
-NESTED_PARQUET("read or write nested values in Parquet", "`read` and `write`"),
+    TEXT_ENCODINGS(
+            "encode or decode base64 and URLs, or take letters apart",
+            "`base64`, `unicodedata`, and the quoting and query functions of `urllib.parse`"),
+    NESTED_PARQUET("read or write nested values in Parquet", "`read` and `write`"),
     PARQUET_TYPE("read a Parquet column of a time of day, an interval or bytes", "`read`"),
     PARQUET_NAME("name a Parquet column with a semicolon, a control character or ${", "`read` and `write`"),
     HIDDEN_FILE("read a file whose name starts with a dot or an underscore", "`read`"),

@@ -158,9 +158,11 @@ final class SparkOps {
                     JSON_KEYS,
                     JSON_VALUES,
                     JSON_TEXT -> new SparkJson(code).apply(call, operands);
-            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA -> throw SparkLimitation.TEXT_ENCODINGS.refusal();
-case SHORTCUT,
-                    PLAIN_NUMBER, PLAIN_TIME,
+            case TO_BASE64, FROM_BASE64, URL_ENCODE, URL_DECODE, UNICODE_DATA ->
+                throw SparkLimitation.TEXT_ENCODINGS.refusal();
+            case SHORTCUT,
+                    PLAIN_NUMBER,
+                    PLAIN_TIME,
                     MAY_BE_FORMULA,
                     ASCII_LOWER,
                     ASCII_UPPER,
@@ -170,7 +172,10 @@ case SHORTCUT,
                     RECALL_IN_INDEX,
                     INTERN_IN_INDEX,
                     STORE_IN_INDEX,
-                    CELL_IN_INDEX, PLACE_IN_INDEX, OFFER_ROW, IS_BEST_ROW,
+                    CELL_IN_INDEX,
+                    PLACE_IN_INDEX,
+                    OFFER_ROW,
+                    IS_BEST_ROW,
                     SORT_KEY,
                     INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
             case AND,

@@ -78,15 +78,19 @@ final class Unpacking {
 
     private static Expr parsed(LoweringContext step, Block block, Field field, String jsonType, String wanted) {
         if (!field.type().is(Type.Kind.JSON) || step.probe().isForExport()) {
-    return parsedText(block, field, jsonType, wanted);
-}
-Expr fits = block.let("fits", Exprs.isTrue(Op.STARTS_WITH.of(Exprs.cast(field.column(), Type.TEXT), jsonType.equals("ARRAY") ? "[" : "{")));
-// A nested column may itself hold JSON as a string.
-return Exprs.when(fits, field.column(), block.branch(Exprs.not(fits), () -> parsedText(block, field, jsonType, wanted)));
-}
+            return parsedText(block, field, jsonType, wanted);
+        }
+        Expr fits = block.let(
+                "fits",
+                Exprs.isTrue(Op.STARTS_WITH.of(
+                        Exprs.cast(field.column(), Type.TEXT), jsonType.equals("ARRAY") ? "[" : "{")));
+        // A nested column may itself hold JSON as a string.
+        return Exprs.when(
+                fits, field.column(), block.branch(Exprs.not(fits), () -> parsedText(block, field, jsonType, wanted)));
+    }
 
-private static Expr parsedText(Block block, Field field, String jsonType, String wanted) {
-Expr text = block.let("text", Exprs.asText(field.column()));
+    private static Expr parsedText(Block block, Field field, String jsonType, String wanted) {
+        Expr text = block.let("text", Exprs.asText(field.column()));
         Expr json = block.let("json", Op.PARSE_JSON.of(text));
         Expr fits = block.let("fits", Exprs.isTrue(Op.EQUAL.of(Op.JSON_TYPE.of(json), jsonType)));
         block.fail(

@@ -1,5 +1,4 @@
 package dev.pintail.step.io;
-import dev.pintail.plan.expr.AggregateCall;
 
 import static dev.pintail.diagnostic.Wording.quote;
 import static dev.pintail.step.StepCategory.IN_AND_OUT;
@@ -17,6 +16,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -184,7 +184,12 @@ public final class Write {
                 keys.stream().map(key -> SortKey.ascending(key.column())).toList();
         Table sorted = table.compute(block).put(keys).sortBy(order);
         step.write(new Output(
-                sorted, format(step, format), file.path(), file.shown(), parts(step, format, countForScript(step, sorted, keys)), connection(step)));
+                sorted,
+                format(step, format),
+                file.path(),
+                file.shown(),
+                parts(step, format, countForScript(step, sorted, keys)),
+                connection(step)));
         return step.input();
     }
 
@@ -212,15 +217,15 @@ public final class Write {
     }
 
     private static long countForScript(LoweringContext step, Table rows, List<Field> keys) {
-    if (keys.isEmpty() || !step.probe().isForExport()) {
-        return 0;
+        if (keys.isEmpty() || !step.probe().isForExport()) {
+            return 0;
+        }
+        AggregateCall count = AggregateCall.of("files", AggregateCall.AggregateFunction.COUNT);
+        Table files = rows.aggregate(keys, List.of(), true).aggregate(List.of(), List.of(count), true);
+        return step.probe().facts(files, List.of(count.column())).get(0).whole(count.column());
     }
-    AggregateCall count = AggregateCall.of("files", AggregateCall.AggregateFunction.COUNT);
-    Table files = rows.aggregate(keys, List.of(), true).aggregate(List.of(), List.of(count), true);
-    return step.probe().facts(files, List.of(count.column())).get(0).whole(count.column());
-}
 
-private static Output.Parts parts(LoweringContext step, FileFormat format, long today) {
+    private static Output.Parts parts(LoweringContext step, FileFormat format, long today) {
         String stored = String.valueOf(step.options().stored(PATH));
         Output.Parts parts = new Output.Parts(
                 keys(step, PARTITION),
@@ -229,8 +234,9 @@ private static Output.Parts parts(LoweringContext step, FileFormat format, long 
                 step.options().get(EXISTING, Output.Parts.Existing.class),
                 keys(step, KEYS),
                 stored.contains("${") ? stored.replaceAll("\\$\\{[^}]*}", "*") : "",
-                step.get(ALLOW_EMPTY), today);
-if (parts.hive() && parts.keys().isEmpty()) {
+                step.get(ALLOW_EMPTY),
+                today);
+        if (parts.hive() && parts.keys().isEmpty()) {
             throw step.refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
         } else if (parts.merges() && format == FileFormat.WORKBOOK) {
             throw step.refuse(

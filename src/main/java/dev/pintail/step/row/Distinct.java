@@ -1,5 +1,4 @@
 package dev.pintail.step.row;
-import java.util.Optional;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
@@ -19,6 +18,7 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 public final class Distinct {
     private static final Option<List<Field>> KEYS = Option.optional(
@@ -74,13 +74,15 @@ public final class Distinct {
                         : cell)
                 .toList();
         boolean last = step.get(KEEP).equals("last");
-if (!step.get(KEEP_BLANK) && step.find(COUNT).isEmpty() && step.find(KEYS).isPresent()) {
-    Optional<Table> heaps = GroupHeaps.keep(step, input.compute(block), keys, 1, last);
-    if (heaps.isPresent()) {
-        return heaps.get();
-    }
-}
-Expr stays = Op.EQUAL.of(rank.column(), last ? count.column() : 1);
+        if (!step.get(KEEP_BLANK)
+                && step.find(COUNT).isEmpty()
+                && step.find(KEYS).isPresent()) {
+            Optional<Table> heaps = GroupHeaps.keep(step, input.compute(block), keys, 1, last);
+            if (heaps.isPresent()) {
+                return heaps.get();
+            }
+        }
+        Expr stays = Op.EQUAL.of(rank.column(), last ? count.column() : 1);
         if (step.get(KEEP_BLANK)) {
             stays = Exprs.or(stays, Exprs.and(cells.stream().map(Exprs::isEmpty).toList()));
         }

@@ -1,9 +1,6 @@
 package dev.pintail.step.row;
-import java.util.Optional;
 
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Probe;
-import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
@@ -21,7 +18,7 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 public final class Top {
     private static final Option<Long> ROWS = Option.of(
@@ -36,8 +33,6 @@ public final class Top {
             .shownFirst();
     private static final Option<Boolean> TIES = Option.flag(
             "ties", "Keep ties", "Also keeps the rows that equal the last one kept. Otherwise the earlier row wins.");
-
-    
 
     public static final StepType TYPE = StepType.named(
                     "top", "Top rows of each group", StepCategory.ROWS, "mdi2p-podium-gold")
@@ -74,11 +69,12 @@ public final class Top {
             return sorted.head(step.get(ROWS)).withOrder(input.order().lost());
         }
         List<Column> keys = CellCoercion.columns(step.get(KEYS));
-Optional<Table> heaps = step.get(TIES) ? Optional.empty() : GroupHeaps.keep(step, sorted, keys, step.get(ROWS), false);
-if (heaps.isPresent()) {
-    return heaps.get().withOrder(input.order().lost());
-}
-List<SortKey> order = sorted.order().keys();
+        Optional<Table> heaps =
+                step.get(TIES) ? Optional.empty() : GroupHeaps.keep(step, sorted, keys, step.get(ROWS), false);
+        if (heaps.isPresent()) {
+            return heaps.get().withOrder(input.order().lost());
+        }
+        List<SortKey> order = sorted.order().keys();
         AggregateCall rank = step.get(TIES)
                 ? AggregateCall.of("rank", AggregateCall.AggregateFunction.RANK)
                         .inOrder(order.subList(

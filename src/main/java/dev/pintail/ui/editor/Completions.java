@@ -25,8 +25,22 @@ record Completions(String source, int caret, Schema schema) {
     private static final Pattern NEXLA_NAME = Pattern.compile("nexla_fn\\.call\\(\\s*['\"](\\w*)$");
     private static final Pattern NEXLA_CALL = Pattern.compile("\\(\\s*['\"](\\w+)['\"]");
     private static final Pattern WORD = Pattern.compile("(?<![\\w])([A-Za-z_]\\w*)?$");
-    private static final List<String> GLOBALS =
-            List.of("re", "math", "json", "hashlib", "datetime", "urllib", "base64", "unicodedata", "html", "calendar", "meta", "nexla_fn", "None", "True", "False");
+    private static final List<String> GLOBALS = List.of(
+            "re",
+            "math",
+            "json",
+            "hashlib",
+            "datetime",
+            "urllib",
+            "base64",
+            "unicodedata",
+            "html",
+            "calendar",
+            "meta",
+            "nexla_fn",
+            "None",
+            "True",
+            "False");
 
     /**
      * @param start the text from here to the caret is replaced

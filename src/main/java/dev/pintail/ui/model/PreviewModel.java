@@ -48,7 +48,7 @@ public final class PreviewModel implements AutoCloseable {
 
     private final ProjectModel model;
     private final Workspace workspace;
-private final PreviewCache previews;
+    private final PreviewCache previews;
     private final BackgroundTasks background;
     private final ReadOnlyObjectWrapper<Optional<StepPreview>> stepPreview =
             new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -91,7 +91,7 @@ private final PreviewCache previews;
     public PreviewModel(ProjectModel model, Workspace workspace, BackgroundTasks background) {
         this.model = model;
         this.workspace = workspace;
-this.previews = new PreviewCache(workspace);
+        this.previews = new PreviewCache(workspace);
         this.background = background;
         model.selectionProperty().addListener((property, old, selected) -> {
             focus.set(RowSelection.ALL);
@@ -293,8 +293,8 @@ this.previews = new PreviewCache(workspace);
         current.report("Previewing", -1);
         List<String> ids = document.project().ids();
         Preview sample = previews.previewSample(document, current).allowing(agreed::contains);
-show(sample, request);
-workspace.warmUpFor(document);
+        show(sample, request);
+        workspace.warmUpFor(document);
         pause(PAINT_MILLIS, current);
         // A step keeps its last full preview's findings until the next has ended, so that its mark does not flicker.
         Status planned = status(sample, ids, List.of());

@@ -1,8 +1,4 @@
 package dev.pintail.format.workbook;
-import java.util.stream.Collectors;
-import dev.pintail.format.csv.CsvScan;
-import java.util.stream.IntStream;
-import dev.pintail.format.csv.ScanSettings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +6,8 @@ import dev.pintail.Sandbox;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.ReadSettings;
+import dev.pintail.format.csv.CsvScan;
+import dev.pintail.format.csv.ScanSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -272,17 +272,26 @@ class SheetFileTest {
         assertThat(sandbox.result()).isEqualTo(SHOPS_READ + "\"West\", null\n");
     }
 
-@Test
-void aSheetThatIsParsedOnceGivesTheSameRowsInEveryPass(@TempDir Path own) {
-    String grid = "Shop|Sales\n" + IntStream.range(0, 2000).mapToObj(i -> (i == 1501 ? "" : "s" + i) + "|" + (i * 7919 % 1009)).collect(Collectors.joining("\n"));
-    Sandbox sandbox = new Sandbox(own).file("in.xlsx", new XlsxBuilder().sheet("Data", grid, "A1502:A1503").bytes());
-    String streamed = sandbox.rows(Sandbox.afterReading("in.xlsx", ""));
-    CsvScan.Settings usual = CsvScan.Settings.current();
-    try {
-        ScanSettings.use(1024, 2);
-        assertThat(sandbox.rows(Sandbox.afterReading("in.xlsx", ""))).isEqualTo(streamed).contains("s1999").doesNotContain("null");
-    } finally {
-        CsvScan.Settings.use(usual);
+    @Test
+    void aSheetThatIsParsedOnceGivesTheSameRowsInEveryPass(@TempDir Path own) {
+        String grid = "Shop|Sales\n"
+                + IntStream.range(0, 2000)
+                        .mapToObj(i -> (i == 1501 ? "" : "s" + i) + "|" + (i * 7919 % 1009))
+                        .collect(Collectors.joining("\n"));
+        Sandbox sandbox = new Sandbox(own)
+                .file(
+                        "in.xlsx",
+                        new XlsxBuilder().sheet("Data", grid, "A1502:A1503").bytes());
+        String streamed = sandbox.rows(Sandbox.afterReading("in.xlsx", ""));
+        CsvScan.Settings usual = CsvScan.Settings.current();
+        try {
+            ScanSettings.use(1024, 2);
+            assertThat(sandbox.rows(Sandbox.afterReading("in.xlsx", "")))
+                    .isEqualTo(streamed)
+                    .contains("s1999")
+                    .doesNotContain("null");
+        } finally {
+            CsvScan.Settings.use(usual);
+        }
     }
-}
 }

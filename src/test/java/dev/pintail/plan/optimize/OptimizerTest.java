@@ -136,16 +136,17 @@ class OptimizerTest {
                 .matches(List::isEmpty);
     }
 
-@Test
-void findsBestRowsFirstOnlyForOneRowOfManyKeysInALargeFile() {
-    String distinct = "{'type': 'distinct', 'keys': ['id']%s}, ";
-    String top = "{'type': 'top', 'keys': ['id'], 'by': [{'field': 'name'}], 'rows': %d}, ";
-    assertThat(fired("large", distinct.formatted(""))).containsExactly(FindBestRowsFirst.RULE);
-    assertThat(fired("large", SORT + distinct.formatted(", 'keep': 'last'"))).contains(FindBestRowsFirst.RULE);
-    assertThat(fired("large", top.formatted(1))).containsExactly(FindBestRowsFirst.RULE);
-    assertThat(fired("large", top.formatted(2))).isEmpty();
-    assertThat(fired("large", distinct.formatted(", 'count': 'seen'"))).isEmpty();
-    assertThat(fired("large", "{'type': 'distinct', 'keys': ['name']}, ")).isEmpty();
-    assertThat(fired("small", distinct.formatted(""))).isEmpty();
-}
+    @Test
+    void findsBestRowsFirstOnlyForOneRowOfManyKeysInALargeFile() {
+        String distinct = "{'type': 'distinct', 'keys': ['id']%s}, ";
+        String top = "{'type': 'top', 'keys': ['id'], 'by': [{'field': 'name'}], 'rows': %d}, ";
+        assertThat(fired("large", distinct.formatted(""))).containsExactly(FindBestRowsFirst.RULE);
+        assertThat(fired("large", SORT + distinct.formatted(", 'keep': 'last'")))
+                .contains(FindBestRowsFirst.RULE);
+        assertThat(fired("large", top.formatted(1))).containsExactly(FindBestRowsFirst.RULE);
+        assertThat(fired("large", top.formatted(2))).isEmpty();
+        assertThat(fired("large", distinct.formatted(", 'count': 'seen'"))).isEmpty();
+        assertThat(fired("large", "{'type': 'distinct', 'keys': ['name']}, ")).isEmpty();
+        assertThat(fired("small", distinct.formatted(""))).isEmpty();
+    }
 }

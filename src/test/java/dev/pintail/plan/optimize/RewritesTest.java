@@ -33,8 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RewritesTest {
     private static final String TIDY =
             "{'type': 'addfieldx', 'field': 'tidy', 'expression': 're.sub(`[aeiou]+`, `-`, {name}.strip().lower())'}, ";
-    private static final String MANY = "{'type': 'addfieldx', 'field': 'many', 'expression': 'str(int({i}) * 7 % 70001) if int({i}) % 1000 else None'}, ";
-private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['k']";
+    private static final String MANY =
+            "{'type': 'addfieldx', 'field': 'many', 'expression': 'str(int({i}) * 7 % 70001) if int({i}) % 1000 else None'}, ";
+    private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['k']";
 
     private static final String TWICE = "{'id': 'twice', 'type': 'read', 'path': 'twice.csv'}, ";
     private static final String TYPED = "{'type': 'convertnumbers', 'fields': ['k'], 'input': 'keys'},"
@@ -92,13 +93,18 @@ private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['
                 TIDY
                         + "{'type': 'splitfield', 'field': 'tidy', 'pattern': ' +', 'newfields': ['a', 'b']}, {'type': 'aggregate', 'keys': ['b', 'k'], 'rules': [{'field': 'a', 'function': 'last'}]}, ",
                 TIDY + "{'type': 'distinct', 'keys': ['tidy'], 'count': 'n'}, ",
-MANY + "{'type': 'distinct', 'keys': ['many']}, " + TIDY,
-MANY + "{'type': 'distinct', 'keys': ['many', 'pad'], 'keep': 'last', 'keep_blank': true, 'ignore_case': true}, " + JOIN + "}, ",
-MANY + "{'type': 'top', 'keys': ['many'], 'by': [{'field': 'name', 'descending': true}], 'rows': 1}, ",
-MANY + "{'type': 'convertx', 'field': 'k', 'expression': 'int({k}) % 3 - 1 if {name} else None'}, {'type': 'sort', 'by': [{'field': 'k'}]}, {'type': 'distinct', 'keys': ['many'], 'keep': 'last'}, ",
-MANY + "{'type': 'convertx', 'field': 'name', 'expression': '{pad} + {pad} + {name}'}, {'type': 'top', 'keys': ['many'], 'by': [{'field': 'name'}], 'rows': 1}, ",
-MANY + "{'id': 'once', 'type': 'distinct', 'keys': ['many']}, {'type': 'join', 'input': 'keys', 'right': 'once', 'left_keys': ['k'], 'right_keys': ['many']}, ",
-"{'type': 'distinct', 'keys': ['k'], 'keep': 'last'}, ",
+                MANY + "{'type': 'distinct', 'keys': ['many']}, " + TIDY,
+                MANY
+                        + "{'type': 'distinct', 'keys': ['many', 'pad'], 'keep': 'last', 'keep_blank': true, 'ignore_case': true}, "
+                        + JOIN + "}, ",
+                MANY + "{'type': 'top', 'keys': ['many'], 'by': [{'field': 'name', 'descending': true}], 'rows': 1}, ",
+                MANY
+                        + "{'type': 'convertx', 'field': 'k', 'expression': 'int({k}) % 3 - 1 if {name} else None'}, {'type': 'sort', 'by': [{'field': 'k'}]}, {'type': 'distinct', 'keys': ['many'], 'keep': 'last'}, ",
+                MANY
+                        + "{'type': 'convertx', 'field': 'name', 'expression': '{pad} + {pad} + {name}'}, {'type': 'top', 'keys': ['many'], 'by': [{'field': 'name'}], 'rows': 1}, ",
+                MANY
+                        + "{'id': 'once', 'type': 'distinct', 'keys': ['many']}, {'type': 'join', 'input': 'keys', 'right': 'once', 'left_keys': ['k'], 'right_keys': ['many']}, ",
+                "{'type': 'distinct', 'keys': ['k'], 'keep': 'last'}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['k'], 'variable_field': 'digit', 'value_field': 'name', 'function': 'count'}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['name'], 'variable_field': 'digit', 'value_field': 'i', 'errors': 'ignore'}, ",
                 "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // int(re.sub(`[^0-9]`, ``, {name}))', 'errors': 'ignore'}, "

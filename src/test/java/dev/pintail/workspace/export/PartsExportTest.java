@@ -1,22 +1,27 @@
 package dev.pintail.workspace.export;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import dev.pintail.Sandbox;
-import dev.pintail.step.Tables;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PartsExportTest {
     @TempDir
     Path folder;
 
     private Sandbox exported(String name, String options) {
-        Sandbox sandbox = new Sandbox(folder).file("in.csv", "shop,day,note\nKöln,1,=1+1\na/b,2,\"x,y\"\nKöln,1,\n,3,z\n");
-        sandbox.project(Tables.json("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': '" + folder.toString().replace('\\', '/') + "/out/" + name + "', 'partition_by': ['shop', 'day']" + options + "}"));
+        Sandbox sandbox =
+                new Sandbox(folder).file("in.csv", "shop,day,note\nKöln,1,=1+1\na/b,2,\"x,y\"\nKöln,1,\n,3,z\n");
+        sandbox.project(Tables.json("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': '"
+                + folder.toString().replace('\\', '/') + "/out/" + name + "', 'partition_by': ['shop', 'day']" + options
+                + "}"));
         sandbox.export().succeeds();
         return sandbox;
     }
@@ -24,7 +29,17 @@ class PartsExportTest {
     @ParameterizedTest
     @ValueSource(strings = {"o.csv", "o.csv.gz", "o.json", "o.ndjson", "o.parquet"})
     void writesThePartsOfARun(String name) {
-        assertThat(exported(name, "").call("export", "--to", "duckdb", "--verify", "-o", folder.resolve("v.sql").toString()).succeeds().err()).contains("Verified");
+        assertThat(exported(name, "")
+                        .call(
+                                "export",
+                                "--to",
+                                "duckdb",
+                                "--verify",
+                                "-o",
+                                folder.resolve("v.sql").toString())
+                        .succeeds()
+                        .err())
+                .contains("Verified");
     }
 
     @Test
@@ -34,15 +49,18 @@ class PartsExportTest {
         sandbox.runScript();
         assertThat(sandbox.path("out").toFile().list()).containsExactlyInAnyOrder("o-Graz-4.csv", "o-Lyon-4.csv");
         assertThat(sandbox.read("out/o-Graz-4.csv")).isEqualTo("shop,day,note\nGraz,4,b\nGraz,4,a\n");
-        assertThatThrownBy(sandbox.file("in.csv", "shop,day,note\nGraz,4,new\n")::runScript).hasMessageContaining("o-Lyon-4.csv");
+        assertThatThrownBy(sandbox.file("in.csv", "shop,day,note\nGraz,4,new\n")::runScript)
+                .hasMessageContaining("o-Lyon-4.csv");
         assertThat(sandbox.read("out/o-Graz-4.csv")).doesNotContain("new");
     }
 
     @Test
     void stopsBeforeItWritesIfValuesShareANameOrAreTooMany() {
         Sandbox sandbox = exported("o.csv", "");
-        assertThatThrownBy(sandbox.file("in.csv", "shop,day,note\nab,1,x\nAB,1,y\n")::runScript).hasMessageContaining("a file of their own");
-        assertThatThrownBy(sandbox.lines("in.csv", "shop,day,note", 25, i -> "a," + i + ",x")::runScript).hasMessageContaining("1 to 24 parts");
+        assertThatThrownBy(sandbox.file("in.csv", "shop,day,note\nab,1,x\nAB,1,y\n")::runScript)
+                .hasMessageContaining("a file of their own");
+        assertThatThrownBy(sandbox.lines("in.csv", "shop,day,note", 25, i -> "a," + i + ",x")::runScript)
+                .hasMessageContaining("1 to 24 parts");
         assertThat(sandbox.path("out")).doesNotExist();
     }
 }

@@ -1,6 +1,6 @@
 package dev.pintail.engine.output.workbook;
-import com.fasterxml.jackson.core.io.NumberOutput;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import java.io.IOException;

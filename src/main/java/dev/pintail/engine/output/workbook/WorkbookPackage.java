@@ -1,18 +1,15 @@
 package dev.pintail.engine.output.workbook;
-import dev.pintail.engine.BackgroundWriter;
 
 import static dev.pintail.format.workbook.OpenXml.relationshipsPart;
 
+import dev.pintail.engine.BackgroundWriter;
 import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.io.BufferedOutputStream;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -205,7 +202,9 @@ final class WorkbookPackage implements AutoCloseable {
         List<String> order = new ArrayList<>(names.keySet());
         order.remove(key(last));
         order.add(key(last));
-        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER)); Writer text = new BackgroundWriter(out)) { out.setLevel(COMPRESSION);
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER));
+                Writer text = new BackgroundWriter(out)) {
+            out.setLevel(COMPRESSION);
             for (String part : order) {
                 ZipEntry entry = new ZipEntry(Objects.requireNonNull(names.get(part)));
                 out.putNextEntry(entry);

@@ -53,7 +53,7 @@ record DateForm(
                 .map(spelling -> spelling.read(block, cell, zone))
                 .toList();
         Expr spelt = spellings.get(0).shortcut(cell, zone, Exprs.cases(readings, Exprs.NONE));
-Expr time = Exprs.when(Exprs.isNull(day), spelt, day);
+        Expr time = Exprs.when(Exprs.isNull(day), spelt, day);
         return block.let("time", Exprs.cast(time, hasTime ? Type.TIMESTAMP : Type.DATE));
     }
 

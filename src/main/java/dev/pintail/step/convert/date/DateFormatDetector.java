@@ -108,21 +108,27 @@ final class DateFormatDetector {
         return rows.compute(block).filter(CellCoercion.isUnread(cell, quick));
     }
 
-    private boolean isEmpty(Table rows) { return anyCell(rows).isEmpty(); }
+    private boolean isEmpty(Table rows) {
+        return anyCell(rows).isEmpty();
+    }
 
-private Optional<String> anyCell(Table rows) {
-    Table unordered = rows.withOrder(new RowOrder(List.of(), true));
-    return probe.rows(unordered.head(1).query(List.of(column.field().column()))).stream().map(row -> String.valueOf(row.get(0))).findFirst();
-}
+    private Optional<String> anyCell(Table rows) {
+        Table unordered = rows.withOrder(new RowOrder(List.of(), true));
+        return probe.rows(unordered.head(1).query(List.of(column.field().column()))).stream()
+                .map(row -> String.valueOf(row.get(0)))
+                .findFirst();
+    }
 
-private Map<DateForm, List<SourceFile>> of(Table rows) {
-    Optional<String> unusual = anyCell(odd(USUAL, rows));
-    // Times in ISO's form leave nothing to settle, and the general parser's queries take long to plan.
-    Optional<DateForm> iso = unusual.filter(cell -> !probe.isForExport()).flatMap(QuickDate::ofIsoTime)
-            .map(spelling -> new DateForm(true, ConventionBasis.NOT_NEEDED, true, List.of(spelling), Optional.empty()))
-            .filter(form -> isEmpty(odd(form, rows)));
-    return iso.isPresent() ? Map.of(iso.get(), column.files()) : of(rows, unusual.isEmpty());
-}
+    private Map<DateForm, List<SourceFile>> of(Table rows) {
+        Optional<String> unusual = anyCell(odd(USUAL, rows));
+        // Times in ISO's form leave nothing to settle, and the general parser's queries take long to plan.
+        Optional<DateForm> iso = unusual.filter(cell -> !probe.isForExport())
+                .flatMap(QuickDate::ofIsoTime)
+                .map(spelling ->
+                        new DateForm(true, ConventionBasis.NOT_NEEDED, true, List.of(spelling), Optional.empty()))
+                .filter(form -> isEmpty(odd(form, rows)));
+        return iso.isPresent() ? Map.of(iso.get(), column.files()) : of(rows, unusual.isEmpty());
+    }
 
     /** @param usual whether all the rows have one of the usual spellings */
     private Map<DateForm, List<SourceFile>> of(Table rows, boolean usual) {

@@ -1,9 +1,9 @@
 package dev.pintail.step.convert.date;
-import dev.pintail.plan.expr.PlainTime;
 
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.PlainTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,10 +72,10 @@ record QuickDate(String pattern, String format) {
     }
 
     static Optional<QuickDate> ofIsoTime(String example) {
-    return startingWith("%Y-%m-%d", example, true).filter(spelling -> spelling.format.contains("%M"));
-}
+        return startingWith("%Y-%m-%d", example, true).filter(spelling -> spelling.format.contains("%M"));
+    }
 
-/** The example's spelling, if its day has this format. */
+    /** The example's spelling, if its day has this format. */
     private static Optional<QuickDate> startingWith(String day, String example, boolean hasTime) {
         if (!example.matches(of(day).pattern + "(?:[T ,].*)?")) {
             return Optional.empty();
@@ -114,11 +114,11 @@ record QuickDate(String pattern, String format) {
     }
 
     /** The same timestamp as {@code exact}, which must read this spelling. */
-Expr shortcut(Expr cell, String zone, Expr exact) {
-    return hasZone() && !zone.equals("UTC") ? exact : PlainTime.shortcut(cell, format, false, exact);
-}
+    Expr shortcut(Expr cell, String zone, Expr exact) {
+        return hasZone() && !zone.equals("UTC") ? exact : PlainTime.shortcut(cell, format, false, exact);
+    }
 
-/** A timestamp, or None. One with an offset is moved to the zone. */
+    /** A timestamp, or None. One with an offset is moved to the zone. */
     Expr.When read(Block block, Expr cell, String zone) {
         Expr fits = Op.REGEX_FULL_MATCH.of(cell, pattern);
         Expr time = Op.PARSE_TIME.of(cell, format);

@@ -1,28 +1,28 @@
 package dev.pintail.step.io.table;
-import java.util.ArrayList;
-import dev.pintail.plan.expr.Column;
-import java.util.EnumSet;
-import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.Field;
+
 import dev.pintail.connector.file.FileContent;
-import dev.pintail.format.json.JsonLayout;
-import dev.pintail.format.json.JsonLineSplitter;
-import dev.pintail.format.csv.LineTable;
-import java.util.List;
-import dev.pintail.step.LoweringContext;
-import dev.pintail.plan.expr.Op;
-import java.util.Optional;
 import dev.pintail.diagnostic.Receipt;
-import dev.pintail.step.RowBuilder;
-import java.util.Set;
+import dev.pintail.format.csv.LineTable;
+import dev.pintail.format.json.JsonLayout;
+import dev.pintail.format.json.JsonLayout.Shape;
+import dev.pintail.format.json.JsonLineSplitter;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
-import java.util.function.Supplier;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
-
-import dev.pintail.format.json.JsonLayout.Shape;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** A large file of JSON lines, planned from its first records. One pass on all threads both checks and reads it. */
 final class JsonLinesTable {
@@ -30,17 +30,27 @@ final class JsonLinesTable {
 
     static FileTables.Part read(LoweringContext step, FileContent content, SourceFile source, JsonLayout start) {
         List<JsonLineSplitter.Key> keys = new ArrayList<>();
-        start.keys().forEach((name, shapes) -> keys.add(new JsonLineSplitter.Key(name, harmless(shapes), JsonTable.type(shapes).is(Type.Kind.TEXT))));
-        LineTable lines = step.probe().remember(List.of("lines", source.key()), LineTable.class, () -> new LineTable(content, keys.size(), new JsonLineSplitter(keys)));
+        start.keys()
+                .forEach((name, shapes) -> keys.add(new JsonLineSplitter.Key(
+                        name, harmless(shapes), JsonTable.type(shapes).is(Type.Kind.TEXT))));
+        LineTable lines = step.probe()
+                .remember(
+                        List.of("lines", source.key()),
+                        LineTable.class,
+                        () -> new LineTable(content, keys.size(), new JsonLineSplitter(keys)));
         List<String> names = JsonTable.names(List.copyOf(start.keys().keySet()));
-        List<Field> cells = names.stream().map(name -> new Field(name, Column.root(name, Type.TEXT))).toList();
-        RowBuilder row = step.row(Table.scan(step.id(), new Source.Delimited(lines, List.of(source), List.of()), cells, List.of(source)));
+        List<Field> cells = names.stream()
+                .map(name -> new Field(name, Column.root(name, Type.TEXT)))
+                .toList();
+        RowBuilder row = step.row(
+                Table.scan(step.id(), new Source.Delimited(lines, List.of(source), List.of()), cells, List.of(source)));
         int column = 0;
         for (Set<Shape> shapes : start.keys().values()) {
             Field cell = cells.get(column++);
             row.set(cell.name(), typed(cell.column(), JsonTable.type(shapes)));
         }
-        Supplier<Optional<Receipt>> check = () -> lines.rows().stream().mapToObj(start::receipt).findFirst();
+        Supplier<Optional<Receipt>> check =
+                () -> lines.rows().stream().mapToObj(start::receipt).findFirst();
         return new FileTables.Part(row.finish(), new FileRead(source, true, check), List.of(), List.of());
     }
 

@@ -1,5 +1,4 @@
 package dev.pintail.step.io.table;
-import java.util.stream.IntStream;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -24,12 +23,12 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.expression.CellCoercion;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A JSON file as a table: a column for each key, of the one type that holds all of its values without loss. */
 final class JsonTable {
@@ -49,10 +48,13 @@ final class JsonTable {
         boolean partial = layout.isPartial() && !layout.isClean();
         SourceFile source = FileTables.source(
                 content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
-        if (layout.isClean() && form(layout) == JsonRecords.Form.LINES && !layout.keys().isEmpty() && !probe.isForExport()) {
-    return JsonLinesTable.read(step, content, source, layout);
-}
-Source rows = layout.isClean()
+        if (layout.isClean()
+                && form(layout) == JsonRecords.Form.LINES
+                && !layout.keys().isEmpty()
+                && !probe.isForExport()) {
+            return JsonLinesTable.read(step, content, source, layout);
+        }
+        Source rows = layout.isClean()
                 ? new JsonRecords(source, form(layout))
                 : new Source.Supplied(
                         source.key(),
@@ -136,11 +138,14 @@ Source rows = layout.isClean()
     }
 
     /** The columns' names. An empty key gets one by its place. */
-static List<String> names(List<String> keys) {
-    return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), keys::contains) : keys.get(i)).toList();
-}
+    static List<String> names(List<String> keys) {
+        return IntStream.range(0, keys.size())
+                .mapToObj(
+                        i -> keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), keys::contains) : keys.get(i))
+                .toList();
+    }
 
-static Type type(Set<Shape> shapes) {
+    static Type type(Set<Shape> shapes) {
         if (shapes.isEmpty()) {
             return Type.NONE;
         } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER).containsAll(shapes)) {

@@ -71,12 +71,40 @@ class QuickDateTest {
                 .hasSizeGreaterThan(150);
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"2024-02-29 23:59:59", "2023-02-29 10:00:00", "2024-04-31 10:00:00", "2024-2-9 3:04:05", "2024-02-09 24:00:00", "2024-02-09 10:00:60",
-    "2024-02-09 10:0:00", "0999-02-09 10:00:00", "9999-02-09 10:00:00", "2024-13-09 10:00:00", "2024-02-09 10:00:00x", "2024-02-09", "09.02.2024", "31.04.2024"})
-void readsALateTimeOfALargeFileAsTheLongWayDoes(String late, @TempDir Path folder) {
-    Sandbox sandbox = new Sandbox(folder).lines("in.csv", "id,quick,long", 30_000, i -> "a," + (i == 29_990 ? late + "," + late : "2026-01-01 00:00:00,2026-01-01 00:00:00") + "\u00a0");
-    sandbox.run(Sandbox.afterReading("in.csv", Tables.json("{'type': 'convertdates', 'fields': ['quick', 'long'], 'errors': 'ignore'}, {'type': 'tail', 'rows': 20}"))).succeeds();
-    assertThat(sandbox.resultRecords()).hasSize(20).allSatisfy(row -> assertThat(row.get("quick")).isEqualTo(row.get("long")));
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-02-29 23:59:59",
+                "2023-02-29 10:00:00",
+                "2024-04-31 10:00:00",
+                "2024-2-9 3:04:05",
+                "2024-02-09 24:00:00",
+                "2024-02-09 10:00:60",
+                "2024-02-09 10:0:00",
+                "0999-02-09 10:00:00",
+                "9999-02-09 10:00:00",
+                "2024-13-09 10:00:00",
+                "2024-02-09 10:00:00x",
+                "2024-02-09",
+                "09.02.2024",
+                "31.04.2024"
+            })
+    void readsALateTimeOfALargeFileAsTheLongWayDoes(String late, @TempDir Path folder) {
+        Sandbox sandbox = new Sandbox(folder)
+                .lines(
+                        "in.csv",
+                        "id,quick,long",
+                        30_000,
+                        i -> "a," + (i == 29_990 ? late + "," + late : "2026-01-01 00:00:00,2026-01-01 00:00:00")
+                                + "\u00a0");
+        sandbox.run(
+                        Sandbox.afterReading(
+                                "in.csv",
+                                Tables.json(
+                                        "{'type': 'convertdates', 'fields': ['quick', 'long'], 'errors': 'ignore'}, {'type': 'tail', 'rows': 20}")))
+                .succeeds();
+        assertThat(sandbox.resultRecords())
+                .hasSize(20)
+                .allSatisfy(row -> assertThat(row.get("quick")).isEqualTo(row.get("long")));
+    }
 }
