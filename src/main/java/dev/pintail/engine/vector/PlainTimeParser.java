@@ -13,6 +13,7 @@ import java.time.Year;
 import java.util.List;
 
 /** The fast path of {@link PlainTime}. It takes a tenth of the time of a pattern and strptime. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box each number.
 public final class PlainTimeParser {
     private static final int MICROSECOND_DIGITS = 6;
     private static final int[] POWERS = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000};

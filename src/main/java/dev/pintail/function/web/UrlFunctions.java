@@ -170,10 +170,11 @@ public final class UrlFunctions {
     private static Expr quoted(Arguments call, String usuallySafe) {
         String safe = call.values().containsKey("safe") ? call.constantText("safe") : usuallySafe;
         if (safe.contains("%") || safe.contains(" ")) {
-            throw new UntranslatableException("% or a space as a safe character");
+            throw new UntranslatableException("a percent sign or a space as a safe character");
         }
         Expr text = Op.URL_ENCODE.of(call.text("string"));
-        for (char each : safe.toCharArray()) {
+        for (int at = 0; at < safe.length(); at++) {
+            char each = safe.charAt(at);
             text = each < Byte.MAX_VALUE
                     ? Op.REPLACE.of(
                             text, "%" + HexFormat.of().withUpperCase().toHexDigits((byte) each), String.valueOf(each))

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param padded whether the month, the day and the hour always have two digits, and not one or two
  */
+@SuppressWarnings("EnumOrdinal") // The numbers last only as long as a query.
 public record PlainTime(List<Part> parts, boolean padded) {
     private static final long PADDED = 1L << 60;
     private static final int BITS = 4;

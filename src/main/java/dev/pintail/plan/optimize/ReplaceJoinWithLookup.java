@@ -53,7 +53,8 @@ final class ReplaceJoinWithLookup {
     }
 
     static Optional<Job> apply(Job job, Rule.Context context) {
-        if (job.outputs().stream().noneMatch(ReplaceJoinWithLookup::wasStreaming)) {
+        List<Rel> nodes = Rels.inputsFirst(job.roots());
+        if (nodes.stream().noneMatch(Rel.Join.class::isInstance)) {
             return Optional.empty();
         }
         ReplaceJoinWithLookup rewrite =
@@ -62,11 +63,14 @@ final class ReplaceJoinWithLookup {
                 job.outputs().stream().map(rewrite::lookups).toList();
         Set<Rel> replaced = Rels.identitySet();
         joins.forEach(own -> own.ifPresent(replaced::addAll));
+        nodes.stream()
+                .filter(rel -> !replaced.contains(rel) && rewrite.savesRanking(rel))
+                .forEach(replaced::add);
         if (replaced.isEmpty()) {
             return Optional.empty();
         }
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
-        for (Rel rel : Rels.inputsFirst(job.roots())) {
+        for (Rel rel : nodes) {
             List<Rel> inputs = rel.inputs().stream().map(done::get).toList();
             done.put(
                     rel,
@@ -110,6 +114,19 @@ final class ReplaceJoinWithLookup {
                 && (indexes += joins.size()) <= LookupIndex.MOST / 2
                 && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES;
         return pays ? Optional.of(joins) : Optional.empty();
+    }
+
+    /** Where no order is to be kept, an index still spares a large table the sort by which its repeated keys are found. */
+    private boolean savesRanking(Rel rel) {
+        return uniqueKeys
+                && rel instanceof Rel.Join join
+                && live.reaches(join)
+                && !live.isUnused(join)
+                && (join.joinType() == JoinType.LOOKUP || join.joinType() == JoinType.INNER)
+                && Rels.bytes(join.right()) > Probe.SMALL_BYTES
+                && ranking(join).isPresent()
+                && fitsIndex(join)
+                && ++indexes <= LookupIndex.MOST / 2;
     }
 
     private boolean fitsIndex(Rel.Join join) {

@@ -100,6 +100,15 @@ class OptimizerTest {
     }
 
     @Test
+    void looksUpBelowAnAggregateOnlyInALargeTable() {
+        String large =
+                "{'type': 'join', 'input': 'keys', 'right': 'rows', 'left_keys': ['label'], 'right_keys': ['id']}, ";
+        assertThat(fired("large", large + COUNT.formatted("name"))).contains(ReplaceJoinWithLookup.RULE);
+        assertThat(fired("large", JOIN.formatted("left") + COUNT.formatted("label")))
+                .doesNotContain(ReplaceJoinWithLookup.RULE);
+    }
+
+    @Test
     void sortsFirstOnlyForLargeDelimitedText() {
         assertThat(fired("large", SORT)).containsExactly(SortBeforeFormatting.RULE);
         assertThat(fired("small", SORT)).isEmpty();

@@ -105,6 +105,8 @@ class RewritesTest {
                 MANY
                         + "{'id': 'once', 'type': 'distinct', 'keys': ['many']}, {'type': 'join', 'input': 'keys', 'right': 'once', 'left_keys': ['k'], 'right_keys': ['many']}, ",
                 "{'type': 'distinct', 'keys': ['k'], 'keep': 'last'}, ",
+                "{'type': 'join', 'input': 'keys', 'right': 'rows', 'left_keys': ['k'], 'right_keys': ['i'], 'how': 'inner'}, {'type': 'sort', 'by': [{'field': 'name'}]}, ",
+                "{'type': 'join', 'input': 'keys', 'right': 'rows', 'keys': ['k'], 'distinct': true}, {'type': 'sort', 'by': [{'field': 'name'}]}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['k'], 'variable_field': 'digit', 'value_field': 'name', 'function': 'count'}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['name'], 'variable_field': 'digit', 'value_field': 'i', 'errors': 'ignore'}, ",
                 "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // int(re.sub(`[^0-9]`, ``, {name}))', 'errors': 'ignore'}, "
