@@ -29,7 +29,7 @@ record EncodingSample(List<String> words) {
 
     private static final int BUFFER = 1 << 16;
 
-    /** After so many words, repeats included, only parts of the file that may be UTF-8 still add theirs. That finds a mixed file. */
+    /** After so many words, repeats included, only parts of the file with other letters still add theirs. */
     private static final int ENOUGH_WORDS = 50_000;
 
     /** A lower byte is no letter, nor the second half of a double-byte character. */
@@ -43,6 +43,7 @@ record EncodingSample(List<String> words) {
         int highBits = 0;
         int taken = 0;
         int seen = 0;
+boolean[] known = new boolean[256];
         try (InputStream bytes = content.open()) {
             for (boolean more = true; more && taken < MOST_BYTES; ) {
                 int count = bytes.readNBytes(buffer, 0, BUFFER);
@@ -50,7 +51,7 @@ record EncodingSample(List<String> words) {
                 if (!more) {
                     buffer[count++] = '\n';
                 }
-                if (seen > ENOUGH_WORDS && more && !mayHoldUtf8(buffer)) {
+                if (seen > ENOUGH_WORDS && more && !hasNews(buffer, known)) {
                     length = 0;
                     highBits = 0;
                     continue;
@@ -59,6 +60,7 @@ record EncodingSample(List<String> words) {
                     if ((buffer[i] & 0xff) >= FIRST_IN_WORD && length < MOST_BYTES) {
                         word[length++] = buffer[i];
                         highBits |= buffer[i];
+known[buffer[i] & 0xff] = true;
                         continue;
                     } else if (highBits < 0 && words.add(new String(word, 0, length, StandardCharsets.ISO_8859_1))) {
                         taken += length + 1;
@@ -72,19 +74,21 @@ record EncodingSample(List<String> words) {
         return new EncodingSample(List.copyOf(words));
     }
 
-    /** Whether a byte that starts a UTF-8 sequence stands before one that continues it, within a word of eight bytes. */
-    private static boolean mayHoldUtf8(byte[] buffer) {
-        LongBuffer words =
-                ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
-        long pairs = 0;
-        for (int i = 0; i < BUFFER / Long.BYTES; i++) {
-            long word = words.get(i);
+    /** Whether the bytes have one that no word has had, or one that starts a UTF-8 sequence before one that continues it. */
+private static boolean hasNews(byte[] buffer, boolean[] known) {
+    LongBuffer words = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+    long pairs = 0;
+    boolean allKnown = true;
+    for (int i = 0; i < BUFFER / Long.BYTES; i++) {
+        long word = words.get(i);
+        for (long high = word & Memory.HIGH_BITS; high != 0; high &= high - 1) {
+            allKnown &= known[(int) (word >>> (Long.numberOfTrailingZeros(high) - 7)) & 0xff];
             pairs |= ((word & (word << 1)) << Byte.SIZE) & word & ~(word << 1);
         }
-        return (pairs & Memory.HIGH_BITS) != 0;
     }
-
-    /** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
+    return !allKnown || (pairs & Memory.HIGH_BITS) != 0;
+}
+/** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
     byte[] bytes() {
         return words.stream()
                 .map(word -> isLatinCapitals(word) ? word.toLowerCase(Locale.ROOT) : word)
