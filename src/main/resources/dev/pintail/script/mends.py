@@ -34,4 +34,33 @@ def mend_round(host):
     builtins.round = round
 
 
-mends.update({"hashlib": mend_hashlib, "replace": mend_replace, "round": mend_round})
+def mend_combining(host):
+    """GraalPy lacks it. Two marks have one class exactly if normalising leaves them as they are in both orders."""
+    import unicodedata
+
+    examples = {
+        1: 0x334, 7: 0x93C, 8: 0x3099, 9: 0x94D, 20: 0x5BB, 21: 0x5BC, 22: 0x5BD, 23: 0x5BF, 24: 0x5C1, 25: 0x5C2, 26: 0xFB1E,
+        27: 0x64B, 28: 0x64C, 29: 0x64D, 30: 0x618, 31: 0x619, 32: 0x61A, 33: 0x651, 34: 0x652, 35: 0x670, 36: 0x711, 84: 0xC55,
+        91: 0xC56, 103: 0xE38, 107: 0xE48, 118: 0xEB8, 122: 0xEC8, 129: 0xF71, 130: 0xF72, 132: 0xF74, 202: 0x321, 214: 0x1DCE,
+        216: 0x31B, 220: 0x316, 222: 0x59A, 224: 0x302E, 228: 0x5AE, 230: 0x300, 232: 0x315, 233: 0x35C, 234: 0x35D, 240: 0x345,
+    } | {10 + index: 0x5B0 + index for index in range(10)}
+
+    def stays(text):
+        return unicodedata.normalize("NFD", text) == text
+
+    def combining(character):
+        if not unicodedata.category(character).startswith("M"):
+            return 0
+        if character in "\u0340\u0341\u0343\u0344":
+            return 230
+        if not stays(character) or stays("\u0345" + character + "\u0334"):
+            return 0
+        for number, example in examples.items():
+            if stays(character + chr(example)) and stays(chr(example) + character):
+                return number
+        raise ValueError(f"the combining class of U+{ord(character):04X} is not known")
+
+    unicodedata.combining = combining
+
+
+mends.update({"combining": mend_combining, "hashlib": mend_hashlib, "replace": mend_replace, "round": mend_round})

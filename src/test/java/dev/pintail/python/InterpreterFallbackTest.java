@@ -34,6 +34,7 @@ class InterpreterFallbackTest {
             re.search(r'(?<=_)(\\w)', {s}).group(1) => 'a' / null
             re.search(r'(?<=z)(\\w)', {s}).group(1) => null / null
             (lambda k: k + 1)({n}) => 1 / null
+            (lambda t: ' '.join(str(unicodedata.combining(c)) for c in t))('e\\u0301\\u0327\\u05b4\\u093e') => '0 230 202 14 0' / '0 230 202 14 0'
             nexla_fn.call('grok', '%{INT:n:int}', {s})['n'] + 1 if {s} else 0 => 21 / 0
             1 + sum(len(urllib.parse.quote(part)) for part in {s}.split('_')) => 10 / null
             datetime.date(2027, 1, 2).strftime('%G-W%V %-d %^b' + ('' if {n} else '!')) => '2026-W53 2 JAN!' / '2026-W53 2 JAN!'

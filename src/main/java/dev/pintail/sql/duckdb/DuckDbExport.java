@@ -36,6 +36,7 @@ public final class DuckDbExport extends ExportPrinter {
     private final Set<String> guarded = new HashSet<>();
     private final Set<String> pathsUsed = new LinkedHashSet<>();
     private final Set<String> inputs = new LinkedHashSet<>();
+private final List<String> inputLists = new ArrayList<>();
 
     public DuckDbExport(ExportPlan export, Optional<ExportPlan.Trial> trial) {
         super("DuckDB", export, trial);
@@ -154,7 +155,8 @@ public final class DuckDbExport extends ExportPrinter {
                 false,
                 null);
         String files = "getvariable(" + Quoting.text(variable) + ")";
-        String rows = DuckDbFiles.read(pattern, names, files, root);
+        inputLists.add(files);
+String rows = DuckDbFiles.read(pattern, names, files, root);
         if (pattern.form().skip() > 0) {
             add(
                     step,
@@ -187,7 +189,7 @@ public final class DuckDbExport extends ExportPrinter {
             add(output.step(), parts.store(relation, dialect), true, null);
             add(output.step(), parts.listFiles(dialect), false, null);
             add(output.step(), parts.guardCount(), false, null);
-            add(output.step(), "Each value needs a file of its own.", parts.guardNames(inputs));
+            add(output.step(), "Each value needs a file of its own.", parts.guardNames(Stream.concat(inputs.stream().map(path -> "[" + path + "]"), inputLists.stream()).toList()));
             add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
             prepared.put(output, parts);
         }

@@ -25,6 +25,9 @@ final class DuckDbParts {
     private static final int FEWEST_SLOTS = 24;
     private static final int SLOTS_A_LINE = 6;
     private static final int LONGEST_VALUE = 80;
+
+/** A run shortens a value of more bytes. */
+private static final int LONGEST_NAME_BYTES = 200;
     private static final String FILE = "pintail_file";
     private static final String VALUES = "pintail_values";
 
@@ -50,8 +53,9 @@ final class DuckDbParts {
     /** What keeps a script from writing these parts, in words that complete "cannot write ...". */
     static Optional<String> refusal(Output output) {
         Output.Parts parts = output.parts();
-        if (parts.hive() || parts.rows() > 0 || parts.merges()) {
-            return Optional.of("parts with 'batch_rows', the hive layout or a merge");
+        // To keep or merge earlier parts, it would have to read them.
+if (parts.hive() || parts.rows() > 0 || parts.merges() || parts.existing() == Output.Parts.Existing.KEEP) {
+return Optional.of("parts with 'batch_rows' or the hive layout, nor keep or merge earlier parts");
         }
         return new Output(
                         output.table(),
@@ -64,10 +68,7 @@ final class DuckDbParts {
     }
 
     private DuckDbFiles.Copy copy(ExprPrinter exprs) {
-        List<Field> fields = output.table().schema().fields();
-        Output written = output.of(output.table()
-                .withFields(
-                        fields.subList(0, fields.size() - output.parts().keys().size())));
+        Output written = output.of(output.table().withFields(output.writtenFields()));
         return DuckDbFiles.copy(written, exprs, Quoting::visibleText);
     }
 
@@ -102,19 +103,21 @@ final class DuckDbParts {
         return "getvariable(" + Quoting.text(variable) + ")";
     }
 
-    /** Stops before a part would take the place of another, or of an input. */
-    String guardNames(Collection<String> inputs) {
-        String changed = output.parts().existing() == Output.Parts.Existing.KEEP
-                ? "\n  OR NOT bool_and(ends_with(" + FILE + ", '-' || array_to_string([if(v = '', 'empty', v) FOR v IN "
-                        + VALUES + "], '-') || " + Quoting.text(extension) + "))"
-                : "";
-        String input = inputs.isEmpty() ? "" : "\n  OR bool_or(" + FILE + " IN (" + String.join(", ", inputs) + "))";
-        return "SELECT " + error("These values cannot have a file of their own: ") + " || list(DISTINCT " + VALUES
-                + ")::VARCHAR)\nFROM " + table + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT "
-                + VALUES + ") > 1" + input + changed;
-    }
+    /**
+ * Stops before a part would take the place of another, or of an input.
+ *
+ * @param inputs the SQL for lists of their paths
+ */
+String guardNames(Collection<String> inputs) {
+    String input = inputs.stream().map(list -> "\n  OR bool_or(list_contains([" + plain("f") + " FOR f IN " + list + "], " + plain(FILE) + "))").collect(Collectors.joining());
+    return "SELECT " + error("The file for these values would be an input, another part, or too long a name: ") + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
+            + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES + ") > 1 OR max(strlen(parse_filename(" + FILE + "))) > " + LONGEST_NAME_BYTES + input;
+}
 
-    String guardCount() {
+private static String plain(String path) {
+    return "regexp_replace(" + path + ", '(^|/)(?:[.]?/)+', '\\1', 'g')";
+}
+String guardCount() {
         String none = output.parts().allowEmpty() ? "" : " OR len(" + files() + ") = 0";
         return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN)
                 + ")\nWHERE len(" + files() + ") > " + slots + none;
@@ -122,12 +125,10 @@ final class DuckDbParts {
 
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
     String guardEarlier() {
-        String pattern = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g') || ";
-        String whole = pattern + Quoting.text(extension);
-        String parts = pattern + Quoting.text("-*" + extension);
-        String found =
-                output.parts().existing() == Output.Parts.Existing.KEEP ? whole : "[" + whole + ",\n  " + parts + "]";
-        String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
+        String stem = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g')";
+String found = "[" + stem + " || " + Quoting.text(extension) + ",\n  " + stem + " || " + Quoting.text("-*" + extension)
+        + ",\n  regexp_replace(" + stem + ", '[^/]*$', '*=*/**/\\0') || " + Quoting.text("*" + extension) + "]";
+String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
                 ? "\nWHERE NOT list_contains([parse_filename(f) FOR f IN " + files() + "], parse_filename(file))"
                 : "";
         return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")"

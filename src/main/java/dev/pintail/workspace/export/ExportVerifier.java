@@ -61,7 +61,7 @@ final class ExportVerifier {
             new OutputComparator(workspace.database, monitor).require(outputs, expected, actual);
             return report.written().stream()
                     .filter(written -> compared.test(written.step()))
-                    .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same "
+                    .map(written -> "Verified " + Secrets.mask(asInProject(written, outputs)) + ": the same "
                             + Wording.count(written.rows(), "row") + " as a run gives.")
                     .toList();
         } catch (IOException e) {
@@ -71,4 +71,10 @@ final class ExportVerifier {
             FileUtils.deleteQuietly(folder.toFile());
         }
     }
+
+/** A part's name has the number that {@link TrialOutputs} has given to its output. */
+private static String asInProject(RunReport.Written written, List<Output> outputs) {
+    boolean part = outputs.stream().anyMatch(output -> output.step().equals(written.step()) && output.parts().isSplit());
+    return part ? written.path().replaceFirst("(^|/)\\d+-([^/]*)$", "$1$2") : written.path();
+}
 }

@@ -41,12 +41,14 @@ final class WiderDecimals {
         List<Output> outputs = new ArrayList<>();
         for (Output output : wide.outputs()) {
             Schema wanted = narrow.outputs().get(outputs.size()).table().schema();
-            if (!wanted.names().equals(output.table().schema().names())) {
+            // Spare places would change the names of parts.
+if (!wanted.names().equals(output.table().schema().names())
+        || !narrow.outputs().get(outputs.size()).parts().keys().equals(output.parts().keys())) {
                 return Optional.empty();
             }
             Block block = new Block();
             List<Field> fields = new ArrayList<>();
-            Expr whole = DuckDbFiles.object(output.table().schema().fields());
+            Expr whole = DuckDbFiles.object(output.writtenFields());
             Expr record = whole;
             for (Field field : output.table().schema().fields()) {
                 Type usual = wanted.fields().get(fields.size()).type();
@@ -63,7 +65,8 @@ final class WiderDecimals {
                 fields.add(trims ? new Field(field.name(), block.define(field.name(), text)) : field);
             }
             if (!record.equals(whole)) {
-                fields = List.of(new Field(Output.JsonRecords.VERBATIM, block.define("record", record)));
+                fields.subList(0, output.writtenFields().size()).clear();
+fields.add(0, new Field(Output.JsonRecords.VERBATIM, block.define("record", record)));
             }
             outputs.add(output.of(output.table().compute(block).withFields(fields)));
         }

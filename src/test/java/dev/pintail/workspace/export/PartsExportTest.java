@@ -1,4 +1,5 @@
 package dev.pintail.workspace.export;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -39,11 +40,26 @@ class PartsExportTest {
                                 folder.resolve("v.sql").toString())
                         .succeeds()
                         .err())
-                .contains("Verified");
+                .contains("/out/o-Köln-1.");
     }
 
-    @Test
-    void takesTomorrowsValuesAndStopsAtAPartThatWouldBeLeftOver() throws SQLException {
+    @ParameterizedTest
+@CsvSource({"o.ndjson, shop", "o.ndjson, price", "o.csv, price"})
+void writesDecimalsWithoutSparePlaces(String name, String key) {
+    Sandbox sandbox = new Sandbox(folder).file("in.csv", "shop,price\nGraz,1.5\nLyon,2.25\n");
+    sandbox.project(Tables.json("{'type': 'read', 'path': 'in.csv'}, {'type': 'convertnumbers', 'fields': ['price']}, {'type': 'write', 'path': '" + name + "', 'partition_by': ['" + key + "']}"));
+    assertThat(sandbox.call("export", "--to", "duckdb", "--verify", "-o", folder.resolve("v.sql").toString()).succeeds().err()).contains("Verified");
+}
+
+@Test
+void refusesToKeepEarlierPartsAndStopsAtThoseInFolders() {
+    Sandbox sandbox = exported("o.csv", ", 'existing': 'replace'").file("out/shop=Graz/o.csv", "shop,day,note\n");
+    assertThatThrownBy(sandbox::runScript).hasMessageContaining("shop=Graz");
+    assertThat(sandbox.file("test.pintail", sandbox.read("test.pintail").replace("replace", "keep")).export().err()).contains("nor keep");
+}
+
+@Test
+void takesTomorrowsValuesAndStopsAtAPartThatWouldBeLeftOver() throws SQLException {
         Sandbox sandbox = exported("o.csv", ", 'existing': 'replace'");
         sandbox.file("in.csv", "shop,day,note\nGraz,4,b\nGraz,4,a\nLyon,4,c\n").runScript();
         sandbox.runScript();
@@ -58,7 +74,7 @@ class PartsExportTest {
     void stopsBeforeItWritesIfValuesShareANameOrAreTooMany() {
         Sandbox sandbox = exported("o.csv", "");
         assertThatThrownBy(sandbox.file("in.csv", "shop,day,note\nab,1,x\nAB,1,y\n")::runScript)
-                .hasMessageContaining("a file of their own");
+                .hasMessageContaining("another part");
         assertThatThrownBy(sandbox.lines("in.csv", "shop,day,note", 25, i -> "a," + i + ",x")::runScript)
                 .hasMessageContaining("1 to 24 parts");
         assertThat(sandbox.path("out")).doesNotExist();
