@@ -1,4 +1,5 @@
 package dev.pintail.workspace;
+import dev.pintail.plan.Probe.Facts;
 
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -206,8 +207,11 @@ public class QueryRunner implements Probe {
     public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
         // Shared while it is being found, since the next edit would otherwise start the same search again.
         CompletableFuture<?> fact = memo.get(key, CompletableFuture.class, () -> WorkerThreads.start("detect", find));
-        return type.cast(WorkerThreads.await(fact, monitor::stopIfCancelled));
-    }
+        return type.cast(WorkerThreads.await(fact, monitor::stopIfCancelled)); }
+
+public boolean remembers(Object key) {
+    return memo.find(key, CompletableFuture.class).filter(CompletableFuture::isDone).isPresent();
+}
 
     @Override
     public <T> T rememberSearch(Object key, Class<T> type, Function<Runnable, T> search) {

@@ -1,4 +1,5 @@
 package dev.pintail.format.workbook;
+import dev.pintail.diagnostic.DiagnosticException;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.connector.file.FileContent;
@@ -130,10 +131,18 @@ public final class SheetFile {
     }
 
     public static SheetFile detect(FileContent content, ReadSettings given) {
-        return detect(Workbook.opener(withFormat(content, given), given), given, Depth.FIRST_ROWS);
-    }
+        return detect(Workbook.opener(withFormat(content, given), given), given, Depth.FIRST_ROWS, Long.MAX_VALUE); }
 
-    private static SheetFile detect(Supplier<Workbook> opener, ReadSettings given, Depth depth) {
+/** As if the sheet ended at this line. Empty if that leaves a question open. */
+public static Optional<SheetFile> detectStart(FileContent content, ReadSettings given, long lastLine) {
+    try {
+        return Optional.of(detect(Workbook.opener(content, given), given, Depth.FIRST_ROWS, lastLine));
+    } catch (DiagnosticException reportedForTheWholeSheet) {
+        return Optional.empty();
+    }
+}
+
+    private static SheetFile detect(Supplier<Workbook> opener, ReadSettings given, Depth depth, long lastLine) {
         ParsedRows parsed = null;
         try (Workbook workbook = opener.get()) {
             FileContent content = workbook.content();
@@ -148,9 +157,9 @@ public final class SheetFile {
             Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
             ReadSettings settings = defined.map(table -> DefinedTables.readSettings(table, given))
                     .orElse(given);
-            CellRange range = range(settings);
+            CellRange range = range(settings, lastLine);
             boolean zeroIsNoResult = workbook.hasOnlyZeroResults(sheet);
-            parsed = isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
+            parsed = lastLine == Long.MAX_VALUE && isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
             Area area =
                     new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResult, new SoftReference<>(parsed));
             String form = workbook.describe(sheet)
@@ -160,11 +169,11 @@ public final class SheetFile {
                 TableLayout table = LayoutDetector.ofSheet(content, settings, rows, form, depth)
                         .orElse(null);
                 if (table == null) {
-                    return detect(opener, given, Depth.ALL_ROWS);
+                    return detect(opener, given, Depth.ALL_ROWS, lastLine);
                 }
                 RawRecord below = rows.below();
                 DefinedTable implied = named.isEmpty() ? defined.orElse(null) : null;
-                if (below != null && implied != null && implied.totalRows() == 0) {
+                if (below != null && range.bottom() < lastLine && implied != null && implied.totalRows() == 0) {
                     DefinedTables.refuseRowsBelow(content, implied, table, below);
                 }
                 List<Set<Class<?>>> classes = table.classes().stream()
@@ -197,10 +206,9 @@ public final class SheetFile {
                 && bytes < MemoryBudget.unspillable() / PARSED_GROWTH;
     }
 
-    private static CellRange range(ReadSettings settings) {
+    private static CellRange range(ReadSettings settings, long lastLine) {
         CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);
-        return new CellRange(range.left(), range.top() + settings.skip().orElse(0L), range.right(), range.bottom());
-    }
+        return new CellRange(range.left(), range.top() + settings.skip().orElse(0L), range.right(), Math.min(range.bottom(), lastLine)); }
 
     /** Also adds the classes of the values that merged cells bring into a column, which detection has not seen. */
     private static BitSet dataRows(Workbook workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {

@@ -1,4 +1,6 @@
 package dev.pintail.sql.duckdb;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
@@ -227,7 +229,10 @@ public final class DuckDbFiles {
     static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean inScript) {
         Copy copy = copy(output, relation.exprs(dialect), inScript ? Quoting::visibleText : Quoting::text);
 
-        String query = inScript
+        if (copy.columns.isEmpty()) {
+    throw Diagnostic.failed("There are no columns to write to " + Wording.quote(output.shown()) + ".").withHint("Is the input empty?").error();
+}
+String query = inScript
                 ? relation.query(dialect, copy.columns, output.table().order().needed())
                 : ordered(
                         output,

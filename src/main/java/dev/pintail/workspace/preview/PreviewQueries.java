@@ -1,4 +1,5 @@
 package dev.pintail.workspace.preview;
+import dev.pintail.workspace.QueryRunner.Sampling;
 
 import dev.pintail.connector.FileVersions;
 import dev.pintail.connector.file.DataFile;
@@ -42,6 +43,7 @@ public final class PreviewQueries extends QueryRunner {
     private final Optional<PreviewCache> cache;
     private final FingerprintCache planned;
     private final QueryRunner facts;
+private final boolean firstLook;
 
     /** Each sample that a step has taken, with the rows that it stands for. */
     private final Map<Rel, Rel> samples = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -69,6 +71,7 @@ public final class PreviewQueries extends QueryRunner {
                 loaded,
                 sampling);
         this.workspace = workspace;
+this.firstLook = sampling == Sampling.GUESS;
         this.cache = cache;
         this.planned = new FingerprintCache(scan -> isWhole.test(scan.source())
                 + scan.source().getClass().getName()
@@ -97,8 +100,12 @@ public final class PreviewQueries extends QueryRunner {
 
     @Override
     public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
-        return facts.remember(key, type, find);
-    }
+        return facts.remember(key, type, find); }
+
+@Override
+public boolean isFirstLookBefore(Object key) {
+    return firstLook && !facts.remembers(key);
+}
 
     @Override
     public <T> T rememberSearch(Object key, Class<T> type, Function<Runnable, T> search) {

@@ -1,4 +1,9 @@
 package dev.pintail.format.workbook;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.Workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -294,4 +299,20 @@ class SheetFileTest {
             CsvScan.Settings.use(usual);
         }
     }
+
+@Test
+void aFirstLookAtALargeSheetWaitsOnlyForItsStart(@TempDir Path own) {
+    Random random = new Random(1);
+    String grid = "Code|Note\n" + IntStream.range(0, 45_000).mapToObj(i -> "c" + random.nextLong() + "|n" + random.nextLong()).collect(Collectors.joining("\n"));
+    ProjectDocument document = new Sandbox(own).file("in.xlsx", new XlsxBuilder().sheet("Data", grid).bytes()).project(Sandbox.afterReading("in.xlsx", ""));
+    try (Workspace workspace = new Workspace()) {
+        assertThat(rows(workspace.previewSample(document, new TaskMonitor()))).isEqualTo(10_000);
+        assertThat(rows(workspace.previewAll(document, new TaskMonitor()))).isEqualTo(45_000);
+        assertThat(rows(workspace.previewSample(document, new TaskMonitor()))).isEqualTo(45_000);
+    }
+}
+
+private static long rows(Preview preview) {
+    return preview.view(Port.main("in")).orElseThrow().count();
+}
 }

@@ -1,4 +1,5 @@
 package dev.pintail.step.io.table;
+import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,4 +54,11 @@ class JsonLinesTableTest {
             assertThat(call.err()).contains("15,001 rows");
         }
     }
+
+@Test
+void anEmptyFileHasNoColumnsForDelimitedText() {
+    Sandbox sandbox = new Sandbox(folder).file("in.ndjson", "");
+    sandbox.project(Sandbox.afterReading("in.ndjson", "{\"type\": \"write\", \"path\": \"o.csv\"}"));
+    assertThat(sandbox.call("run").err()).contains("no columns to write");
+}
 }
