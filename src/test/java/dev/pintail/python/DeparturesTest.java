@@ -164,7 +164,7 @@ class DeparturesTest {
             (lambda: {'k': {big}})()          => too many digits for a nested value
             (lambda: {n} ^ 2)()               => Write **
             lambda row: lambda: 1             => gives a function
-            urllib.parse.unquote              => gives a function
+            urllib.parse.urljoin              => gives a function
             """)
     void stops(String expression, String message) {
         assertThat(sandbox.failure(1, computing(expression))).contains(message);

@@ -122,7 +122,7 @@ final class ReplaceJoinWithLookup {
                 && rel instanceof Rel.Join join
                 && live.reaches(join)
                 && !live.isUnused(join)
-                && (join.joinType() == JoinType.LOOKUP || join.joinType() == JoinType.INNER)
+                && !join.joinType().keepsRight() && join.joinType() != JoinType.AS_OF
                 && Rels.bytes(join.right()) > Probe.SMALL_BYTES
                 && ranking(join).isPresent()
                 && fitsIndex(join)
