@@ -137,12 +137,12 @@ public record Output(
     }
 
     /** The table's columns, without the texts of the keys of its parts. */
-public List<Field> writtenFields() {
-    List<Field> fields = table.schema().fields();
-    return fields.subList(0, fields.size() - parts.keys().size());
-}
+    public List<Field> writtenFields() {
+        List<Field> fields = table.schema().fields();
+        return fields.subList(0, fields.size() - parts.keys().size());
+    }
 
-/** Empty unless it is a workbook. */
+    /** Empty unless it is a workbook. */
     public String sheet() {
         return format instanceof Sheet sheet ? sheet.name : "";
     }

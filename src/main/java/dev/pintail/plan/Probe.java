@@ -46,10 +46,10 @@ public interface Probe {
     /** A fact that takes long to find, found once for each key. */
     <T> T remember(Object key, Class<T> type, Supplier<T> find);
 
-/** Whether the plan is only for a first look, which should not wait until what has this key is remembered. */
-default boolean isFirstLookBefore(Object key) {
-    return false;
-}
+    /** Whether the plan is only for a first look, which should not wait until what has this key is remembered. */
+    default boolean isFirstLookBefore(Object key) {
+        return false;
+    }
 
     /**
      * The same for a search that a cancel must stop.

@@ -1,5 +1,4 @@
 package dev.pintail.workspace;
-import dev.pintail.plan.Probe.Facts;
 
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -9,6 +8,7 @@ import dev.pintail.engine.WorkerThreads;
 import dev.pintail.plan.CodeExecutor;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Probe.Facts;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
@@ -207,11 +207,14 @@ public class QueryRunner implements Probe {
     public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
         // Shared while it is being found, since the next edit would otherwise start the same search again.
         CompletableFuture<?> fact = memo.get(key, CompletableFuture.class, () -> WorkerThreads.start("detect", find));
-        return type.cast(WorkerThreads.await(fact, monitor::stopIfCancelled)); }
+        return type.cast(WorkerThreads.await(fact, monitor::stopIfCancelled));
+    }
 
-public boolean remembers(Object key) {
-    return memo.find(key, CompletableFuture.class).filter(CompletableFuture::isDone).isPresent();
-}
+    public boolean remembers(Object key) {
+        return memo.find(key, CompletableFuture.class)
+                .filter(fact -> fact.isDone())
+                .isPresent();
+    }
 
     @Override
     public <T> T rememberSearch(Object key, Class<T> type, Function<Runnable, T> search) {

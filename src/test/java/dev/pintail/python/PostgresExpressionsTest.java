@@ -78,9 +78,14 @@ class PostgresExpressionsTest {
         compareInBatches(expressions);
         assertThat(mismatches).isEmpty();
         assertThat(refused)
-                .filteredOn(line -> line.contains("PostgreSQL") && !line.contains(PostgresLimitation.TEXT_ENCODINGS.what()))
-.singleElement().asString().contains("sha1");
-        assertThat(refused).filteredOn(line -> !line.contains(PostgresLimitation.TEXT_ENCODINGS.what())).hasSizeLessThan(expressions.size() / 5);
+                .filteredOn(
+                        line -> line.contains("PostgreSQL") && !line.contains(PostgresLimitation.TEXT_ENCODINGS.what()))
+                .singleElement()
+                .asString()
+                .contains("sha1");
+        assertThat(refused)
+                .filteredOn(line -> !line.contains(PostgresLimitation.TEXT_ENCODINGS.what()))
+                .hasSizeLessThan(expressions.size() / 5);
     }
 
     @Test

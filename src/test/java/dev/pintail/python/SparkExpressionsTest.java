@@ -69,8 +69,9 @@ class SparkExpressionsTest {
     void theFunctionsGiveTheSameValues() throws IOException {
         List<Builtin> functions = Builtins.all().stream()
                 .filter(function -> !function.name().matches(".*\\.(now|today)"))
-// SparkLimitation.TEXT_ENCODINGS
-.filter(function -> !function.name().matches("base64\\..*|unicodedata\\..*|urllib\\.parse\\.(parse_qs|unquote|quote).*"))
+                // SparkLimitation.TEXT_ENCODINGS
+                .filter(function -> !function.name()
+                        .matches("base64\\..*|unicodedata\\..*|urllib\\.parse\\.(parse_qs|unquote|quote).*"))
                 .toList();
         List<String> expressions = functions.stream()
                 .map(function -> function.example()

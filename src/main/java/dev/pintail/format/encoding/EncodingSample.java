@@ -43,7 +43,7 @@ record EncodingSample(List<String> words) {
         int highBits = 0;
         int taken = 0;
         int seen = 0;
-boolean[] known = new boolean[256];
+        boolean[] known = new boolean[256];
         try (InputStream bytes = content.open()) {
             for (boolean more = true; more && taken < MOST_BYTES; ) {
                 int count = bytes.readNBytes(buffer, 0, BUFFER);
@@ -60,7 +60,7 @@ boolean[] known = new boolean[256];
                     if ((buffer[i] & 0xff) >= FIRST_IN_WORD && length < MOST_BYTES) {
                         word[length++] = buffer[i];
                         highBits |= buffer[i];
-known[buffer[i] & 0xff] = true;
+                        known[buffer[i] & 0xff] = true;
                         continue;
                     } else if (highBits < 0 && words.add(new String(word, 0, length, StandardCharsets.ISO_8859_1))) {
                         taken += length + 1;
@@ -75,20 +75,21 @@ known[buffer[i] & 0xff] = true;
     }
 
     /** Whether the bytes have one that no word has had, or one that starts a UTF-8 sequence before one that continues it. */
-private static boolean hasNews(byte[] buffer, boolean[] known) {
-    LongBuffer words = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
-    long pairs = 0;
-    boolean allKnown = true;
-    for (int i = 0; i < BUFFER / Long.BYTES; i++) {
-        long word = words.get(i);
-        for (long high = word & Memory.HIGH_BITS; high != 0; high &= high - 1) {
-            allKnown &= known[(int) (word >>> (Long.numberOfTrailingZeros(high) - 7)) & 0xff];
-            pairs |= ((word & (word << 1)) << Byte.SIZE) & word & ~(word << 1);
+    private static boolean hasNews(byte[] buffer, boolean[] known) {
+        LongBuffer words =
+                ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+        long pairs = 0;
+        boolean allKnown = true;
+        for (int i = 0; i < BUFFER / Long.BYTES; i++) {
+            long word = words.get(i);
+            for (long high = word & Memory.HIGH_BITS; high != 0; high &= high - 1) {
+                allKnown &= known[(int) (word >>> (Long.numberOfTrailingZeros(high) - 7)) & 0xff];
+                pairs |= ((word & (word << 1)) << Byte.SIZE) & word & ~(word << 1);
+            }
         }
+        return !allKnown || (pairs & Memory.HIGH_BITS) != 0;
     }
-    return !allKnown || (pairs & Memory.HIGH_BITS) != 0;
-}
-/** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
+    /** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
     byte[] bytes() {
         return words.stream()
                 .map(word -> isLatinCapitals(word) ? word.toLowerCase(Locale.ROOT) : word)

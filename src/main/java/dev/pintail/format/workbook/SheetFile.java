@@ -1,9 +1,9 @@
 package dev.pintail.format.workbook;
-import dev.pintail.diagnostic.DiagnosticException;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
@@ -131,16 +131,17 @@ public final class SheetFile {
     }
 
     public static SheetFile detect(FileContent content, ReadSettings given) {
-        return detect(Workbook.opener(withFormat(content, given), given), given, Depth.FIRST_ROWS, Long.MAX_VALUE); }
-
-/** As if the sheet ended at this line. Empty if that leaves a question open. */
-public static Optional<SheetFile> detectStart(FileContent content, ReadSettings given, long lastLine) {
-    try {
-        return Optional.of(detect(Workbook.opener(content, given), given, Depth.FIRST_ROWS, lastLine));
-    } catch (DiagnosticException reportedForTheWholeSheet) {
-        return Optional.empty();
+        return detect(Workbook.opener(withFormat(content, given), given), given, Depth.FIRST_ROWS, Long.MAX_VALUE);
     }
-}
+
+    /** As if the sheet ended at this line. Empty if that leaves a question open. */
+    public static Optional<SheetFile> detectStart(FileContent content, ReadSettings given, long lastLine) {
+        try {
+            return Optional.of(detect(Workbook.opener(content, given), given, Depth.FIRST_ROWS, lastLine));
+        } catch (DiagnosticException reportedForTheWholeSheet) {
+            return Optional.empty();
+        }
+    }
 
     private static SheetFile detect(Supplier<Workbook> opener, ReadSettings given, Depth depth, long lastLine) {
         ParsedRows parsed = null;
@@ -159,7 +160,9 @@ public static Optional<SheetFile> detectStart(FileContent content, ReadSettings 
                     .orElse(given);
             CellRange range = range(settings, lastLine);
             boolean zeroIsNoResult = workbook.hasOnlyZeroResults(sheet);
-            parsed = lastLine == Long.MAX_VALUE && isWorthKeeping(workbook) ? new ParsedRows(opener, sheet, zeroIsNoResult) : null;
+            parsed = lastLine == Long.MAX_VALUE && isWorthKeeping(workbook)
+                    ? new ParsedRows(opener, sheet, zeroIsNoResult)
+                    : null;
             Area area =
                     new Area(opener, sheet, range, workbook.merges(sheet), zeroIsNoResult, new SoftReference<>(parsed));
             String form = workbook.describe(sheet)
@@ -208,7 +211,12 @@ public static Optional<SheetFile> detectStart(FileContent content, ReadSettings 
 
     private static CellRange range(ReadSettings settings, long lastLine) {
         CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);
-        return new CellRange(range.left(), range.top() + settings.skip().orElse(0L), range.right(), Math.min(range.bottom(), lastLine)); }
+        return new CellRange(
+                range.left(),
+                range.top() + settings.skip().orElse(0L),
+                range.right(),
+                Math.min(range.bottom(), lastLine));
+    }
 
     /** Also adds the classes of the values that merged cells bring into a column, which detection has not seen. */
     private static BitSet dataRows(Workbook workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {

@@ -122,7 +122,8 @@ final class ReplaceJoinWithLookup {
                 && rel instanceof Rel.Join join
                 && live.reaches(join)
                 && !live.isUnused(join)
-                && !join.joinType().keepsRight() && join.joinType() != JoinType.AS_OF
+                && !join.joinType().keepsRight()
+                && join.joinType() != JoinType.AS_OF
                 && Rels.bytes(join.right()) > Probe.SMALL_BYTES
                 && ranking(join).isPresent()
                 && fitsIndex(join)

@@ -36,7 +36,7 @@ public final class DuckDbExport extends ExportPrinter {
     private final Set<String> guarded = new HashSet<>();
     private final Set<String> pathsUsed = new LinkedHashSet<>();
     private final Set<String> inputs = new LinkedHashSet<>();
-private final List<String> inputLists = new ArrayList<>();
+    private final List<String> inputLists = new ArrayList<>();
 
     public DuckDbExport(ExportPlan export, Optional<ExportPlan.Trial> trial) {
         super("DuckDB", export, trial);
@@ -156,7 +156,7 @@ private final List<String> inputLists = new ArrayList<>();
                 null);
         String files = "getvariable(" + Quoting.text(variable) + ")";
         inputLists.add(files);
-String rows = DuckDbFiles.read(pattern, names, files, root);
+        String rows = DuckDbFiles.read(pattern, names, files, root);
         if (pattern.form().skip() > 0) {
             add(
                     step,
@@ -189,7 +189,11 @@ String rows = DuckDbFiles.read(pattern, names, files, root);
             add(output.step(), parts.store(relation, dialect), true, null);
             add(output.step(), parts.listFiles(dialect), false, null);
             add(output.step(), parts.guardCount(), false, null);
-            add(output.step(), "Each value needs a file of its own.", parts.guardNames(Stream.concat(inputs.stream().map(path -> "[" + path + "]"), inputLists.stream()).toList()));
+            add(
+                    output.step(),
+                    "Each value needs a file of its own.",
+                    parts.guardNames(Stream.concat(inputs.stream().map(path -> "[" + path + "]"), inputLists.stream())
+                            .toList()));
             add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
             prepared.put(output, parts);
         }

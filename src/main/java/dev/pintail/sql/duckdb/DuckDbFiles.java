@@ -1,7 +1,7 @@
 package dev.pintail.sql.duckdb;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Source;
@@ -230,9 +230,11 @@ public final class DuckDbFiles {
         Copy copy = copy(output, relation.exprs(dialect), inScript ? Quoting::visibleText : Quoting::text);
 
         if (copy.columns.isEmpty()) {
-    throw Diagnostic.failed("There are no columns to write to " + Wording.quote(output.shown()) + ".").withHint("Is the input empty?").error();
-}
-String query = inScript
+            throw Diagnostic.failed("There are no columns to write to " + Wording.quote(output.shown()) + ".")
+                    .withHint("Is the input empty?")
+                    .error();
+        }
+        String query = inScript
                 ? relation.query(dialect, copy.columns, output.table().order().needed())
                 : ordered(
                         output,

@@ -1,7 +1,6 @@
 package dev.pintail.sql.duckdb;
 
 import dev.pintail.format.FileFormat;
-import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.sql.ExportPrinter;
@@ -26,8 +25,9 @@ final class DuckDbParts {
     private static final int SLOTS_A_LINE = 6;
     private static final int LONGEST_VALUE = 80;
 
-/** A run shortens a value of more bytes. */
-private static final int LONGEST_NAME_BYTES = 200;
+    /** A run shortens a value of more bytes. */
+    private static final int LONGEST_NAME_BYTES = 200;
+
     private static final String FILE = "pintail_file";
     private static final String VALUES = "pintail_values";
 
@@ -54,8 +54,8 @@ private static final int LONGEST_NAME_BYTES = 200;
     static Optional<String> refusal(Output output) {
         Output.Parts parts = output.parts();
         // To keep or merge earlier parts, it would have to read them.
-if (parts.hive() || parts.rows() > 0 || parts.merges() || parts.existing() == Output.Parts.Existing.KEEP) {
-return Optional.of("parts with 'batch_rows' or the hive layout, nor keep or merge earlier parts");
+        if (parts.hive() || parts.rows() > 0 || parts.merges() || parts.existing() == Output.Parts.Existing.KEEP) {
+            return Optional.of("parts with 'batch_rows' or the hive layout, nor keep or merge earlier parts");
         }
         return new Output(
                         output.table(),
@@ -104,20 +104,26 @@ return Optional.of("parts with 'batch_rows' or the hive layout, nor keep or merg
     }
 
     /**
- * Stops before a part would take the place of another, or of an input.
- *
- * @param inputs the SQL for lists of their paths
- */
-String guardNames(Collection<String> inputs) {
-    String input = inputs.stream().map(list -> "\n  OR bool_or(list_contains([" + plain("f") + " FOR f IN " + list + "], " + plain(FILE) + "))").collect(Collectors.joining());
-    return "SELECT " + error("The file for these values would be an input, another part, or too long a name: ") + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
-            + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES + ") > 1 OR max(strlen(parse_filename(" + FILE + "))) > " + LONGEST_NAME_BYTES + input;
-}
+     * Stops before a part would take the place of another, or of an input.
+     *
+     * @param inputs the SQL for lists of their paths
+     */
+    String guardNames(Collection<String> inputs) {
+        String input = inputs.stream()
+                .map(list -> "\n  OR bool_or(list_contains([" + plain("f") + " FOR f IN " + list + "], " + plain(FILE)
+                        + "))")
+                .collect(Collectors.joining());
+        return "SELECT " + error("The file for these values would be an input, another part, or too long a name: ")
+                + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table + " GROUP BY lower(nfc_normalize(" + FILE
+                + "))\nHAVING count(DISTINCT " + VALUES + ") > 1 OR max(strlen(parse_filename(" + FILE + "))) > "
+                + LONGEST_NAME_BYTES + input;
+    }
 
-private static String plain(String path) {
-    return "regexp_replace(" + path + ", '(^|/)(?:[.]?/)+', '\\1', 'g')";
-}
-String guardCount() {
+    private static String plain(String path) {
+        return "regexp_replace(" + path + ", '(^|/)(?:[.]?/)+', '\\1', 'g')";
+    }
+
+    String guardCount() {
         String none = output.parts().allowEmpty() ? "" : " OR len(" + files() + ") = 0";
         return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN)
                 + ")\nWHERE len(" + files() + ") > " + slots + none;
@@ -126,9 +132,10 @@ String guardCount() {
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
     String guardEarlier() {
         String stem = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g')";
-String found = "[" + stem + " || " + Quoting.text(extension) + ",\n  " + stem + " || " + Quoting.text("-*" + extension)
-        + ",\n  regexp_replace(" + stem + ", '[^/]*$', '*=*/**/\\0') || " + Quoting.text("*" + extension) + "]";
-String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
+        String found = "[" + stem + " || " + Quoting.text(extension) + ",\n  " + stem + " || "
+                + Quoting.text("-*" + extension) + ",\n  regexp_replace(" + stem + ", '[^/]*$', '*=*/**/\\0') || "
+                + Quoting.text("*" + extension) + "]";
+        String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
                 ? "\nWHERE NOT list_contains([parse_filename(f) FOR f IN " + files() + "], parse_filename(file))"
                 : "";
         return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")"

@@ -25,8 +25,11 @@ public final class Top {
                     "rows", "Rows", OptionType.COUNT, "How many to keep of each key.")
             .orElse(10L)
             .shownFirst();
-    private static final Option<List<Options>> BY =
-            Option.of("by", "Ranked by", Sort.ORDER, "Choose descending for the greatest. None and empty text come last either way.");
+    private static final Option<List<Options>> BY = Option.of(
+            "by",
+            "Ranked by",
+            Sort.ORDER,
+            "Choose descending for the greatest. None and empty text come last either way.");
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", OptionType.COLUMNS, "Without any, all rows are one group.")
             .orElse(List.of())

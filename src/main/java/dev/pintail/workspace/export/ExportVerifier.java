@@ -72,9 +72,11 @@ final class ExportVerifier {
         }
     }
 
-/** A part's name has the number that {@link TrialOutputs} has given to its output. */
-private static String asInProject(RunReport.Written written, List<Output> outputs) {
-    boolean part = outputs.stream().anyMatch(output -> output.step().equals(written.step()) && output.parts().isSplit());
-    return part ? written.path().replaceFirst("(^|/)\\d+-([^/]*)$", "$1$2") : written.path();
-}
+    /** A part's name has the number that {@link TrialOutputs} has given to its output. */
+    private static String asInProject(RunReport.Written written, List<Output> outputs) {
+        boolean part = outputs.stream()
+                .anyMatch(output ->
+                        output.step().equals(written.step()) && output.parts().isSplit());
+        return part ? written.path().replaceFirst("(^|/)\\d+-([^/]*)$", "$1$2") : written.path();
+    }
 }

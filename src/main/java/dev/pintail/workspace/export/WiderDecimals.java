@@ -42,8 +42,12 @@ final class WiderDecimals {
         for (Output output : wide.outputs()) {
             Schema wanted = narrow.outputs().get(outputs.size()).table().schema();
             // Spare places would change the names of parts.
-if (!wanted.names().equals(output.table().schema().names())
-        || !narrow.outputs().get(outputs.size()).parts().keys().equals(output.parts().keys())) {
+            if (!wanted.names().equals(output.table().schema().names())
+                    || !narrow.outputs()
+                            .get(outputs.size())
+                            .parts()
+                            .keys()
+                            .equals(output.parts().keys())) {
                 return Optional.empty();
             }
             Block block = new Block();
@@ -66,7 +70,7 @@ if (!wanted.names().equals(output.table().schema().names())
             }
             if (!record.equals(whole)) {
                 fields.subList(0, output.writtenFields().size()).clear();
-fields.add(0, new Field(Output.JsonRecords.VERBATIM, block.define("record", record)));
+                fields.add(0, new Field(Output.JsonRecords.VERBATIM, block.define("record", record)));
             }
             outputs.add(output.of(output.table().compute(block).withFields(fields)));
         }

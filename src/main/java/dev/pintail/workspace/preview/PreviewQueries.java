@@ -1,5 +1,4 @@
 package dev.pintail.workspace.preview;
-import dev.pintail.workspace.QueryRunner.Sampling;
 
 import dev.pintail.connector.FileVersions;
 import dev.pintail.connector.file.DataFile;
@@ -14,6 +13,7 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import dev.pintail.workspace.LruCache;
 import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.QueryRunner.Sampling;
 import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.preview.cache.CachedQueryRewriter;
@@ -43,7 +43,7 @@ public final class PreviewQueries extends QueryRunner {
     private final Optional<PreviewCache> cache;
     private final FingerprintCache planned;
     private final QueryRunner facts;
-private final boolean firstLook;
+    private final boolean firstLook;
 
     /** Each sample that a step has taken, with the rows that it stands for. */
     private final Map<Rel, Rel> samples = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -71,7 +71,7 @@ private final boolean firstLook;
                 loaded,
                 sampling);
         this.workspace = workspace;
-this.firstLook = sampling == Sampling.GUESS;
+        this.firstLook = sampling == Sampling.GUESS;
         this.cache = cache;
         this.planned = new FingerprintCache(scan -> isWhole.test(scan.source())
                 + scan.source().getClass().getName()
@@ -100,12 +100,13 @@ this.firstLook = sampling == Sampling.GUESS;
 
     @Override
     public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
-        return facts.remember(key, type, find); }
+        return facts.remember(key, type, find);
+    }
 
-@Override
-public boolean isFirstLookBefore(Object key) {
-    return firstLook && !facts.remembers(key);
-}
+    @Override
+    public boolean isFirstLookBefore(Object key) {
+        return firstLook && !facts.remembers(key);
+    }
 
     @Override
     public <T> T rememberSearch(Object key, Class<T> type, Function<Runnable, T> search) {

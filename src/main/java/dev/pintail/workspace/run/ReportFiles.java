@@ -17,12 +17,14 @@ public final class ReportFiles {
     /** @param start a regular expression for how an earlier report starts */
     public static void requireReplaceable(Path file, String start) {
         Path folder = file.toAbsolutePath().getParent();
-while (folder != null && !Files.exists(folder)) {
-    folder = folder.getParent();
-}
-if (folder != null && !Files.isDirectory(folder)) {
-    throw Diagnostic.invalid(Wording.quote(file.toString()) + " cannot be written, since " + Wording.quote(folder.toString()) + " is no folder.").error();
-} else if (!Files.isRegularFile(file)) {
+        while (folder != null && !Files.exists(folder)) {
+            folder = folder.getParent();
+        }
+        if (folder != null && !Files.isDirectory(folder)) {
+            throw Diagnostic.invalid(Wording.quote(file.toString()) + " cannot be written, since "
+                            + Wording.quote(folder.toString()) + " is no folder.")
+                    .error();
+        } else if (!Files.isRegularFile(file)) {
             return;
         }
         try (InputStream bytes = Files.newInputStream(file)) {

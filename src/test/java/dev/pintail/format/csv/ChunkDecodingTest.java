@@ -1,19 +1,19 @@
 package dev.pintail.format.csv;
-import java.nio.file.Path;
-import dev.pintail.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.pintail.Sandbox;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -79,15 +79,18 @@ class ChunkDecodingTest {
         }
     }
 
-@Test
-void lettersThatComeLateStillDecideTheEncoding(@TempDir Path folder) {
-    String western = "name\n" + "Müller\n".repeat(90_000);
-    String polish = "Łukasz Żółć\nŚwiętokrzyskie województwo\nPaweł Wiśniewski\nMałgorzata Dąbrowska\nŹródło książka część\nBiałystok Częstochowa Gdańsk\n".repeat(3);
-    String after = "Müller\n".repeat(20_000);
-    Sandbox sandbox = new Sandbox(folder).file("in.csv", (western + polish + after).getBytes(Charset.forName("windows-1250")));
-    String steps = Sandbox.afterReading("in.csv", "{\"type\": \"distinct\"}");
-    assertThat(sandbox.rows(steps)).contains("Łukasz");
-    byte[] mixed = (western + "M\u00c3\u00bcller\n".repeat(9) + after).getBytes(StandardCharsets.ISO_8859_1);
-    assertThat(sandbox.file("in.csv", mixed).failure(1, steps)).contains("line 2");
-}
+    @Test
+    void lettersThatComeLateStillDecideTheEncoding(@TempDir Path folder) {
+        String western = "name\n" + "Müller\n".repeat(90_000);
+        String polish =
+                "Łukasz Żółć\nŚwiętokrzyskie województwo\nPaweł Wiśniewski\nMałgorzata Dąbrowska\nŹródło książka część\nBiałystok Częstochowa Gdańsk\n"
+                        .repeat(3);
+        String after = "Müller\n".repeat(20_000);
+        Sandbox sandbox = new Sandbox(folder)
+                .file("in.csv", (western + polish + after).getBytes(Charset.forName("windows-1250")));
+        String steps = Sandbox.afterReading("in.csv", "{\"type\": \"distinct\"}");
+        assertThat(sandbox.rows(steps)).contains("Łukasz");
+        byte[] mixed = (western + "M\u00c3\u00bcller\n".repeat(9) + after).getBytes(StandardCharsets.ISO_8859_1);
+        assertThat(sandbox.file("in.csv", mixed).failure(1, steps)).contains("line 2");
+    }
 }

@@ -1,18 +1,18 @@
 package dev.pintail.format.workbook;
-import dev.pintail.project.Port;
-import dev.pintail.workspace.preview.Preview;
-import dev.pintail.workspace.ProjectDocument;
-import dev.pintail.engine.TaskMonitor;
-import dev.pintail.workspace.Workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvScan;
 import dev.pintail.format.csv.ScanSettings;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.Preview;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -300,19 +300,26 @@ class SheetFileTest {
         }
     }
 
-@Test
-void aFirstLookAtALargeSheetWaitsOnlyForItsStart(@TempDir Path own) {
-    Random random = new Random(1);
-    String grid = "Code|Note\n" + IntStream.range(0, 45_000).mapToObj(i -> "c" + random.nextLong() + "|n" + random.nextLong()).collect(Collectors.joining("\n"));
-    ProjectDocument document = new Sandbox(own).file("in.xlsx", new XlsxBuilder().sheet("Data", grid).bytes()).project(Sandbox.afterReading("in.xlsx", ""));
-    try (Workspace workspace = new Workspace()) {
-        assertThat(rows(workspace.previewSample(document, new TaskMonitor()))).isEqualTo(10_000);
-        assertThat(rows(workspace.previewAll(document, new TaskMonitor()))).isEqualTo(45_000);
-        assertThat(rows(workspace.previewSample(document, new TaskMonitor()))).isEqualTo(45_000);
+    @Test
+    void aFirstLookAtALargeSheetWaitsOnlyForItsStart(@TempDir Path own) {
+        Random random = new Random(1);
+        String grid = "Code|Note\n"
+                + IntStream.range(0, 45_000)
+                        .mapToObj(i -> "c" + random.nextLong() + "|n" + random.nextLong())
+                        .collect(Collectors.joining("\n"));
+        ProjectDocument document = new Sandbox(own)
+                .file("in.xlsx", new XlsxBuilder().sheet("Data", grid).bytes())
+                .project(Sandbox.afterReading("in.xlsx", ""));
+        try (Workspace workspace = new Workspace()) {
+            assertThat(rows(workspace.previewSample(document, new TaskMonitor())))
+                    .isEqualTo(10_000);
+            assertThat(rows(workspace.previewAll(document, new TaskMonitor()))).isEqualTo(45_000);
+            assertThat(rows(workspace.previewSample(document, new TaskMonitor())))
+                    .isEqualTo(45_000);
+        }
     }
-}
 
-private static long rows(Preview preview) {
-    return preview.view(Port.main("in")).orElseThrow().count();
-}
+    private static long rows(Preview preview) {
+        return preview.view(Port.main("in")).orElseThrow().count();
+    }
 }

@@ -1,5 +1,4 @@
 package dev.pintail.workspace.export;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PartsExportTest {
@@ -44,22 +44,36 @@ class PartsExportTest {
     }
 
     @ParameterizedTest
-@CsvSource({"o.ndjson, shop", "o.ndjson, price", "o.csv, price"})
-void writesDecimalsWithoutSparePlaces(String name, String key) {
-    Sandbox sandbox = new Sandbox(folder).file("in.csv", "shop,price\nGraz,1.5\nLyon,2.25\n");
-    sandbox.project(Tables.json("{'type': 'read', 'path': 'in.csv'}, {'type': 'convertnumbers', 'fields': ['price']}, {'type': 'write', 'path': '" + name + "', 'partition_by': ['" + key + "']}"));
-    assertThat(sandbox.call("export", "--to", "duckdb", "--verify", "-o", folder.resolve("v.sql").toString()).succeeds().err()).contains("Verified");
-}
+    @CsvSource({"o.ndjson, shop", "o.ndjson, price", "o.csv, price"})
+    void writesDecimalsWithoutSparePlaces(String name, String key) {
+        Sandbox sandbox = new Sandbox(folder).file("in.csv", "shop,price\nGraz,1.5\nLyon,2.25\n");
+        sandbox.project(Tables.json(
+                "{'type': 'read', 'path': 'in.csv'}, {'type': 'convertnumbers', 'fields': ['price']}, {'type': 'write', 'path': '"
+                        + name + "', 'partition_by': ['" + key + "']}"));
+        assertThat(sandbox.call(
+                                "export",
+                                "--to",
+                                "duckdb",
+                                "--verify",
+                                "-o",
+                                folder.resolve("v.sql").toString())
+                        .succeeds()
+                        .err())
+                .contains("Verified");
+    }
 
-@Test
-void refusesToKeepEarlierPartsAndStopsAtThoseInFolders() {
-    Sandbox sandbox = exported("o.csv", ", 'existing': 'replace'").file("out/shop=Graz/o.csv", "shop,day,note\n");
-    assertThatThrownBy(sandbox::runScript).hasMessageContaining("shop=Graz");
-    assertThat(sandbox.file("test.pintail", sandbox.read("test.pintail").replace("replace", "keep")).export().err()).contains("nor keep");
-}
+    @Test
+    void refusesToKeepEarlierPartsAndStopsAtThoseInFolders() {
+        Sandbox sandbox = exported("o.csv", ", 'existing': 'replace'").file("out/shop=Graz/o.csv", "shop,day,note\n");
+        assertThatThrownBy(sandbox::runScript).hasMessageContaining("shop=Graz");
+        assertThat(sandbox.file("test.pintail", sandbox.read("test.pintail").replace("replace", "keep"))
+                        .export()
+                        .err())
+                .contains("nor keep");
+    }
 
-@Test
-void takesTomorrowsValuesAndStopsAtAPartThatWouldBeLeftOver() throws SQLException {
+    @Test
+    void takesTomorrowsValuesAndStopsAtAPartThatWouldBeLeftOver() throws SQLException {
         Sandbox sandbox = exported("o.csv", ", 'existing': 'replace'");
         sandbox.file("in.csv", "shop,day,note\nGraz,4,b\nGraz,4,a\nLyon,4,c\n").runScript();
         sandbox.runScript();

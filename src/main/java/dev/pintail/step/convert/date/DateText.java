@@ -17,7 +17,7 @@ final class DateText {
             "(?:t|,? (?:at |à |um |- )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]+))?)?"
                     + " ?(?:([ap])\\.? ?m\\.?|uhr)? ?(?:((?:utc|gmt)?[+-][0-9]{1,2}(?::?[0-9]{2})?)(?: \\([^()]*\\))?|(z|[a-z]{3,5}))?$";
     private static final int OFFSET_GROUP = 6;
-private static final int MOST_OFFSET_HOURS = 14;
+    private static final int MOST_OFFSET_HOURS = 14;
     private static final int ZONE_GROUP = 7;
 
     /** As Unix and Java print a time: "Mon Jan 05 01:05:00 PST 2026". */
@@ -189,7 +189,15 @@ private static final int MOST_OFFSET_HOURS = 14;
                 Op.MULTIPLY.of(minutes, Exprs.when(Op.CONTAINS.of(offset, "-"), MINUTE, -MINUTE))));
         return Exprs.when(
                 hasClock,
-                Exprs.when(Op.EQUAL.of(offset, ""), local, Exprs.when(Exprs.and(Exprs.notNull(offset), Op.AT_MOST.of(offsetHours, MOST_OFFSET_HOURS), Op.LESS.of(offsetMinutes, 60)), inZone(utc, zone))),
+                Exprs.when(
+                        Op.EQUAL.of(offset, ""),
+                        local,
+                        Exprs.when(
+                                Exprs.and(
+                                        Exprs.notNull(offset),
+                                        Op.AT_MOST.of(offsetHours, MOST_OFFSET_HOURS),
+                                        Op.LESS.of(offsetMinutes, 60)),
+                                inZone(utc, zone))),
                 Exprs.coalesce(serial, Exprs.cast(day, Type.TIMESTAMP)));
     }
 

@@ -1,5 +1,4 @@
 package dev.pintail.step.io.table;
-import dev.pintail.format.FileFormat;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.connector.file.FilePattern;
@@ -7,6 +6,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.FileFormat;
 import dev.pintail.format.RawLines;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.layout.TableLayout;
@@ -50,25 +50,33 @@ final class GridTable {
 
     private record Titles(List<String> lines) {}
 
-private record Start(Optional<SheetFile> file) {}
+    private record Start(Optional<SheetFile> file) {}
 
     private GridTable() {}
 
     static SheetFile detect(Probe probe, FileContent content, ReadSettings readSettings) {
-        return probe.remember(key(content, readSettings), SheetFile.class, () -> SheetFile.detect(content, readSettings)); }
-
-private static Object key(FileContent content, ReadSettings readSettings) {
-    return List.of(content, content.file().stamp(), readSettings);
-}
-
-/** The first rows of a large sheet, for a preview that would otherwise wait until all have been parsed. */
-private static Optional<SheetFile> start(Probe probe, FileContent content, ReadSettings readSettings) {
-    Object whole = key(content, readSettings);
-    if (content.format() != FileFormat.WORKBOOK || content.size() <= Probe.SMALL_BYTES || !probe.isFirstLookBefore(whole)) {
-        return Optional.empty();
+        return probe.remember(
+                key(content, readSettings), SheetFile.class, () -> SheetFile.detect(content, readSettings));
     }
-    return probe.remember(List.of("start", whole), Start.class, () -> new Start(SheetFile.detectStart(content, readSettings, Probe.SAMPLE_ROWS + 1))).file;
-}
+
+    private static Object key(FileContent content, ReadSettings readSettings) {
+        return List.of(content, content.file().stamp(), readSettings);
+    }
+
+    /** The first rows of a large sheet, for a preview that would otherwise wait until all have been parsed. */
+    private static Optional<SheetFile> start(Probe probe, FileContent content, ReadSettings readSettings) {
+        Object whole = key(content, readSettings);
+        if (content.format() != FileFormat.WORKBOOK
+                || content.size() <= Probe.SMALL_BYTES
+                || !probe.isFirstLookBefore(whole)) {
+            return Optional.empty();
+        }
+        return probe.remember(
+                        List.of("start", whole),
+                        Start.class,
+                        () -> new Start(SheetFile.detectStart(content, readSettings, Probe.SAMPLE_ROWS + 1)))
+                .file;
+    }
 
     /** The sheet or the sheets that the options choose. Several win over one, which the designer may have stored. */
     static List<FileTables.Part> sheets(LoweringContext step, FileContent content, Options options, boolean strict) {
@@ -136,9 +144,14 @@ private static Optional<SheetFile> start(Probe probe, FileContent content, ReadS
 
     private static FileTables.Part sheet(LoweringContext step, FileContent content, ReadSettings readSettings) {
         Optional<SheetFile> start = start(step.probe(), content, readSettings);
-SheetFile file = start.orElseGet(() -> detect(step.probe(), content, readSettings));
+        SheetFile file = start.orElseGet(() -> detect(step.probe(), content, readSettings));
         SourceFile.Lines lines = new SheetLines(file);
-        SourceFile source = FileTables.source(content, start.isPresent() ? List.of("start", readSettings) : readSettings, "", file.table().names(), lines)
+        SourceFile source = FileTables.source(
+                        content,
+                        start.isPresent() ? List.of("start", readSettings) : readSettings,
+                        "",
+                        file.table().names(),
+                        lines)
                 .onSheet(file.sheet());
         Source rows = new Source.Supplied(
                 source.key(),
@@ -147,7 +160,8 @@ SheetFile file = start.orElseGet(() -> detect(step.probe(), content, readSetting
                     receiver.accept(cells);
                     return true;
                 }),
-                Optional.of(source), start.isPresent());
+                Optional.of(source),
+                start.isPresent());
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
         List<String> titles = titles(step.probe(), content, readSettings, file);

@@ -108,10 +108,13 @@ class QuickDateTest {
                 .allSatisfy(row -> assertThat(row.get("quick")).isEqualTo(row.get("long")));
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"+25:00", "+02:75", "-17:00"})
-void anOffsetThatNoZoneHasIsNoDate(String offset, @TempDir Path folder) {
-    Sandbox sandbox = new Sandbox(folder).file("in.csv", "id,t\na,2026-03-04T10:00:00+14:00\nb,2026-03-04T10:00:00" + offset + "\n");
-    assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", Tables.json("{'type': 'convertdates', 'fields': ['t']}")))).contains("is not a date", "line 3");
-}
+    @ParameterizedTest
+    @ValueSource(strings = {"+25:00", "+02:75", "-17:00"})
+    void anOffsetThatNoZoneHasIsNoDate(String offset, @TempDir Path folder) {
+        Sandbox sandbox = new Sandbox(folder)
+                .file("in.csv", "id,t\na,2026-03-04T10:00:00+14:00\nb,2026-03-04T10:00:00" + offset + "\n");
+        assertThat(sandbox.failure(
+                        1, Sandbox.afterReading("in.csv", Tables.json("{'type': 'convertdates', 'fields': ['t']}"))))
+                .contains("is not a date", "line 3");
+    }
 }

@@ -1,10 +1,10 @@
 package dev.pintail.step.io.table;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,10 +55,10 @@ class JsonLinesTableTest {
         }
     }
 
-@Test
-void anEmptyFileHasNoColumnsForDelimitedText() {
-    Sandbox sandbox = new Sandbox(folder).file("in.ndjson", "");
-    sandbox.project(Sandbox.afterReading("in.ndjson", "{\"type\": \"write\", \"path\": \"o.csv\"}"));
-    assertThat(sandbox.call("run").err()).contains("no columns to write");
-}
+    @Test
+    void anEmptyFileHasNoColumnsForDelimitedText() {
+        Sandbox sandbox = new Sandbox(folder).file("in.ndjson", "");
+        sandbox.project(Sandbox.afterReading("in.ndjson", "{\"type\": \"write\", \"path\": \"o.csv\"}"));
+        assertThat(sandbox.call("run").err()).contains("no columns to write");
+    }
 }
