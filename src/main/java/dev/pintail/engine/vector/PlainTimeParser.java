@@ -42,8 +42,7 @@ public final class PlainTimeParser {
             fewest[count] = switch (part) {
                 case YEAR -> 4;
                 case MINUTE, SECOND -> 2;
-                case FRACTION -> 1;
-                default -> form.padded() ? 2 : 1;
+                default -> 1;
             };
             most[count] = part == Part.FRACTION ? MICROSECOND_DIGITS : Math.max(2, fewest[count]);
             shortest += fewest[count];

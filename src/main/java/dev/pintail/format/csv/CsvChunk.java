@@ -58,7 +58,7 @@ public final class CsvChunk {
     /** For each record, the lines above it in the chunk. */
     private int[] lines = new int[1];
 
-    /** Whether some regular record has a quoted cell. */
+    /** Whether some record may have a quoted cell. */
     private boolean quoted;
 
     /** The regular records that a writer would spell otherwise, such as those with needless quotes. */
@@ -190,6 +190,7 @@ public final class CsvChunk {
         firstMarks[rows] = firstMark;
         sizes[rows] = size;
         lines[rows++] = line;
+        quoted = true;
         marked.set(rows - 1);
         firstSpans[rows - 1] = BY_MARKS;
         lineBreaks[rows - 1] = breaks;
@@ -271,12 +272,12 @@ public final class CsvChunk {
 
     /** Whether the row is regular and has quotes just where a writer would put them, so that its cells can be copied. */
     public boolean isAsWritten(int row) {
-        return !marked.get(row) && !respelt.get(row);
+        return !marked.get(row) && !(quoted && respelt.get(row));
     }
 
     /** 1 if the byte is a quote, else 0. A branch would be mispredicted, since quoted cells come at random. */
     public int quotesAt(int place) {
-        return (((Memory.getByte(address + place) ^ quote) & 0xff) - 1) >>> 31;
+        return quoted ? (((Memory.getByte(address + place) ^ quote) & 0xff) - 1) >>> 31 : 0;
     }
 
     /** The index of a regular row's cell among all the chunk's cells. A row's cells are consecutive. */

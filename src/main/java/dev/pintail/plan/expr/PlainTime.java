@@ -4,14 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A way to write dates and times in digits, for which Pintail's own engine has a shortcut.
- *
- * @param padded whether the month, the day and the hour always have two digits, and not one or two
- */
+/** A way to write times in digits, for which Pintail's own engine has a shortcut. */
 @SuppressWarnings("EnumOrdinal") // The numbers last only as long as a query.
-public record PlainTime(List<Part> parts, boolean padded) {
-    private static final long PADDED = 1L << 60;
+public record PlainTime(List<Part> parts) {
     private static final int BITS = 4;
     private static final int MOST_PARTS = 15;
 
@@ -43,8 +38,8 @@ public record PlainTime(List<Part> parts, boolean padded) {
      * The same timestamp as {@code exact}, which must read by this format all text that has a year from 1000 to 9998,
      * and two digits for minutes and for seconds.
      */
-    public static Expr shortcut(Expr text, String format, boolean padded, Expr exact) {
-        long packed = padded ? PADDED : 0;
+    public static Expr shortcut(Expr text, String format, Expr exact) {
+        long packed = 0;
         int count = 0;
         for (int at = 0; at < format.length(); count++) {
             Part part = partAt(format, at);
@@ -73,9 +68,9 @@ public record PlainTime(List<Part> parts, boolean padded) {
     /** From the operand of {@link Op#PLAIN_TIME}. */
     public static PlainTime of(long packed) {
         List<Part> parts = new ArrayList<>();
-        for (long rest = packed & ~PADDED; rest != 0; rest >>>= BITS) {
+        for (long rest = packed; rest != 0; rest >>>= BITS) {
             parts.add(Part.values()[(int) (rest & ((1 << BITS) - 1)) - 1]);
         }
-        return new PlainTime(parts, (packed & PADDED) != 0);
+        return new PlainTime(parts);
     }
 }

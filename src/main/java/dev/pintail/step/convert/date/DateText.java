@@ -4,7 +4,6 @@ import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.PlainTime;
 import dev.pintail.plan.expr.Type;
 import java.time.LocalDateTime;
 import java.time.Month;
@@ -115,8 +114,7 @@ final class DateText {
                 new Expr.When(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
                 new Expr.When(Op.CONTAINS.of(cell, "-"), Op.PARSE_TIME.of(cell, "%Y-%m-%d")),
                 new Expr.When(Op.CONTAINS.of(cell, "."), Op.PARSE_TIME.of(cell, "%d.%m.%Y")));
-        Expr dotted = PlainTime.shortcut(cell, "%d.%m.%Y", true, Exprs.cases(readings, Exprs.NONE));
-        Expr day = block.let("day", PlainTime.shortcut(cell, "%Y-%m-%d", true, dotted));
+        Expr day = block.let("day", Exprs.cases(readings, Exprs.NONE));
         return block.let("day", Exprs.cast(withFullYear(day), Type.DATE));
     }
 

@@ -115,7 +115,10 @@ record QuickDate(String pattern, String format) {
 
     /** The same timestamp as {@code exact}, which must read this spelling. */
     Expr shortcut(Expr cell, String zone, Expr exact) {
-        return hasZone() && !zone.equals("UTC") ? exact : PlainTime.shortcut(cell, format, false, exact);
+        // Days repeat so often that remembering them is quicker.
+        return !format.contains("%M") || (hasZone() && !zone.equals("UTC"))
+                ? exact
+                : PlainTime.shortcut(cell, format, exact);
     }
 
     /** A timestamp, or None. One with an offset is moved to the zone. */
