@@ -17,7 +17,7 @@ public final class BlockFileWriter implements Closeable {
     private static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, Deflater.DEFLATED, 0, 0, 0, 0, 0, 0, (byte) 0xff};
     private static final short LAST_DEFLATE_BLOCK = 3;
 
-    /** Less than half the time of gzip's default level, for a file that is about a tenth larger. */
+    /** Much quicker than gzip's default level, for a larger file. */
     private static final int LEVEL = 2;
 
     private final FileChannel file;

@@ -11,7 +11,7 @@ import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches a table's rows through DuckDB's vectors. A ResultSet calls back into Java for every cell, which takes ten times as long. */
+/** Fetches a table's rows through DuckDB's vectors. A ResultSet calls back into Java for every cell, which is slow. */
 public final class ChunkedRows {
     private ChunkedRows() {}
 

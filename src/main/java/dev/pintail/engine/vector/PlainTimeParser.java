@@ -12,7 +12,7 @@ import java.time.Month;
 import java.time.Year;
 import java.util.List;
 
-/** The fast path of {@link PlainTime}. It takes a tenth of the time of a pattern and strptime. */
+/** The fast path of {@link PlainTime}. It spares each cell a pattern and strptime. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box each number.
 public final class PlainTimeParser {
     private static final int MICROSECOND_DIGITS = 6;

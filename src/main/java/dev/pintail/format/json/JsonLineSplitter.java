@@ -20,7 +20,7 @@ import java.util.function.IntPredicate;
 
 /** Checks lines of JSON records against the keys and shapes that a plan expects, and finds the values of the keys in use. */
 public final class JsonLineSplitter implements LineTable.Splitter {
-    /** Jackson's own check for repeated keys takes a third of the time. */
+    /** Jackson's own check for repeated keys makes a set for most objects. */
     private static final JsonFactory FACTORY = JsonRecordReader.FACTORY
             .rebuild()
             .disable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
