@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import java.util.function.Supplier;
+
 import dev.pintail.connector.jdbc.JdbcReader;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Futures;
@@ -102,25 +104,26 @@ public final class Session implements AutoCloseable {
             work.accept(this);
             return;
         }
-        configure(DuckDbFunctions.NO_WORKERS);
-        try {
-            CompletableFuture<?>[] workers =
-                    new CompletableFuture<?>[CsvScan.Settings.current().threads()];
-            for (int i = 0; i < workers.length; i++) {
-                workers[i] = WorkerThreads.start("worker", () -> {
-                    try (Session worker = duplicate()) {
-                        work.accept(worker);
-                        return true;
-                    }
-                });
-            }
-            Futures.await(CompletableFuture.allOf(workers));
-        } finally {
-            configure(DuckDbFunctions.END_NO_WORKERS);
+        withoutWorkers(() -> {
+    WorkerThreads.onEach("worker", CsvScan.Settings.current().threads(), () -> {
+        try (Session worker = duplicate()) {
+            work.accept(worker);
         }
-    }
+    });
+    return true;
+});
+}
 
-    /** Ignores the monitor, so that a setting is also restored after a cancel. */
+/** Meanwhile each statement of the database runs on the thread that has asked for it. */
+public <T> T withoutWorkers(Supplier<T> work) {
+    configure(DuckDbFunctions.NO_WORKERS);
+    try {
+        return work.get();
+    } finally {
+        configure(DuckDbFunctions.END_NO_WORKERS);
+    }
+}
+/** Ignores the monitor, so that a setting is also restored after a cancel. */
     private void configure(String sql) {
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -158,7 +161,12 @@ public final class Session implements AutoCloseable {
         return watched(sql, fraction -> {}, unused -> ChunkedRows.of(connection, sql, types));
     }
 
-    /** The result of a query that gives one integer. */
+    /** The values of a query's one column of integers, in batches. */
+public List<long[]> integers(String sql) {
+    return watched(sql, fraction -> {}, unused -> ChunkedRows.integers(connection, sql));
+}
+
+/** The result of a query that gives one integer. */
     public long queryLong(String sql) {
         return (Long)
                 Objects.requireNonNull(rows(sql, List.of(Type.INTEGER)).get(0).get(0));

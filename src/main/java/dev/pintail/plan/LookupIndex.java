@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Definition;
+
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -50,7 +52,12 @@ public record LookupIndex(int number, int keys, int columns) {
         return ABSENT - 1 - place;
     }
 
-    /** @param op one that finds or adds a row */
+    /** The same as an expression. An index with no keys is given its rows by their numbers. */
+public static Expr fresh(Expr place) {
+    return Op.SUBTRACT.of(ABSENT - 1, place);
+}
+
+/** @param op one that finds or adds a row */
     public Expr place(Op op, List<? extends Expr> key) {
         List<Expr> operands = new ArrayList<>(List.of(handle(0)));
         operands.addAll(key);
@@ -66,8 +73,16 @@ public record LookupIndex(int number, int keys, int columns) {
         return new Expr.Call(Op.CELL_IN_INDEX, List.of(handle(column), place), stored(type));
     }
 
-    /**
-     * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
+    /** Defines a column as a cell of the row at a place, where values of this type were stored. */
+public List<Definition> fetch(int column, Expr place, Type type, Column result) {
+    Definition cell = Definition.of("cell", cell(column, place, type));
+    return cell.column().type().equals(result.type())
+            ? List.of(new Definition(result, cell.value()))
+            : List.of(cell, new Definition(result, new Expr.Cast(cell.column(), result.type())));
+}
+
+/**
+ * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
      * The result is false if the key is a text that is too long to compare.
      *
      * @param last whether the last row in that order is the best instead

@@ -177,7 +177,7 @@ public record Output(
         return foreignCharset().map(charset -> "text in " + charset);
     }
 
-    Output over(Rel rel) {
+    public Output over(Rel rel) {
         return of(table.withRel(rel));
     }
 

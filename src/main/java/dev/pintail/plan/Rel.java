@@ -1,5 +1,9 @@
 package dev.pintail.plan;
 
+import java.util.Set;
+
+import dev.pintail.plan.expr.Op;
+
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
@@ -239,7 +243,11 @@ public sealed interface Rel {
             return new Window(step, changed, keys, measures);
         }
 
-        /** Whether a measure rests on the order in which the rows arrive. */
+        /** Whether it ranks by one packed key, for which the engine keeps each group's best rows in a heap. */
+public boolean ranksByPackedKey() {
+    return input instanceof Compute && Rels.calls(input, Set.of(Op.SORT_KEY));
+}
+/** Whether a measure rests on the order in which the rows arrive. */
         public boolean numbersRowsAsTheyCome() {
             return measures.stream()
                     .anyMatch(measure -> measure.function() == AggregateFunction.ROW_NUMBER
@@ -279,6 +287,10 @@ public sealed interface Rel {
     record Limit(String step, Rel input, List<SortKey> order, long rows) implements Unary {
         /** As the number of rows, it makes the node a plain sort. */
         public static final long ALL = Long.MAX_VALUE;
+
+public boolean readsAllRows() {
+    return !order.isEmpty() && rows > 0;
+}
 
         @Override
         public Rel over(Rel changed) {

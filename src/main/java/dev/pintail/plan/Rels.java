@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Op;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -98,7 +100,15 @@ public final class Rels {
                 || rel instanceof Rel.Unnest;
     }
 
-    /** Whether the node may give rows before it has read all of its first input. */
+    /** Whether the node computes or filters with one of the operations. */
+public static boolean calls(Rel rel, Set<Op> ops) {
+    if (rel instanceof Rel.Compute compute) {
+        return compute.definitions().stream().anyMatch(each -> each.value().calls(ops));
+    }
+    return rel instanceof Rel.Filter filter && filter.condition().calls(ops);
+}
+
+/** Whether the node may give rows before it has read all of its first input. */
     public static boolean streamsFirstInput(Rel rel) {
         return isRowByRow(rel) || rel instanceof Rel.Join || rel instanceof Rel.Union || rel instanceof Rel.Window;
     }

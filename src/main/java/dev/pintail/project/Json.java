@@ -171,11 +171,10 @@ public final class Json {
         if (value instanceof String text) {
             return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
         }
-        if (value == null
-                || value instanceof Number
-                || value instanceof Boolean
-                || Map.of().equals(value)
-                || List.of().equals(value)) {
+        if (value instanceof List<?> items) {
+ return items.stream().map(Json::oneLine).collect(Collectors.joining(", ", "[", "]"));
+}
+if (value == null || value instanceof Number || value instanceof Boolean || Map.of().equals(value)) {
             return String.valueOf(value);
         }
         try {

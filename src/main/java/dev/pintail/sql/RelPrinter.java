@@ -1,5 +1,7 @@
 package dev.pintail.sql;
 
+import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Rel;
@@ -112,13 +114,16 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
     @Override
     public PrintedRelation visit(Rel.Limit limit) {
         boolean onlySorts = limit.rows() == Rel.Limit.ALL;
-        PrintedRelation input = onlySorts ? print(limit.input()) : inputOf(limit);
-        ExprPrinter exprs = input.exprs(dialect);
-        SelectBuilder select = select(limit, input, live.of(limit));
-        if (!onlySorts) {
-            return finish(limit, select, Select.Kind.OTHER, exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
-        }
-        Column gate = input.gate();
+        boolean sortsByGate = limit.readsAllRows() && dialect.hasShortcuts();
+PrintedRelation input = onlySorts || sortsByGate ? print(limit.input()) : inputOf(limit);
+ExprPrinter exprs = input.exprs(dialect);
+SelectBuilder select = select(limit, input, live.of(limit));
+if (!onlySorts) {
+    // With the gate as the first key, the engine can skip no row by its key.
+    List<SortKey> order = Stream.concat(Stream.ofNullable(input.gate()).map(SortKey::ascending), limit.order().stream()).toList();
+    return finish(limit, select, Select.Kind.OTHER, exprs.orderBy(order) + " LIMIT " + limit.rows());
+}
+Column gate = input.gate();
         String where = gate == null ? "" : "\nWHERE " + exprs.print(gate);
         return finish(limit, select.withoutGate(), Select.Kind.OTHER, where + exprs.orderBy(limit.order()));
     }
@@ -352,7 +357,7 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         return finish(join, left.columns().isEmpty() ? select.withoutStar() : select, kind, clause);
     }
 
-    /** The relation with its checks done, for a consumer that may not read all of its rows. */
+    
     /**
      * DuckDB 2.0 can deadlock where a LIMIT may stop the reading of a shared common table expression. So the nodes that
      * stream their rows to it get copies of their own.
@@ -379,7 +384,8 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         return input;
     }
 
-    private PrintedRelation checked(Rel rel) {
+    /** The relation with its checks done, for a consumer that may not read all of its rows. */
+private PrintedRelation checked(Rel rel) {
         PrintedRelation relation = print(rel);
         return relation.gate() == null ? relation : stored(rel, rel.step() + "_rows", relation);
     }
@@ -390,9 +396,6 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
 
     /** A window that ranks by one packed key checks its rows first, so that the engine sees the plain limit on the rank. */
     private static boolean isGatedBelow(Rel rel) {
-        return rel instanceof Rel.Window window
-                && window.input() instanceof Rel.Compute compute
-                && compute.definitions().stream()
-                        .anyMatch(each -> each.value() instanceof Expr.Call call && call.op() == Op.SORT_KEY);
+        return rel instanceof Rel.Window window && window.ranksByPackedKey(); 
     }
 }

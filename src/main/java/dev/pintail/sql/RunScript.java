@@ -25,13 +25,13 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
 
     /**
      * @param heavy whether it reads data, and so takes a share of the run's time
+     * @param oneThread whether the engine can use only one thread for it, so that another would wait in a busy loop
      * @param output the file that it writes
      */
     public record Statement(
             String step,
             String sql,
-            boolean heavy,
-            @Nullable Output output,
+            boolean heavy, boolean oneThread, @Nullable Output output,
             @Nullable Sink sink) {}
 
     /**
@@ -40,7 +40,8 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
      * @param delimiter between cells; {@link #VERBATIM} if each row is one text that is written as it stands
      * @param formulaCounter if formulas are escaped, the counter for the rows that have one
      * @param sources as a {@link dev.pintail.plan.optimize.ScanPlanner.Sink} has them; the statement hands over only the computed columns
-     */
+ * @param sorted whether the lines are kept, and the statement then gives their places in the order of the file to be written
+ */
     public record Sink(
             long tableFunction,
             String path,
@@ -48,7 +49,7 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
             Framing framing,
             boolean gzip,
             OptionalLong formulaCounter,
-            List<Integer> sources) {
+            List<Integer> sources, boolean sorted) {
         public static final char VERBATIM = 0;
     }
 

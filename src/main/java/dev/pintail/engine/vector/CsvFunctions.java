@@ -1,5 +1,7 @@
 package dev.pintail.engine.vector;
 
+import java.util.function.Supplier;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
@@ -103,24 +105,21 @@ public final class CsvFunctions {
             sessionNumber = session.number();
             RunScript.Sink to = statement.sink();
             if (to == null) {
-                return session.execute(statement.sql(), done);
-            }
-            try (CsvSink sink = new CsvSink(to, counters)) {
+                return statement.oneThread() ? session.withoutWorkers(() -> session.execute(statement.sql(), done)) : session.execute(statement.sql(), done);
+}
+try (CsvSink sink = new CsvSink(to, counters)) {
                 sink.start();
                 Registration entry = entry(to.tableFunction());
                 CsvScan scan = entry.table().open(column -> true);
                 entry.sink = sink;
                 entry.shared = scan;
                 try {
-                    session.onEachProcessor(worker -> {
-                        // Closing the scan ends the other workers too.
-                        try (scan) {
-                            worker.execute(DuckDbFunctions.NO_HOLDING_BACK);
-                            worker.execute(statement.sql(), done);
-                            worker.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
-                        }
-                    });
-                } catch (EngineException e) {
+    if (to.sorted()) {
+        sink.writeSorted(streaming(session, scan, () -> session.integers(statement.sql())), session.monitor());
+    } else {
+        session.onEachProcessor(worker -> streaming(worker, scan, () -> worker.execute(statement.sql(), done)));
+    }
+} catch (EngineException e) {
                     IOException cause = writeFailure;
                     if (cause != null) {
                         throw cause;
@@ -135,9 +134,17 @@ public final class CsvFunctions {
             }
         }
 
-        @Override
-        public void close() {
-            registrations.values().removeIf(entry -> entry.run == this);
+        private static <T> T streaming(Session session, CsvScan scan, Supplier<T> statement) {
+    // Closing the scan ends the other workers too.
+    try (scan) {
+        session.execute(DuckDbFunctions.NO_HOLDING_BACK);
+        T result = statement.get();
+        session.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
+        return result;
+    }
+}
+
+@Override public void close() { registrations.values().removeIf(entry -> entry.run == this);
         }
     }
 
@@ -191,12 +198,12 @@ public final class CsvFunctions {
         functions.define(
                 DuckDbFunctions.WRITE,
                 function -> function.scalar(
-                        true, List.of(Type.INTEGER, Type.INTEGER), Type.TEXT, Type.BOOLEAN, this::write));
+                        true, List.of(Type.INTEGER, Type.INTEGER), Type.TEXT, Type.INTEGER, this::write));
     }
 
-    private void write(DuckDBDataChunkReader rows, DuckDBWritableVector unused) {
+    private void write(DuckDBDataChunkReader rows, DuckDBWritableVector places) {
         Objects.requireNonNull(entry(Vector.of(rows.vector(0)).getLong(0)).sink)
-                .add(Vector.of(rows.vector(1)), Vector.all(rows, 2), (int) rows.rowCount());
+                .add(Vector.of(rows.vector(1)), Vector.all(rows, 2), Vector.of(places), (int) rows.rowCount());
     }
 
     private Derived derived(Extra extra, long session) {

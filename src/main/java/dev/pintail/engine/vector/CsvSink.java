@@ -1,5 +1,12 @@
 package dev.pintail.engine.vector;
 
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.WorkerThreads;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.io.UncheckedIOException;
+import dev.pintail.format.csv.CsvScan;
+
 import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.output.BlockFileWriter;
 import dev.pintail.format.csv.CsvChunk;
@@ -34,6 +41,7 @@ final class CsvSink implements AutoCloseable {
     private final Map<Long, Finished> waiting = new HashMap<>();
     private final Deque<CsvLineEncoder> spare = new ArrayDeque<>();
     private final LongAdder escapedRows;
+private final @Nullable KeptLines kept;
     private long written;
     private long rows;
     /** Read and set by the thread whose turn it is. */
@@ -63,6 +71,7 @@ final class CsvSink implements AutoCloseable {
         this.file = new BlockFileWriter(Path.of(target.path()), target.gzip());
         this.between = file.prepare(target.framing().between());
         this.target = target;
+this.kept = target.sorted() ? new KeptLines() : null;
     }
 
     void start() throws IOException {
@@ -71,11 +80,21 @@ final class CsvSink implements AutoCloseable {
     }
 
     synchronized void begin(CsvChunk chunk) {
-        open.add(new OpenChunk(chunk, spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop()));
-    }
+        open.add(new OpenChunk(chunk, encoder())); }
 
-    /** @param indexes each row's in its file */
-    void add(Vector indexes, Vector[] columns, int count) {
+private synchronized CsvLineEncoder encoder() {
+    return spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop();
+}
+
+private synchronized void release(CsvLineEncoder drained) {
+    spare.push(drained);
+}
+
+    /**
+ * @param indexes each row's in its file
+ * @param places takes each line's among the {@link KeptLines}, if the output is sorted
+ */
+void add(Vector indexes, Vector[] columns, Vector places, int count) {
         OpenChunk pending = pending(indexes.getLong(0), count);
         long reached = pending.reached;
         boolean ordered = true;
@@ -87,7 +106,11 @@ final class CsvSink implements AutoCloseable {
             throw new IllegalStateException("the engine has changed the order of rows");
         }
         pending.reached = reached;
-        pending.lines.add(pending.chunk, indexes, columns, count);
+        CsvLineEncoder lines = pending.lines;
+lines.add(pending.chunk, indexes, columns, count);
+for (int row = 0; kept != null && row < count; row++) {
+    places.setLong(row, KeptLines.place(pending.chunk.number(), lines.startOf(row), lines.startOf(row + 1)));
+}
     }
 
     private synchronized OpenChunk pending(long index, int count) {
@@ -103,8 +126,40 @@ final class CsvSink implements AutoCloseable {
     /** For a chunk whose rows have all left the query. */
     void end(CsvChunk chunk) throws IOException {
         CsvLineEncoder lines = close(chunk.number());
-        Finished own = new Finished(lines, file.prepare(lines.drain()));
-        for (Finished next = queue(chunk.number(), own); next != null; next = following(next.lines)) {
+        if (kept == null) {
+    write(chunk.number(), lines);
+} else {
+    kept.add(chunk.number(), lines.drainWhole());
+    release(lines);
+}
+}
+
+/** Writes the kept lines in the order of their places, once the query has ended. */
+void writeSorted(List<long[]> places, TaskMonitor monitor) throws IOException {
+    AtomicInteger taken = new AtomicInteger();
+    try {
+        WorkerThreads.onEach("write", CsvScan.Settings.current().threads(), () -> {
+            try {
+                for (int batch; (batch = taken.getAndIncrement()) < places.size(); ) {
+                    monitor.stopIfCancelled();
+                    CsvLineEncoder lines = encoder();
+                    Objects.requireNonNull(kept).copy(places.get(batch), lines);
+                    write(batch, lines);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } finally {
+                taken.set(places.size());
+            }
+        });
+    } catch (UncheckedIOException e) {
+        throw e.getCause();
+    }
+}
+
+/** Has the lines written after those of all lower numbers. */
+private void write(long number, CsvLineEncoder lines) throws IOException {
+Finished own = new Finished(lines, file.prepare(lines.drain())); for (Finished next = queue(number, own); next != null; next = following(next.lines)) {
             if (next.block.bytes().hasRemaining()) {
                 if (begun) {
                     file.append(between);
@@ -157,7 +212,7 @@ final class CsvSink implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        file.close();
-    }
+    public void close() throws IOException { 
+if (kept != null) { kept.close(); }
+file.close(); }
 }

@@ -376,7 +376,7 @@ final class RowIndex {
     }
 
     /**
-     * Stores a cell of each fresh row.
+     * Stores a cell of each fresh row. An index with no keys grows to hold any row.
      *
      * @param width the bytes of a value
      */
@@ -384,8 +384,11 @@ final class RowIndex {
         lock.writeLock().lock();
         try {
             for (int row = 0; row < count; row++) {
-                int start = (int) LookupIndex.fresh(fresh.getLong(row)) * stride;
-                if (start >= 0) {
+                int start = Math.toIntExact(LookupIndex.fresh(fresh.getLong(row)) * stride);
+if (start >= rows.length) {
+    rows = Arrays.copyOf(rows, Math.toIntExact((start / stride * 5L / 4 + 1) * stride));
+}
+if (start >= 0) {
                     put(start + 1 + 2 * (keys + column), values, width, row);
                     rows[start] |= 1L << column;
                 }

@@ -152,7 +152,8 @@ public record Vector(long data, long validity) {
         return new String(text, StandardCharsets.UTF_8);
     }
 
-    /** Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
+    /**
+ * Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
      *
      * @param bytes of which twelve can be read, whatever the length
      */

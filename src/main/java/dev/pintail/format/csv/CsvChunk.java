@@ -196,7 +196,26 @@ public final class CsvChunk {
         lineBreaks[rows - 1] = breaks;
     }
 
-    void addSpan(long span) {
+    /** The same for a record in whose quoted cells a doubled quote stands for one. */
+void addEscapedRecord(int firstMark, int size, int line, int breaks) {
+    quoted = true;
+    for (int mark = firstMark; mark < firstMark + size; mark++) {
+        long span = unquoted(marks, mark);
+        addSpan(quotesAt(startOf(mark)) == 0 ? span : storeUnescaped(start(span), length(span)));
+    }
+    addRecordOfSpans(size, line, breaks);
+}
+
+private long storeUnescaped(int from, int count) {
+    reserve(used + count, used);
+    int start = used;
+    for (int at = from; at < from + count; at += 1 + quotesAt(at)) {
+        Memory.putByte(address + used++, Memory.getByte(address + at));
+    }
+    return span(start, used);
+}
+
+void addSpan(long span) {
         spans = spanCount < spans.length ? spans : Arrays.copyOf(spans, 2 * spanCount);
         spans[spanCount++] = span;
     }

@@ -42,8 +42,9 @@ public final class CsvTable implements TextTable {
         return files;
     }
 
-    @Override
-    public boolean hasSeveralFiles() {
+    @Override public boolean isPacked() { return files.stream().anyMatch(file -> file.content().isPacked()); }
+
+@Override public boolean hasSeveralFiles() {
         return files.size() > 1;
     }
 

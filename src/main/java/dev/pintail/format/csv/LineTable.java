@@ -77,8 +77,9 @@ public final class LineTable implements TextTable {
         return content.size();
     }
 
-    @Override
-    public boolean hasSeveralFiles() {
+    @Override public boolean isPacked() { return content.isPacked(); }
+
+@Override public boolean hasSeveralFiles() {
         return false;
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.format.csv;
 
+import dev.pintail.step.control.If;
+
 import dev.pintail.diagnostic.Diagnostic;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -11,7 +13,10 @@ public interface TextTable {
     /** The total size of the files, in bytes. */
     long size();
 
-    /** If so, each row also has the index of its file, and its index in that file. */
+    /** Whether a scan must unpack a file, which it does on one thread. */
+boolean isPacked();
+
+/** If so, each row also has the index of its file, and its index in that file. */
     boolean hasSeveralFiles();
 
     /** Whether a row that {@link CsvChunk#isAsWritten} has the bytes that a writer would give it, with this delimiter. */

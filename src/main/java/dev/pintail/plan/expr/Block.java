@@ -231,8 +231,7 @@ public final class Block {
 
     /** Such a value keeps its name, since the engine refuses it inside an operation that swallows errors. */
     private static boolean isInterpreted(Expr expr) {
-        return (expr instanceof Expr.Call call && call.op() == Op.INTERPRET)
-                || expr.children().stream().anyMatch(Block::isInterpreted);
+        return expr.calls(Set.of(Op.INTERPRET));
     }
 
     /** A use inside a lambda counts as many, since it is evaluated for each item; so does a routine's argument. */

@@ -1,5 +1,7 @@
 package dev.pintail.plan.expr;
 
+import java.util.function.Predicate;
+
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import java.util.ArrayList;
@@ -30,7 +32,16 @@ public sealed interface Expr
         children().forEach(child -> child.forEachColumn(action));
     }
 
-    default Set<Column> columns() {
+    /** Whether it, or any expression within it, passes the test. */
+default boolean contains(Predicate<Expr> test) {
+    return test.test(this) || children().stream().anyMatch(child -> child.contains(test));
+}
+
+default boolean calls(Set<Op> ops) {
+    return contains(expr -> expr instanceof Call call && ops.contains(call.op()));
+}
+
+default Set<Column> columns() {
         Set<Column> used = new LinkedHashSet<>();
         forEachColumn(used::add);
         return used;

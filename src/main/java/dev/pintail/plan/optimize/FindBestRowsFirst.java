@@ -44,10 +44,8 @@ final class FindBestRowsFirst {
     /** With more, the index holds most of each row, and a sort takes less memory. */
     private static final int MOST_KEYS = 3;
 
-    /** A second pass might give other values for these, or would come before their index is filled. */
-    private static final Set<Op> UNREPEATABLE = EnumSet.of(Op.INTERPRET, Op.NOW, Op.FIND_IN_INDEX);
-
-    private final Rule.Context context;
+    
+private final Rule.Context context;
     private final List<Rel> firstPasses = new ArrayList<>();
 
     private FindBestRowsFirst(Rule.Context context) {
@@ -76,32 +74,12 @@ final class FindBestRowsFirst {
         Job filtered = job.over(done);
         rewrite.firstPasses.addAll(filtered.deadEnds());
         return Optional.of(new Job(
-                filtered.outputs().stream().map(FindBestRowsFirst::streaming).toList(),
+                filtered.outputs().stream().map(Rescans::streaming).toList(),
                 List.copyOf(rewrite.firstPasses)));
     }
 
-    /** The output with no sort, if its rows now come in their order. */
-    private static Output streaming(Output output) {
-        Table table = output.table();
-        return source(table.rel())
-                        .filter(scan -> table.order().isBy(scan.position()))
-                        .isPresent()
-                ? output.of(table.withOrder(new RowOrder(table.order().keys(), true)))
-                : output;
-    }
-
-    /** The scan that has a row for each of the node's, with only work on single rows between. */
-    private static Optional<Rel.Scan> source(Rel rel) {
-        Rel link = rel;
-        while (Rels.isRowByRow(link) && !(link instanceof Rel.Unnest)) {
-            link = link.inputs().get(0);
-        }
-        return link instanceof Rel.Scan scan && scan.source() instanceof Source.Delimited
-                ? Optional.of(scan)
-                : Optional.empty();
-    }
-
-    /** @param needed the columns that are used above the filter */
+    
+/** @param needed the columns that are used above the filter */
     private Optional<Rel> replaced(Rel.Filter filter, Set<Column> needed) {
         if (!(filter.input() instanceof Rel.Window window)
                 || !fits(window, needed)
@@ -114,8 +92,7 @@ final class FindBestRowsFirst {
                 rank.column(),
                 window.measures().get(window.measures().size() - 1).column());
         Set<Expr> first = Set.of(isFirst, Op.AT_MOST.of(rank.column(), 1));
-        boolean last = !has(filter.condition(), first::contains);
-        Column position = source(window.input()).orElseThrow().position();
+        boolean last = !filter.condition().contains(first::contains); Column position = Rescans.source(window.input()).orElseThrow().position();
         LookupIndex index =
                 new LookupIndex(context.indexes().nextInt(), window.keys().size(), 0);
         Expr condition =
@@ -137,16 +114,17 @@ final class FindBestRowsFirst {
                         Exprs.not(index.offer(
                                 place.column(), position, rank.order().get(0), last)),
                         RestartReason.FAILED_REWRITE.name()));
-        Rel offers = new Rel.Compute(window.step(), unchecked(window.input()), List.of(place, failure));
+        // The checks are left to the second pass.
+Rel offers = new Rel.Compute(window.step(), Rescans.copy(window.input(), check -> false), List.of(place, failure));
         firstPasses.add(new Rel.Check(window.step(), offers, failure.column(), Rel.Check.Action.REPLAN));
         return Optional.of(new Rel.Filter(filter.step(), window.input(), condition));
     }
 
     private static boolean fits(Rel.Window window, Set<Column> needed) {
-        Optional<Rel.Scan> scan = source(window.input());
-        long bytes = Rels.bytes(window);
-        if (scan.isEmpty() || bytes <= Probe.SMALL_BYTES || bytes > MemoryBudget.unspillable() / INDEX_GROWTH) {
-            return false;
+        Optional<Rel.Scan> scan = Rescans.repeatableSource(window.input());
+// The first pass would come before a lookup's index is filled.
+if (scan.isEmpty() || Rels.bytes(window) > MemoryBudget.unspillable() / INDEX_GROWTH || Rescans.calls(window, Set.of(Op.FIND_IN_INDEX))) {
+return false;
         }
         List<AggregateCall> measures = window.measures();
         List<SortKey> order = measures.get(0).order();
@@ -163,7 +141,7 @@ final class FindBestRowsFirst {
                 && !window.keys().isEmpty()
                 && window.keys().size() <= MOST_KEYS
                 && window.keys().stream().allMatch(key -> isComparable(key.type()))
-                && Rels.inputsFirst(List.of(window.input())).stream().allMatch(FindBestRowsFirst::isRepeatable);
+                ;
     }
 
     /** Whether values are equal exactly when their bytes are. */
@@ -174,28 +152,10 @@ final class FindBestRowsFirst {
         };
     }
 
-    private static boolean isRepeatable(Rel rel) {
-        Predicate<Expr> unrepeatable = expr -> expr instanceof Expr.Call call && UNREPEATABLE.contains(call.op());
-        if (rel instanceof Rel.Compute compute) {
-            return compute.definitions().stream().noneMatch(each -> has(each.value(), unrepeatable));
-        }
-        return !(rel instanceof Rel.Filter filter && has(filter.condition(), unrepeatable));
-    }
-
-    private static boolean has(Expr expr, Predicate<Expr> wanted) {
-        return wanted.test(expr) || expr.children().stream().anyMatch(child -> has(child, wanted));
-    }
-
-    private static Expr with(Expr expr, Set<Expr> old, Expr replacement) {
+    
+private static Expr with(Expr expr, Set<Expr> old, Expr replacement) {
         return old.contains(expr) ? replacement : expr.map(child -> with(child, old, replacement));
     }
 
-    /** A copy, which reads the files again. Its checks are left to the second pass. */
-    private static Rel unchecked(Rel rel) {
-        if (rel instanceof Rel.Scan scan) {
-            return new Rel.Scan(scan.step(), scan.source(), scan.columns(), scan.position());
-        }
-        Rel input = unchecked(rel.inputs().get(0));
-        return rel instanceof Rel.Check ? input : rel.withInputs(List.of(input));
-    }
+    
 }

@@ -1,5 +1,9 @@
 package dev.pintail.plan.optimize;
 
+import dev.pintail.plan.Probe;
+import dev.pintail.format.memory.MemoryBudget;
+import java.util.stream.Stream;
+
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
@@ -26,7 +30,7 @@ import java.util.Set;
  *
  * @param job in which each sunk output needs its scan's index of rows
  * @param scans with the columns that each has after those of its file
- * @param sinks the outputs that Pintail itself writes in the order of that index
+ * @param sinks the outputs that Pintail itself writes
  */
 public record ScanPlanner(
         Job job,
@@ -37,8 +41,8 @@ public record ScanPlanner(
     /**
      * @param formulas the failure column of the {@link FormulaGuard} whose escaping and counting the writer takes over
      * @param sources for each column of the output, the file's column that it is. Such cells need not pass the engine.
-     */
-    public record Sink(Rel.Scan source, Optional<Column> formulas, List<Integer> sources) {
+ * @param order by which the lines are sorted, before the index; empty if they are written as they come
+ */ public record Sink(Rel.Scan source, Optional<Column> formulas, List<Integer> sources, List<SortKey> order) {
         public static final int COMPUTED = -1;
     }
 
@@ -46,7 +50,8 @@ public record ScanPlanner(
         return new ScanPlanner(job, new IdentityHashMap<>(), new IdentityHashMap<>());
     }
 
-    public static ScanPlanner of(Job job) {
+    /** @param mayAssume as for a {@link Rule} */
+public static ScanPlanner of(Job job, boolean mayAssume) {
         if (Rels.scans(job.roots()).stream().noneMatch(ScanPlanner::isDelimited)) {
             return none(job);
         }
@@ -54,7 +59,7 @@ public record ScanPlanner(
         Search search = new Search(live);
         List<Optional<Rel.Scan>> sources = new ArrayList<>();
         for (Output output : job.outputs()) {
-            Optional<Rel.Scan> source = search.soleSource(output.table().rel()).filter(scan -> fitsSink(output));
+            Optional<Rel.Scan> source = search.soleSource(output.table().rel()).filter(scan -> output.table().order().streaming() ? isText(output) : sortsLines(output, mayAssume));
             search.visit(
                     output.table().rel(),
                     source.isEmpty() && output.table().order().needed().isEmpty() ? ORDERED : 0);
@@ -91,15 +96,17 @@ public record ScanPlanner(
         Table table = output.table();
         Optional<Rel> unguarded = FormulaGuard.without(table.rel());
         Optional<Column> formulas = unguarded.map(unused -> ((Rel.Check) table.rel()).failure());
-        RowOrder order = new RowOrder(List.of(SortKey.ascending(source.position())), false);
-        Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(order));
+        SortKey index = SortKey.ascending(source.position());
+List<SortKey> keys = table.order().needed().stream().takeWhile(key -> !key.equals(index)).toList();
+RowOrder order = new RowOrder(Stream.concat(keys.stream(), Stream.of(index)).toList(), false);
+Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(order));
         int copied = isSpeltAlike(source, output)
                 ? ((Source.Delimited) source.source()).table().width()
                 : 0;
         sinks.put(
                 sunk,
                 new Sink(
-                        source, formulas, sources(sunk.table(), source.columns().subList(0, copied))));
+                        source, formulas, sources(sunk.table(), source.columns().subList(0, copied)), keys));
         return sunk;
     }
 
@@ -125,17 +132,18 @@ public record ScanPlanner(
                 .toList();
     }
 
-    private static boolean fitsSink(Output output) {
-        boolean text = output.format() instanceof Output.Csv csv
-                ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE
-                : output.format() instanceof Output.JsonRecords;
-        return text
-                && !output.isHeld()
-                && output.table().order().streaming()
-                && !output.table().schema().fields().isEmpty();
-    }
+    /** Whether Pintail itself can write the output's format. */
+static boolean isText(Output output) {
+    boolean text = output.format() instanceof Output.Csv csv ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE : output.format() instanceof Output.JsonRecords;
+    return text && !output.isHeld() && !output.table().schema().fields().isEmpty();
+}
 
-    private static final class Search {
+/** Whether the output's lines may be held in memory, so that the engine sorts only their keys. */
+static boolean sortsLines(Output output, boolean mayAssume) {
+    long bytes = Rescans.source(output.table().rel()).map(scan -> scan.source().bytes()).orElse(0L);
+    return mayAssume && isText(output) && bytes > Probe.SMALL_BYTES && bytes < MemoryBudget.unspillable() / 2;
+}
+private static final class Search {
         final Set<Rel> scans = Rels.identitySet();
         private final Set<Rel> seen = Rels.identitySet();
         private final Liveness live;
@@ -184,9 +192,7 @@ public record ScanPlanner(
             } else if (rel instanceof Rel.Limit limit) {
                 visit(
                         limit.input(),
-                        !limit.order().isEmpty() && (limit.rows() == Rel.Limit.ALL || isUnchecked(limit.input()))
-                                ? 0
-                                : ORDERED);
+                        limit.readsAllRows() ? 0 : ORDERED);
             } else if (rel instanceof Rel.Window window
                     && !live.measures(rel, window.measures()).isEmpty()) {
                 visit(window.input(), window.numbersRowsAsTheyCome() ? ORDERED : 0);

@@ -24,18 +24,17 @@ final class SortBeforeFormatting implements Rule {
 
     @Override
     public Optional<Job> apply(Job job, Context context) {
-        if (job.outputs().stream().noneMatch(SortBeforeFormatting::pays)) {
+        if (job.outputs().stream().noneMatch(output -> pays(output, context))) {
             return Optional.empty();
         }
         return Optional.of(new Job(
                 job.outputs().stream()
-                        .map(output -> pays(output) ? sorted(output) : output)
+                        .map(output -> pays(output, context) ? sorted(output) : output)
                         .toList(),
                 job.deadEnds()));
     }
 
-    private static boolean pays(Output output) {
-        return output.format() instanceof Output.Csv
+    private static boolean pays(Output output, Context context) { return output.format() instanceof Output.Csv && !ScanPlanner.sortsLines(output, context.mayAssume())
                 && !output.isHeld()
                 && output.table().order().needed().stream()
                         .anyMatch(key -> key.column().type().is(Type.Kind.TEXT))

@@ -59,7 +59,7 @@ public final class DuckDbExport extends ExportPrinter {
         parts.addAll(dialect.parameters(fixed));
         parts.add(Quoting.comment("These optimizers would misjudge a join's sides, or lose the row order.")
                 + "\nSET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET preserve_insertion_order = true;\n"
-                + DuckDbSql.JOINS_AS_WRITTEN + ";\nBEGIN;");
+                + DuckDbSql.disabling(DuckDbSql.REORDERING_RULES) + ";\nBEGIN;");
         parts.addAll(dialect.declarations(fixed));
         parts.addAll(steps);
         parts.add("ROLLBACK;\n");

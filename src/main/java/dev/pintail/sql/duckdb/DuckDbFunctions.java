@@ -20,7 +20,7 @@ public final class DuckDbFunctions {
     /** Takes a table function's number, and gives the cells of its file and then each row's index. */
     public static final String READ = "pintail_read";
 
-    /** Takes a table function's number, a row's index and its cells as text. */
+    /** Takes a table function's number, a row's index and its cells as text. Gives the place of a line that is kept. */
     public static final String WRITE = "pintail_write";
 
     /** Else a filter would keep its last few rows until it has more, though their piece of the file has been written. */

@@ -35,7 +35,7 @@ public final class DuckDbSql {
      * DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. It
      * would also turn a list of five or more values into a join, which loses the row order.
      */
-    static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order,in_clause'";
+    static final String REORDERING_RULES = "build_side_probe_side,join_order,in_clause";
 
     /** The column with each row's index. A table function names it as a table does, so that either can stand for a source. */
     public static final String ROW_INDEX = "rowid";
@@ -179,11 +179,15 @@ public final class DuckDbSql {
         return "SET late_materialization_max_rows = 0; " // It fails on a sort of rows that are picked by rowid.
                 + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
                 // A plan names what it uses twice, and the search for more takes time with the square of the columns.
-                + JOINS_AS_WRITTEN.replace("in_clause", "in_clause,common_subexpressions") + "; "
+                + disabling(REORDERING_RULES + ",common_subexpressions") + "; "
                 + DuckDbFunctions.numberSession(number);
     }
 
     public static String loadedColumn(int index) {
         return "c" + index;
     }
+
+static String disabling(String rules) {
+    return "SET disabled_optimizers = " + Quoting.text(rules);
+}
 }

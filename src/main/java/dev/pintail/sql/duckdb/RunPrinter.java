@@ -105,7 +105,7 @@ final class RunPrinter extends ScriptPrinter {
 
     @Override
     protected void add(String step, String sql, boolean heavy, @Nullable Output output) {
-        statements.add(new RunScript.Statement(step, sql, heavy, output, null));
+        statements.add(new RunScript.Statement(step, sql, heavy, false, output, null));
     }
 
     @Override
@@ -142,7 +142,9 @@ final class RunPrinter extends ScriptPrinter {
             if (streams) {
                 add(output.step(), DuckDbFunctions.streaming(), false, null);
             }
-            add(output.step(), DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false), true, output);
+            String copy = DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false);
+boolean oneThread = streams && Rels.scans(List.of(output.table().rel())).stream().allMatch(scan -> scan.source() instanceof Source.Delimited);
+statements.add(new RunScript.Statement(output.step(), copy, true, oneThread, output, null));
             add(output.step(), DuckDbFunctions.END_STREAMING, false, null);
         }
     }
@@ -151,7 +153,8 @@ final class RunPrinter extends ScriptPrinter {
         List<Field> fields = output.table().schema().fields();
         long function = Objects.requireNonNull(tableFunctions.get(sink.source()));
         boolean gzip = output.isGzipped() && output.foreignCharset().isEmpty();
-        List<Expr> texts;
+        boolean sorted = !sink.order().isEmpty();
+List<Expr> texts;
         RunScript.Sink target;
         if (output.format() instanceof Output.Csv csv) {
             texts = IntStream.range(0, fields.size())
@@ -161,7 +164,7 @@ final class RunPrinter extends ScriptPrinter {
             RunScript.Framing lines = new RunScript.Framing(DuckDbFiles.header(csv, fields) + "\n", "", "", "");
             OptionalLong formulas =
                     sink.formulas().stream().mapToLong(this::counter).findAny();
-            target = new RunScript.Sink(function, path, csv.delimiter(), lines, gzip, formulas, sink.sources());
+            target = new RunScript.Sink(function, path, csv.delimiter(), lines, gzip, formulas, sink.sources(), sorted);
         } else {
             texts = List.of(DuckDbFiles.object(fields));
             RunScript.Framing records = ((Output.JsonRecords) output.format()).array()
@@ -169,7 +172,7 @@ final class RunPrinter extends ScriptPrinter {
                     : new RunScript.Framing("", "\n", "\n", "");
             List<Integer> sources = List.of(ScanPlanner.Sink.COMPUTED);
             target = new RunScript.Sink(
-                    function, path, RunScript.Sink.VERBATIM, records, gzip, OptionalLong.empty(), sources);
+                    function, path, RunScript.Sink.VERBATIM, records, gzip, OptionalLong.empty(), sources, sorted);
         }
         ExprPrinter exprs = relation.exprs(dialect());
         String cells = texts.stream()
@@ -179,8 +182,10 @@ final class RunPrinter extends ScriptPrinter {
                 .collect(Collectors.joining());
         String call = DuckDbFunctions.WRITE + "(" + function + ", "
                 + exprs.print(sink.source().position()) + cells + ")";
-        String sql = relation.with() + "SELECT count(" + call + ")\n" + relation.checkedFrom(dialect());
-        statements.add(new RunScript.Statement(output.step(), sql, true, output, target));
+        // A line's place grows with its row's index, and so breaks ties.
+String order = sorted ? exprs.orderBy(sink.order(), relation.name() + ".") + ", 1" : "";
+String sql = relation.with() + "SELECT " + (sorted ? call : "count(" + call + ")") + "\n" + relation.checkedFrom(dialect()) + order;
+        statements.add(new RunScript.Statement(output.step(), sql, true, false, output, target));
     }
 
     private long counter(Column counted) {

@@ -126,21 +126,21 @@ public final class Run {
         }
         Optimizer optimizer = new Optimizer(queries::rows, Optimizer.RULES);
         try {
-            return execute(optimizer.optimize(job, true).job(), loaded);
+            return execute(ScanPlanner.of(optimizer.optimize(job, true).job(), true), loaded);
         } catch (RestartException e) {
             if (e.reason != RestartReason.FAILED_REWRITE) {
                 throw e;
             }
             monitor.report("Starting again", -1);
-            return execute(optimizer.optimize(job, false).job(), loaded);
+            return execute(ScanPlanner.of(optimizer.optimize(job, false).job(), false), loaded);
         }
     }
 
-    private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
+    private RunReport execute(ScanPlanner scanPlan, Function<Rel.Scan, Optional<String>> loaded) {
         try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()), hooks);
                 RunScope tableFunctions = database.csvFunctions().open()) {
             committer.openRemote(job.outputs(), monitor);
-            RunScript script = script(optimized, loaded, tableFunctions, committer);
+            RunScript script = script(scanPlan, loaded, tableFunctions, committer);
             RunReport rows = queries.on(scans, session -> report(script, session, tableFunctions, committer));
             List<Diagnostic> diagnostics = new ArrayList<>(rows.diagnostics());
             diagnostics.addAll(preCommitActions(committer.files()));
@@ -160,13 +160,12 @@ public final class Run {
         }
     }
 
-    private RunScript script(
-            Job optimized,
+    private RunScript script(ScanPlanner scanPlan,
             Function<Rel.Scan, Optional<String>> loaded,
             RunScope tableFunctions,
             OutputCommitter committer) {
 
-        ScanPlanner scanPlan = ScanPlanner.of(optimized);
+        
         ToLongFunction<Rel.Scan> register = scan -> tableFunctions.add(
                 ((Source.Delimited) scan.source()).table(),
                 Objects.requireNonNull(scanPlan.scans().get(scan)));

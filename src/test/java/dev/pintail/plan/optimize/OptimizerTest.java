@@ -124,7 +124,7 @@ class OptimizerTest {
     }
 
     private static ScanPlanner scanPlan(String steps, String output) {
-        return ScanPlanner.of(optimize("large", steps, output, List.of()).job());
+        return ScanPlanner.of(optimize("large", steps, output, List.of()).job(), true);
     }
 
     @Test

@@ -73,15 +73,7 @@ public final class InterpreterNeed {
     }
 
     private static boolean interprets(Rel node) {
-        if (node instanceof Rel.Compute compute) {
-            return compute.definitions().stream().map(Definition::value).anyMatch(InterpreterNeed::interprets);
-        }
-        return node instanceof Rel.Filter filter && interprets(filter.condition());
-    }
-
-    private static boolean interprets(Expr expr) {
-        return (expr instanceof Expr.Call call && call.op() == Op.INTERPRET)
-                || expr.children().stream().anyMatch(InterpreterNeed::interprets);
+        return Rels.calls(node, Set.of(Op.INTERPRET)); 
     }
 
     private static final class AllLocalFiles implements InputTables {
