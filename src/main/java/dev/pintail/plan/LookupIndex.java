@@ -31,6 +31,9 @@ public record LookupIndex(int number, int keys, int columns) {
 
     private static final int BITS = 10;
 
+/** With more, an index holds most of each row, and a sort takes less memory. */
+private static final int FEW_KEYS = 3;
+
     /** Packs the index's numbers into one operand, since the engine expands every constant operand to a vector. */
     private Expr handle(int column) {
         return Exprs.expr((((((((long) number << BITS) | keys) << BITS) | columns) << BITS) | column));
@@ -64,7 +67,25 @@ public static Expr fresh(Expr place) {
         return op.over(operands);
     }
 
-    public Expr store(int column, Expr fresh, Expr value) {
+    /** The same for keys of any type, which must pass {@link #canFindBy}. */
+public Expr placeOf(Op op, List<Column> key) {
+    return place(op, key.stream().map(column -> Exprs.cast(column, Type.TEXT)).toList());
+}
+
+/** Whether a few columns make a key whose values are equal exactly when their texts are. */
+public static boolean canFindBy(List<Column> key) {
+    return !key.isEmpty() && key.size() <= FEW_KEYS && key.stream().map(Column::type).allMatch(LookupIndex::comparesAsText);
+}
+
+/** That is false for floats, which have two zeros, and for nested values. */
+public static boolean comparesAsText(Type type) {
+    return switch (type.kind()) {
+        case TEXT, INTEGER, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> true;
+        default -> false;
+    };
+}
+
+public Expr store(int column, Expr fresh, Expr value) {
         return Op.STORE_IN_INDEX.of(handle(column), fresh, new Expr.Cast(value, stored(value.type())));
     }
 

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 final class KeywordMatcher {
     private static final int LOWER_CASE = 0x202020;
     private static final byte[][] NONE = {};
+private static final int FINER_BITS = 4;
 
     private final boolean atEnd;
     /** The number of bytes at the cell's edge that select the candidate words. No word is shorter. */
@@ -18,7 +19,8 @@ final class KeywordMatcher {
 
     private final byte[][][] words = new byte[1 << 12][][];
 
-    private final boolean[] taken = new boolean[words.length];
+    /** Finer than the words' slots, since each false hit costs a row a closer look. */
+private final boolean[] taken = new boolean[words.length << FINER_BITS];
 
     KeywordMatcher(Stream<String> texts, boolean atEnd) {
         this.atEnd = atEnd;
@@ -36,21 +38,22 @@ final class KeywordMatcher {
 
     private void add(String text) {
         byte[] word = text.getBytes(StandardCharsets.UTF_8);
-        int slot = slot(ByteBuffer.wrap(Arrays.copyOf(word, word.length + 2))
+        int hash = hash(ByteBuffer.wrap(Arrays.copyOf(word, word.length + 2))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .getInt(atEnd ? word.length - edge : 0));
-        taken[slot] = true;
+        taken[hash] = true;
+int slot = hash >> FINER_BITS;
         words[slot] = Arrays.copyOf(words[slot], words[slot].length + 1);
         words[slot][words[slot].length - 1] = word;
     }
 
-    private int slot(int fourBytes) {
-        return (((fourBytes | LOWER_CASE) & (atEnd ? 0xffffff : 0xffff)) * 0x9E3779B1) >>> 20;
+    private int hash(int fourBytes) {
+        return (((fourBytes | LOWER_CASE) & (atEnd ? 0xffffff : 0xffff)) * 0x9E3779B1) >>> 16;
     }
 
     /** A quick prefilter on the four bytes at the cell's edge. */
     boolean mayShow(int fourBytes) {
-        return taken[slot(fourBytes)];
+        return taken[hash(fourBytes)];
     }
 
     /** Whether a keyword stands at the edge of the bytes as a whole word. */
@@ -58,7 +61,7 @@ final class KeywordMatcher {
         if (to - from < edge) {
             return false;
         }
-        for (byte[] word : words[slot(bytes.getInt(atEnd ? to - edge : from))]) {
+        for (byte[] word : words[hash(bytes.getInt(atEnd ? to - edge : from)) >> FINER_BITS]) {
             int start = atEnd ? to - word.length : from;
             int end = start + word.length;
             if (word.length <= to - from

@@ -1,5 +1,9 @@
 package dev.pintail.format.encoding;
 
+import java.util.concurrent.CompletableFuture;
+import dev.pintail.diagnostic.Futures;
+import java.util.concurrent.FutureTask;
+
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
@@ -42,7 +46,8 @@ final class EncodingDetector {
     private static final Set<String> ONLY_OFFERED =
             Set.of("KOI8-R", "KOI8-U", "x-windows-874", "windows-1258", "IBM850", "IBM852", "x-MacRoman");
 
-    private static final NaiveBayesBigramEncodingDetector DETECTOR = load();
+    /** The model loads while the file is sampled. */
+private static final CompletableFuture<NaiveBayesBigramEncodingDetector> DETECTOR = CompletableFuture.supplyAsync(EncodingDetector::load);
 
     private record Candidate(Charset charset, boolean trusted, double score, List<String> words) {}
 
@@ -76,8 +81,8 @@ final class EncodingDetector {
 
     /** The different readings of the sample, the likeliest first. */
     private static List<Candidate> candidates(EncodingSample sample) {
-        double[] scores = DETECTOR.scoreClasses(sample.bytes());
-        Charset[] charsets = DETECTOR.getCharsets();
+        NaiveBayesBigramEncodingDetector detector = Futures.await(DETECTOR);
+double[] scores = detector.scoreClasses(sample.bytes()); Charset[] charsets = detector.getCharsets();
         List<Candidate> all = new ArrayList<>();
         for (int i = 0; scores != null && i < charsets.length; i++) {
             String name = String.valueOf(charsets[i]);

@@ -1,5 +1,9 @@
 package dev.pintail.format.encoding;
 
+import java.nio.channels.ReadableByteChannel;
+
+import org.apache.commons.io.IOUtils;
+
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.memory.Memory;
 import java.io.IOException;
@@ -44,9 +48,9 @@ record EncodingSample(List<String> words) {
         int taken = 0;
         int seen = 0;
         boolean[] known = new boolean[256];
-        try (InputStream bytes = content.open()) {
+        try (ReadableByteChannel bytes = content.channel()) {
             for (boolean more = true; more && taken < MOST_BYTES; ) {
-                int count = bytes.readNBytes(buffer, 0, BUFFER);
+                int count = IOUtils.read(bytes, ByteBuffer.wrap(buffer));
                 more = count == BUFFER;
                 if (!more) {
                     buffer[count++] = '\n';

@@ -76,7 +76,12 @@ public record AggregateCall(
         return of("place", AggregateFunction.ROW_NUMBER).inOrder(order.keys());
     }
 
-    public AggregateCall inOrder(List<SortKey> keys) {
+    /** The same, where rows share a place if only their order before the sort tells them apart. */
+public static AggregateCall rankWithTies(RowOrder sorted, RowOrder before) {
+    return of("rank", AggregateFunction.RANK).inOrder(sorted.keys().subList(0, sorted.keys().size() - before.keys().size()));
+}
+
+public AggregateCall inOrder(List<SortKey> keys) {
         return new AggregateCall(column, function, arguments, keys, filter, frame);
     }
 

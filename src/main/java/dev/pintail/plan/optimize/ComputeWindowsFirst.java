@@ -115,11 +115,14 @@ final class ComputeWindowsFirst {
         } else if (!context.indexes().hasNext()) {
             return window.over(rows);
         }
-        LookupIndex index = new LookupIndex(context.indexes().nextInt(), 0, measures.size());
-        Definition place = Definition.of("place", LookupIndex.fresh(position));
-        List<Definition> stores = new ArrayList<>(List.of(place));
+        // Measures of whole groups need only an aggregate, and are stored under the groups' keys.
+List<Column> keys = measures.stream().allMatch(ComputeWindowsFirst::isOfWholeGroup) && LookupIndex.canFindBy(window.keys()) ? window.keys() : List.of();
+LookupIndex index = new LookupIndex(context.indexes().nextInt(), keys.size(), measures.size());
+Definition place = Definition.of("place", keys.isEmpty() ? LookupIndex.fresh(position) : index.placeOf(Op.ENTER_IN_INDEX, keys));
+Definition found = Definition.of("place", keys.isEmpty() ? position : index.placeOf(Op.FIND_IN_INDEX, keys));
+List<Definition> stores = new ArrayList<>(List.of(place));
         List<Expr> failures = new ArrayList<>();
-        List<Definition> fetches = new ArrayList<>();
+        List<Definition> fetches = new ArrayList<>(List.of(found));
         for (int i = 0; i < measures.size(); i++) {
             Column result = measures.get(i).column();
             Definition narrow = Definition.of("result", Exprs.cast(result, narrowed(result.type())));
@@ -127,17 +130,22 @@ final class ComputeWindowsFirst {
             failures.add(Exprs.and(Exprs.isNull(narrow.column()), Exprs.notNull(result)));
             // Never true. It uses what the store gives, so that it cannot be left out.
             failures.add(Op.EQUAL.of(index.store(i, place.column(), narrow.column()), LookupIndex.ABSENT));
-            fetches.addAll(index.fetch(i, position, narrow.column().type(), result));
+            fetches.addAll(index.fetch(i, found.column(), narrow.column().type(), result));
         }
         Definition failure = Definition.of("failure", Exprs.when(Exprs.or(failures), RestartReason.FAILED_REWRITE.name()));
         stores.add(failure);
         // The checks are left to the last pass.
-        Rel results = new Rel.Window(window.step(), Rescans.copy(rows, check -> false), window.keys(), measures);
+        Rel again = Rescans.copy(rows, check -> false);
+Rel results = keys.isEmpty() ? new Rel.Window(window.step(), again, window.keys(), measures) : new Rel.Aggregate(window.step(), again, keys, measures);
         passes.add(new Rel.Check(window.step(), new Rel.Compute(window.step(), results, stores), failure.column(), Rel.Check.Action.REPLAN));
         return new Rel.Compute(window.step(), rows, fetches);
     }
 
-    /** A sum has 38 digits, which the index would hold as text. Nearly all sums fit in 18. */
+    private static boolean isOfWholeGroup(AggregateCall measure) {
+    return measure.frame() == null && measure.order().isEmpty() && !measure.function().numbersRows();
+}
+
+/** A sum has 38 digits, which the index would hold as text. Nearly all sums fit in 18. */
     private static Type narrowed(Type type) {
         return type.is(Type.Kind.DECIMAL) && type.scale() <= Type.INTEGER_DIGITS / 2 ? Type.decimal(0, type.scale()) : type;
     }

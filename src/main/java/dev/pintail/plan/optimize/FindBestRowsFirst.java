@@ -41,9 +41,6 @@ final class FindBestRowsFirst {
     /** An index cannot be spilled to disk, and while it grows it takes up to this many times the bytes of its file. */
     private static final int INDEX_GROWTH = 10;
 
-    /** With more, the index holds most of each row, and a sort takes less memory. */
-    private static final int MOST_KEYS = 3;
-
     
 private final Rule.Context context;
     private final List<Rel> firstPasses = new ArrayList<>();
@@ -103,11 +100,7 @@ private final Rule.Context context;
         }
         Definition place = Definition.of(
                 "place",
-                index.place(
-                        Op.PLACE_IN_INDEX,
-                        window.keys().stream()
-                                .map(key -> Exprs.cast(key, Type.TEXT))
-                                .toList()));
+                index.placeOf(Op.PLACE_IN_INDEX, window.keys()));
         Definition failure = Definition.of(
                 "failure",
                 Exprs.when(
@@ -136,20 +129,10 @@ return false;
                 && (order.size() == 1 || order.size() == 2)
                 && order.get(order.size() - 1)
                         .equals(SortKey.ascending(scan.get().position()))
-                && isComparable(order.get(0).column().type())
+                && LookupIndex.comparesAsText(order.get(0).column().type())
                 && order.get(0).column().type().precision() <= Type.INTEGER_DIGITS
-                && !window.keys().isEmpty()
-                && window.keys().size() <= MOST_KEYS
-                && window.keys().stream().allMatch(key -> isComparable(key.type()))
+                && LookupIndex.canFindBy(window.keys())
                 ;
-    }
-
-    /** Whether values are equal exactly when their bytes are. */
-    private static boolean isComparable(Type type) {
-        return switch (type.kind()) {
-            case TEXT, INTEGER, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> true;
-            default -> false;
-        };
     }
 
     

@@ -143,15 +143,13 @@ private boolean fitsIndex(Rel.Join join) {
                                         LookupIndex.holds(value.column().type())));
     }
 
-    /** Whether the keys are equal exactly when their texts are. That is false for floats (two zeros) and JSON. */
-    private static boolean comparesAsText(Rel.Join.Key key) {
+    
+private static boolean comparesAsText(Rel.Join.Key key) {
         Type left = key.left().type();
         Type right = key.right().type();
         return left.kind() == right.kind()
                 && left.scale() == right.scale()
-                && !left.is(Type.Kind.FLOAT)
-                && !left.is(Type.Kind.JSON)
-                && !left.is(Type.Kind.LIST);
+                && (left.is(Type.Kind.NONE) || LookupIndex.comparesAsText(left));
     }
 
     private static boolean isSmall(Rel table) {
@@ -174,7 +172,7 @@ private boolean fitsIndex(Rel.Join join) {
         LookupIndex index = new LookupIndex(entries.size(), join.keys().size(), values.size());
         entries.add(entered(
                 join, ranking.isPresent() ? right.inputs().get(0).inputs().get(0) : right, values, index));
-        Definition place = Definition.of("place", index.place(Op.FIND_IN_INDEX, key(join, Rel.Join.Key::left)));
+        Definition place = Definition.of("place", index.placeOf(Op.FIND_IN_INDEX, key(join, Rel.Join.Key::left)));
         Expr found = Op.AT_MOST.of(0, place.column());
         List<Definition> definitions = new ArrayList<>(List.of(place));
         Objects.requireNonNull(isOne.get(true))
@@ -216,7 +214,7 @@ private boolean fitsIndex(Rel.Join join) {
                 .filter(key -> !key.noneMatches())
                 .map(key -> Exprs.notNull(key.right()))
                 .toList());
-        Definition fresh = Definition.of("place", index.place(Op.ENTER_IN_INDEX, key(join, Rel.Join.Key::right)));
+        Definition fresh = Definition.of("place", index.placeOf(Op.ENTER_IN_INDEX, key(join, Rel.Join.Key::right)));
         List<Definition> definitions = new ArrayList<>(List.of(fresh));
         List<Expr> places = new ArrayList<>(List.of(fresh.column()));
         for (Definition value : values) {
@@ -236,9 +234,8 @@ private boolean fitsIndex(Rel.Join join) {
                 Rel.Check.Action.REPLAN);
     }
 
-    private static List<Expr> key(Rel.Join join, Function<Rel.Join.Key, Column> side) {
-        return join.keys().stream()
-                .<Expr>map(key -> Exprs.cast(side.apply(key), Type.TEXT))
-                .toList();
+    private static List<Column> key(Rel.Join join, Function<Rel.Join.Key, Column> side) {
+return join.keys().stream().map(side)
+.toList();
     }
 }

@@ -160,20 +160,17 @@ public final class Window {
 
     private static Table ranked(LoweringContext step, Table sorted, Operation function) {
         AggregateCall number = AggregateCall.rank(sorted.order());
-        Table numbered = shown(step, sorted, number);
-        if (function == Operation.ROW_NUMBER) {
-            return numbered;
-        } else if (step.get(BY).isEmpty()) {
-            throw step.refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
-        }
-        List<Column> peers = new ArrayList<>(CellCoercion.columns(step.get(SumUp.KEYS)));
-        Sort.keys(step.get(BY)).forEach(key -> peers.add(key.column()));
-        AggregateCall rank = AggregateCall.of("rank", AggregateFunction.MIN, number.column());
-        Table ranked = numbered.window(peers, List.of(rank));
-        if (function == Operation.RANK) {
-            return ranked.put(List.of(new Field(step.get(FIELD), rank.column())));
-        }
-        AggregateCall dense =
+if (function == Operation.ROW_NUMBER) {
+    return shown(step, sorted, number);
+} else if (step.get(BY).isEmpty()) {
+    throw step.refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
+}
+AggregateCall rank = AggregateCall.rankWithTies(sorted.order(), step.input().order());
+if (function == Operation.RANK) {
+    return shown(step, sorted, rank);
+}
+Table ranked = sorted.window(CellCoercion.columns(step.get(SumUp.KEYS)), List.of(number, rank));
+AggregateCall dense =
                 AggregateCall.of("rank", AggregateFunction.COUNT).where(Op.EQUAL.of(rank.column(), number.column()));
         return shown(step, ranked, dense.over(UP_TO_HERE, sorted.order().keys()));
     }

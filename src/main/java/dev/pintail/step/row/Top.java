@@ -77,13 +77,8 @@ public final class Top {
         if (heaps.isPresent()) {
             return heaps.get().withOrder(input.order().lost());
         }
-        List<SortKey> order = sorted.order().keys();
-        AggregateCall rank = step.get(TIES)
-                ? AggregateCall.of("rank", AggregateCall.AggregateFunction.RANK)
-                        .inOrder(order.subList(
-                                0, order.size() - input.order().keys().size()))
-                : AggregateCall.rank(sorted.order());
-        return sorted.window(keys, List.of(rank))
+        AggregateCall rank = step.get(TIES) ? AggregateCall.rankWithTies(sorted.order(), input.order()) : AggregateCall.rank(sorted.order());
+return sorted.window(keys, List.of(rank))
                 .filter(Op.AT_MOST.of(rank.column(), step.get(ROWS)))
                 .withOrder(input.order().lost());
     }
