@@ -31,11 +31,11 @@ public final class EngineException extends RuntimeException {
     }
 
     /** For a function that finds an assumption of the optimizer's to be false. */
-public static RuntimeException failedRewrite() {
-    return new IllegalStateException("Error: " + RunScript.FAILED_CHECK + ": " + RestartReason.FAILED_REWRITE);
-}
+    public static RuntimeException failedRewrite() {
+        return new IllegalStateException("Error: " + RunScript.FAILED_CHECK + ": " + RestartReason.FAILED_REWRITE);
+    }
 
-/** Present if a check has failed. */
+    /** Present if a check has failed. */
     public Optional<RestartReason> restartReason() {
         String message = String.valueOf(getMessage());
         String failed = "Error: " + RunScript.FAILED_CHECK;

@@ -1,10 +1,7 @@
 package dev.pintail.engine;
 
-import java.util.function.Supplier;
-
 import dev.pintail.connector.jdbc.JdbcReader;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Futures;
 import dev.pintail.engine.vector.ChunkedRows;
 import dev.pintail.format.csv.CsvScan;
 import dev.pintail.plan.Rel;
@@ -24,12 +21,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -105,25 +102,25 @@ public final class Session implements AutoCloseable {
             return;
         }
         withoutWorkers(() -> {
-    WorkerThreads.onEach("worker", CsvScan.Settings.current().threads(), () -> {
-        try (Session worker = duplicate()) {
-            work.accept(worker);
-        }
-    });
-    return true;
-});
-}
-
-/** Meanwhile each statement of the database runs on the thread that has asked for it. */
-public <T> T withoutWorkers(Supplier<T> work) {
-    configure(DuckDbFunctions.NO_WORKERS);
-    try {
-        return work.get();
-    } finally {
-        configure(DuckDbFunctions.END_NO_WORKERS);
+            WorkerThreads.onEach("worker", CsvScan.Settings.current().threads(), () -> {
+                try (Session worker = duplicate()) {
+                    work.accept(worker);
+                }
+            });
+            return true;
+        });
     }
-}
-/** Ignores the monitor, so that a setting is also restored after a cancel. */
+
+    /** Meanwhile each statement of the database runs on the thread that has asked for it. */
+    public <T> T withoutWorkers(Supplier<T> work) {
+        configure(DuckDbFunctions.NO_WORKERS);
+        try {
+            return work.get();
+        } finally {
+            configure(DuckDbFunctions.END_NO_WORKERS);
+        }
+    }
+    /** Ignores the monitor, so that a setting is also restored after a cancel. */
     private void configure(String sql) {
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -162,11 +159,11 @@ public <T> T withoutWorkers(Supplier<T> work) {
     }
 
     /** The values of a query's one column of integers, in batches. */
-public List<long[]> integers(String sql) {
-    return watched(sql, fraction -> {}, unused -> ChunkedRows.integers(connection, sql));
-}
+    public List<long[]> integers(String sql) {
+        return watched(sql, fraction -> {}, unused -> ChunkedRows.integers(connection, sql));
+    }
 
-/** The result of a query that gives one integer. */
+    /** The result of a query that gives one integer. */
     public long queryLong(String sql) {
         return (Long)
                 Objects.requireNonNull(rows(sql, List.of(Type.INTEGER)).get(0).get(0));

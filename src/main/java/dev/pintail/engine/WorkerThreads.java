@@ -1,8 +1,7 @@
 package dev.pintail.engine;
 
-import java.util.Arrays;
-
 import dev.pintail.diagnostic.Futures;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -40,10 +39,13 @@ public final class WorkerThreads {
                 work, task -> named(name).newThread(task).start());
     }
 
-/** Runs the work on several threads at once, and waits for all of them. */
-public static void onEach(String name, int threads, Runnable work) {
-    CompletableFuture<?>[] workers = new CompletableFuture<?>[threads];
-    Arrays.setAll(workers, unused -> CompletableFuture.runAsync(work, task -> named(name).newThread(task).start()));
-    Futures.await(CompletableFuture.allOf(workers));
-}
+    /** Runs the work on several threads at once, and waits for all of them. */
+    public static void onEach(String name, int threads, Runnable work) {
+        CompletableFuture<?>[] workers = new CompletableFuture<?>[threads];
+        Arrays.setAll(
+                workers,
+                unused -> CompletableFuture.runAsync(
+                        work, task -> named(name).newThread(task).start()));
+        Futures.await(CompletableFuture.allOf(workers));
+    }
 }

@@ -1,8 +1,7 @@
 package dev.pintail.plan;
 
-import dev.pintail.plan.expr.Definition;
-
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
@@ -31,8 +30,8 @@ public record LookupIndex(int number, int keys, int columns) {
 
     private static final int BITS = 10;
 
-/** With more, an index holds most of each row, and a sort takes less memory. */
-private static final int FEW_KEYS = 3;
+    /** With more, an index holds most of each row, and a sort takes less memory. */
+    private static final int FEW_KEYS = 3;
 
     /** Packs the index's numbers into one operand, since the engine expands every constant operand to a vector. */
     private Expr handle(int column) {
@@ -56,11 +55,11 @@ private static final int FEW_KEYS = 3;
     }
 
     /** The same as an expression. An index with no keys is given its rows by their numbers. */
-public static Expr fresh(Expr place) {
-    return Op.SUBTRACT.of(ABSENT - 1, place);
-}
+    public static Expr fresh(Expr place) {
+        return Op.SUBTRACT.of(ABSENT - 1, place);
+    }
 
-/** @param op one that finds or adds a row */
+    /** @param op one that finds or adds a row */
     public Expr place(Op op, List<? extends Expr> key) {
         List<Expr> operands = new ArrayList<>(List.of(handle(0)));
         operands.addAll(key);
@@ -68,24 +67,27 @@ public static Expr fresh(Expr place) {
     }
 
     /** The same for keys of any type, which must pass {@link #canFindBy}. */
-public Expr placeOf(Op op, List<Column> key) {
-    return place(op, key.stream().map(column -> Exprs.cast(column, Type.TEXT)).toList());
-}
+    public Expr placeOf(Op op, List<Column> key) {
+        return place(
+                op, key.stream().map(column -> Exprs.cast(column, Type.TEXT)).toList());
+    }
 
-/** Whether a few columns make a key whose values are equal exactly when their texts are. */
-public static boolean canFindBy(List<Column> key) {
-    return !key.isEmpty() && key.size() <= FEW_KEYS && key.stream().map(Column::type).allMatch(LookupIndex::comparesAsText);
-}
+    /** Whether a few columns make a key whose values are equal exactly when their texts are. */
+    public static boolean canFindBy(List<Column> key) {
+        return !key.isEmpty()
+                && key.size() <= FEW_KEYS
+                && key.stream().map(Column::type).allMatch(LookupIndex::comparesAsText);
+    }
 
-/** That is false for floats, which have two zeros, and for nested values. */
-public static boolean comparesAsText(Type type) {
-    return switch (type.kind()) {
-        case TEXT, INTEGER, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> true;
-        default -> false;
-    };
-}
+    /** That is false for floats, which have two zeros, and for nested values. */
+    public static boolean comparesAsText(Type type) {
+        return switch (type.kind()) {
+            case TEXT, INTEGER, DECIMAL, DATE, TIMESTAMP, BOOLEAN -> true;
+            default -> false;
+        };
+    }
 
-public Expr store(int column, Expr fresh, Expr value) {
+    public Expr store(int column, Expr fresh, Expr value) {
         return Op.STORE_IN_INDEX.of(handle(column), fresh, new Expr.Cast(value, stored(value.type())));
     }
 
@@ -95,15 +97,15 @@ public Expr store(int column, Expr fresh, Expr value) {
     }
 
     /** Defines a column as a cell of the row at a place, where values of this type were stored. */
-public List<Definition> fetch(int column, Expr place, Type type, Column result) {
-    Definition cell = Definition.of("cell", cell(column, place, type));
-    return cell.column().type().equals(result.type())
-            ? List.of(new Definition(result, cell.value()))
-            : List.of(cell, new Definition(result, new Expr.Cast(cell.column(), result.type())));
-}
+    public List<Definition> fetch(int column, Expr place, Type type, Column result) {
+        Definition cell = Definition.of("cell", cell(column, place, type));
+        return cell.column().type().equals(result.type())
+                ? List.of(new Definition(result, cell.value()))
+                : List.of(cell, new Definition(result, new Expr.Cast(cell.column(), result.type())));
+    }
 
-/**
- * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
+    /**
+     * Enters a row in the contest for a place. The first in the order of the key, and then of the position, is the best.
      * The result is false if the key is a text that is too long to compare.
      *
      * @param last whether the last row in that order is the best instead

@@ -1,16 +1,14 @@
 package dev.pintail.plan;
 
-import java.util.Set;
-
-import dev.pintail.plan.expr.Op;
-
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A node of the plan. A node names only the columns that it adds: those of its input stay available above it (but for
@@ -244,10 +242,10 @@ public sealed interface Rel {
         }
 
         /** Whether it ranks by one packed key, for which the engine keeps each group's best rows in a heap. */
-public boolean ranksByPackedKey() {
-    return input instanceof Compute && Rels.calls(input, Set.of(Op.SORT_KEY));
-}
-/** Whether a measure rests on the order in which the rows arrive. */
+        public boolean ranksByPackedKey() {
+            return input instanceof Compute && Rels.calls(input, Set.of(Op.SORT_KEY));
+        }
+        /** Whether a measure rests on the order in which the rows arrive. */
         public boolean numbersRowsAsTheyCome() {
             return measures.stream()
                     .anyMatch(measure -> measure.function() == AggregateFunction.ROW_NUMBER
@@ -288,9 +286,9 @@ public boolean ranksByPackedKey() {
         /** As the number of rows, it makes the node a plain sort. */
         public static final long ALL = Long.MAX_VALUE;
 
-public boolean readsAllRows() {
-    return !order.isEmpty() && rows > 0;
-}
+        public boolean readsAllRows() {
+            return !order.isEmpty() && rows > 0;
+        }
 
         @Override
         public Rel over(Rel changed) {

@@ -1,7 +1,6 @@
 package dev.pintail.plan;
 
 import dev.pintail.plan.expr.Op;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -101,14 +100,14 @@ public final class Rels {
     }
 
     /** Whether the node computes or filters with one of the operations. */
-public static boolean calls(Rel rel, Set<Op> ops) {
-    if (rel instanceof Rel.Compute compute) {
-        return compute.definitions().stream().anyMatch(each -> each.value().calls(ops));
+    public static boolean calls(Rel rel, Set<Op> ops) {
+        if (rel instanceof Rel.Compute compute) {
+            return compute.definitions().stream().anyMatch(each -> each.value().calls(ops));
+        }
+        return rel instanceof Rel.Filter filter && filter.condition().calls(ops);
     }
-    return rel instanceof Rel.Filter filter && filter.condition().calls(ops);
-}
 
-/** Whether the node may give rows before it has read all of its first input. */
+    /** Whether the node may give rows before it has read all of its first input. */
     public static boolean streamsFirstInput(Rel rel) {
         return isRowByRow(rel) || rel instanceof Rel.Join || rel instanceof Rel.Union || rel instanceof Rel.Window;
     }

@@ -172,9 +172,12 @@ public final class Json {
             return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
         }
         if (value instanceof List<?> items) {
- return items.stream().map(Json::oneLine).collect(Collectors.joining(", ", "[", "]"));
-}
-if (value == null || value instanceof Number || value instanceof Boolean || Map.of().equals(value)) {
+            return items.stream().map(Json::oneLine).collect(Collectors.joining(", ", "[", "]"));
+        }
+        if (value == null
+                || value instanceof Number
+                || value instanceof Boolean
+                || Map.of().equals(value)) {
             return String.valueOf(value);
         }
         try {

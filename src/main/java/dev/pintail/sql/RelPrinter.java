@@ -1,7 +1,5 @@
 package dev.pintail.sql;
 
-import java.util.stream.Stream;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Rel;
@@ -29,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Prints a plan as a chain of common table expressions.
@@ -115,15 +114,17 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
     public PrintedRelation visit(Rel.Limit limit) {
         boolean onlySorts = limit.rows() == Rel.Limit.ALL;
         boolean sortsByGate = limit.readsAllRows() && dialect.hasShortcuts();
-PrintedRelation input = onlySorts || sortsByGate ? print(limit.input()) : inputOf(limit);
-ExprPrinter exprs = input.exprs(dialect);
-SelectBuilder select = select(limit, input, live.of(limit));
-if (!onlySorts) {
-    // With the gate as the first key, the engine can skip no row by its key.
-    List<SortKey> order = Stream.concat(Stream.ofNullable(input.gate()).map(SortKey::ascending), limit.order().stream()).toList();
-    return finish(limit, select, Select.Kind.OTHER, exprs.orderBy(order) + " LIMIT " + limit.rows());
-}
-Column gate = input.gate();
+        PrintedRelation input = onlySorts || sortsByGate ? print(limit.input()) : inputOf(limit);
+        ExprPrinter exprs = input.exprs(dialect);
+        SelectBuilder select = select(limit, input, live.of(limit));
+        if (!onlySorts) {
+            // With the gate as the first key, the engine can skip no row by its key.
+            List<SortKey> order = Stream.concat(
+                            Stream.ofNullable(input.gate()).map(SortKey::ascending), limit.order().stream())
+                    .toList();
+            return finish(limit, select, Select.Kind.OTHER, exprs.orderBy(order) + " LIMIT " + limit.rows());
+        }
+        Column gate = input.gate();
         String where = gate == null ? "" : "\nWHERE " + exprs.print(gate);
         return finish(limit, select.withoutGate(), Select.Kind.OTHER, where + exprs.orderBy(limit.order()));
     }
@@ -357,7 +358,6 @@ Column gate = input.gate();
         return finish(join, left.columns().isEmpty() ? select.withoutStar() : select, kind, clause);
     }
 
-    
     /**
      * DuckDB 2.0 can deadlock where a LIMIT may stop the reading of a shared common table expression. So the nodes that
      * stream their rows to it get copies of their own.
@@ -385,7 +385,7 @@ Column gate = input.gate();
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */
-private PrintedRelation checked(Rel rel) {
+    private PrintedRelation checked(Rel rel) {
         PrintedRelation relation = print(rel);
         return relation.gate() == null ? relation : stored(rel, rel.step() + "_rows", relation);
     }
@@ -396,6 +396,6 @@ private PrintedRelation checked(Rel rel) {
 
     /** A window that ranks by one packed key checks its rows first, so that the engine sees the plain limit on the rank. */
     private static boolean isGatedBelow(Rel rel) {
-        return rel instanceof Rel.Window window && window.ranksByPackedKey(); 
+        return rel instanceof Rel.Window window && window.ranksByPackedKey();
     }
 }

@@ -31,7 +31,9 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
     public record Statement(
             String step,
             String sql,
-            boolean heavy, boolean oneThread, @Nullable Output output,
+            boolean heavy,
+            boolean oneThread,
+            @Nullable Output output,
             @Nullable Sink sink) {}
 
     /**
@@ -40,8 +42,8 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
      * @param delimiter between cells; {@link #VERBATIM} if each row is one text that is written as it stands
      * @param formulaCounter if formulas are escaped, the counter for the rows that have one
      * @param sources as a {@link dev.pintail.plan.optimize.ScanPlanner.Sink} has them; the statement hands over only the computed columns
- * @param sorted whether the lines are kept, and the statement then gives their places in the order of the file to be written
- */
+     * @param sorted whether the lines are kept, and the statement then gives their places in the order of the file to be written
+     */
     public record Sink(
             long tableFunction,
             String path,
@@ -49,7 +51,8 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
             Framing framing,
             boolean gzip,
             OptionalLong formulaCounter,
-            List<Integer> sources, boolean sorted) {
+            List<Integer> sources,
+            boolean sorted) {
         public static final char VERBATIM = 0;
     }
 

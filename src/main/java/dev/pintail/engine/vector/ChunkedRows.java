@@ -40,20 +40,20 @@ public final class ChunkedRows {
     }
 
     /** The batches of a query's one column of integers, of which none is NULL. */
-public static List<long[]> integers(DuckDBConnection connection, String sql) throws SQLException {
-    List<long[]> batches = new ArrayList<>();
-    try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
-            DuckDBChunkedResult result = statement.query()) {
-        while (result.nextChunk()) {
-            long[] batch = new long[(int) result.chunk().rowCount()];
-            Arrays.setAll(batch, Vector.of(result.chunk().vector(0))::getLong);
-            batches.add(batch);
+    public static List<long[]> integers(DuckDBConnection connection, String sql) throws SQLException {
+        List<long[]> batches = new ArrayList<>();
+        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
+                DuckDBChunkedResult result = statement.query()) {
+            while (result.nextChunk()) {
+                long[] batch = new long[(int) result.chunk().rowCount()];
+                Arrays.setAll(batch, Vector.of(result.chunk().vector(0))::getLong);
+                batches.add(batch);
+            }
         }
+        return batches;
     }
-    return batches;
-}
 
-private static Object cell(DuckDBReadableVector vector, Vector memory, int row, Type.Kind kind) {
+    private static Object cell(DuckDBReadableVector vector, Vector memory, int row, Type.Kind kind) {
         return switch (kind) {
             case BOOLEAN -> vector.getBoolean(row);
             case INTEGER -> vector.getLong(row);

@@ -1,7 +1,5 @@
 package dev.pintail.engine.vector;
 
-import java.util.function.Supplier;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
@@ -32,6 +30,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -105,21 +104,25 @@ public final class CsvFunctions {
             sessionNumber = session.number();
             RunScript.Sink to = statement.sink();
             if (to == null) {
-                return statement.oneThread() ? session.withoutWorkers(() -> session.execute(statement.sql(), done)) : session.execute(statement.sql(), done);
-}
-try (CsvSink sink = new CsvSink(to, counters)) {
+                return statement.oneThread()
+                        ? session.withoutWorkers(() -> session.execute(statement.sql(), done))
+                        : session.execute(statement.sql(), done);
+            }
+            try (CsvSink sink = new CsvSink(to, counters)) {
                 sink.start();
                 Registration entry = entry(to.tableFunction());
                 CsvScan scan = entry.table().open(column -> true);
                 entry.sink = sink;
                 entry.shared = scan;
                 try {
-    if (to.sorted()) {
-        sink.writeSorted(streaming(session, scan, () -> session.integers(statement.sql())), session.monitor());
-    } else {
-        session.onEachProcessor(worker -> streaming(worker, scan, () -> worker.execute(statement.sql(), done)));
-    }
-} catch (EngineException e) {
+                    if (to.sorted()) {
+                        sink.writeSorted(
+                                streaming(session, scan, () -> session.integers(statement.sql())), session.monitor());
+                    } else {
+                        session.onEachProcessor(
+                                worker -> streaming(worker, scan, () -> worker.execute(statement.sql(), done)));
+                    }
+                } catch (EngineException e) {
                     IOException cause = writeFailure;
                     if (cause != null) {
                         throw cause;
@@ -135,16 +138,18 @@ try (CsvSink sink = new CsvSink(to, counters)) {
         }
 
         private static <T> T streaming(Session session, CsvScan scan, Supplier<T> statement) {
-    // Closing the scan ends the other workers too.
-    try (scan) {
-        session.execute(DuckDbFunctions.NO_HOLDING_BACK);
-        T result = statement.get();
-        session.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
-        return result;
-    }
-}
+            // Closing the scan ends the other workers too.
+            try (scan) {
+                session.execute(DuckDbFunctions.NO_HOLDING_BACK);
+                T result = statement.get();
+                session.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
+                return result;
+            }
+        }
 
-@Override public void close() { registrations.values().removeIf(entry -> entry.run == this);
+        @Override
+        public void close() {
+            registrations.values().removeIf(entry -> entry.run == this);
         }
     }
 

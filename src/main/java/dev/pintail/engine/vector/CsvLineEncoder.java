@@ -41,7 +41,7 @@ final class CsvLineEncoder {
     private long start = Memory.address(buffer);
     private long next = start;
     private long end = start + buffer.capacity();
-private int[] starts = {};
+    private int[] starts = {};
 
     CsvLineEncoder(RunScript.Sink target, LongAdder escapedRows) {
         List<Integer> sources = target.sources();
@@ -83,27 +83,28 @@ private int[] starts = {};
     }
 
     /** The same with a separator after each line. */
-ByteBuffer drainWhole() {
-    int size = (int) (next - start);
-    next = start;
-    return buffer.clear().limit(size);
-}
+    ByteBuffer drainWhole() {
+        int size = (int) (next - start);
+        next = start;
+        return buffer.clear().limit(size);
+    }
 
-/** The offset among the lines so far at which a row of the latest batch starts, or the row before it ends. */
-int startOf(int row) {
-    return starts[row];
-}
+    /** The offset among the lines so far at which a row of the latest batch starts, or the row before it ends. */
+    int startOf(int row) {
+        return starts[row];
+    }
 
-/** Adds a line that has been encoded already. */
-void addLine(long from, int length) {
-    next = withRoom(next, length);
-    Memory.copyMemory(from, next, length);
-    next += length;
-}
+    /** Adds a line that has been encoded already. */
+    void addLine(long from, int length) {
+        next = withRoom(next, length);
+        Memory.copyMemory(from, next, length);
+        next += length;
+    }
 
-/** @param indexes each row's in the file that the chunk is of */ void add(CsvChunk chunk, Vector indexes, Vector[] columns, int rows) {
-starts = rows < starts.length ? starts : new int[rows + 1];
-starts[0] = (int) (next - start);
+    /** @param indexes each row's in the file that the chunk is of */
+    void add(CsvChunk chunk, Vector indexes, Vector[] columns, int rows) {
+        starts = rows < starts.length ? starts : new int[rows + 1];
+        starts[0] = (int) (next - start);
         if (separator != null) {
             addVerbatim(columns[0], rows, separator);
             return;
@@ -124,7 +125,8 @@ starts[0] = (int) (next - start);
             Memory.putByte(at++, delimiter);
             if (++part == firsts.length) {
                 Memory.putByte(at - 1, (byte) '\n');
-                part = 0; starts[++row] = (int) (at - start);
+                part = 0;
+                starts[++row] = (int) (at - start);
                 if (rowEscaped) {
                     escapedRows.increment();
                     rowEscaped = false;
@@ -141,8 +143,9 @@ starts[0] = (int) (next - start);
             Memory.copyMemory(Vector.bytes(texts.text(row)), next, length);
             next += length;
             for (byte each : after) {
-                Memory.putByte(next++, each); }
-starts[row + 1] = (int) (next - start);
+                Memory.putByte(next++, each);
+            }
+            starts[row + 1] = (int) (next - start);
         }
     }
 

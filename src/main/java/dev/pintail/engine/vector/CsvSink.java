@@ -1,18 +1,15 @@
 package dev.pintail.engine.vector;
 
+import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.WorkerThreads;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.UncheckedIOException;
-import dev.pintail.format.csv.CsvScan;
-
-import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.output.BlockFileWriter;
 import dev.pintail.format.csv.CsvChunk;
+import dev.pintail.format.csv.CsvScan;
 import dev.pintail.sql.RunScript;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +17,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ final class CsvSink implements AutoCloseable {
     private final Map<Long, Finished> waiting = new HashMap<>();
     private final Deque<CsvLineEncoder> spare = new ArrayDeque<>();
     private final LongAdder escapedRows;
-private final @Nullable KeptLines kept;
+    private final @Nullable KeptLines kept;
     private long written;
     private long rows;
     /** Read and set by the thread whose turn it is. */
@@ -71,7 +70,7 @@ private final @Nullable KeptLines kept;
         this.file = new BlockFileWriter(Path.of(target.path()), target.gzip());
         this.between = file.prepare(target.framing().between());
         this.target = target;
-this.kept = target.sorted() ? new KeptLines() : null;
+        this.kept = target.sorted() ? new KeptLines() : null;
     }
 
     void start() throws IOException {
@@ -80,21 +79,22 @@ this.kept = target.sorted() ? new KeptLines() : null;
     }
 
     synchronized void begin(CsvChunk chunk) {
-        open.add(new OpenChunk(chunk, encoder())); }
+        open.add(new OpenChunk(chunk, encoder()));
+    }
 
-private synchronized CsvLineEncoder encoder() {
-    return spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop();
-}
+    private synchronized CsvLineEncoder encoder() {
+        return spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop();
+    }
 
-private synchronized void release(CsvLineEncoder drained) {
-    spare.push(drained);
-}
+    private synchronized void release(CsvLineEncoder drained) {
+        spare.push(drained);
+    }
 
     /**
- * @param indexes each row's in its file
- * @param places takes each line's among the {@link KeptLines}, if the output is sorted
- */
-void add(Vector indexes, Vector[] columns, Vector places, int count) {
+     * @param indexes each row's in its file
+     * @param places takes each line's among the {@link KeptLines}, if the output is sorted
+     */
+    void add(Vector indexes, Vector[] columns, Vector places, int count) {
         OpenChunk pending = pending(indexes.getLong(0), count);
         long reached = pending.reached;
         boolean ordered = true;
@@ -107,10 +107,10 @@ void add(Vector indexes, Vector[] columns, Vector places, int count) {
         }
         pending.reached = reached;
         CsvLineEncoder lines = pending.lines;
-lines.add(pending.chunk, indexes, columns, count);
-for (int row = 0; kept != null && row < count; row++) {
-    places.setLong(row, KeptLines.place(pending.chunk.number(), lines.startOf(row), lines.startOf(row + 1)));
-}
+        lines.add(pending.chunk, indexes, columns, count);
+        for (int row = 0; kept != null && row < count; row++) {
+            places.setLong(row, KeptLines.place(pending.chunk.number(), lines.startOf(row), lines.startOf(row + 1)));
+        }
     }
 
     private synchronized OpenChunk pending(long index, int count) {
@@ -127,39 +127,40 @@ for (int row = 0; kept != null && row < count; row++) {
     void end(CsvChunk chunk) throws IOException {
         CsvLineEncoder lines = close(chunk.number());
         if (kept == null) {
-    write(chunk.number(), lines);
-} else {
-    kept.add(chunk.number(), lines.drainWhole());
-    release(lines);
-}
-}
-
-/** Writes the kept lines in the order of their places, once the query has ended. */
-void writeSorted(List<long[]> places, TaskMonitor monitor) throws IOException {
-    AtomicInteger taken = new AtomicInteger();
-    try {
-        WorkerThreads.onEach("write", CsvScan.Settings.current().threads(), () -> {
-            try {
-                for (int batch; (batch = taken.getAndIncrement()) < places.size(); ) {
-                    monitor.stopIfCancelled();
-                    CsvLineEncoder lines = encoder();
-                    Objects.requireNonNull(kept).copy(places.get(batch), lines);
-                    write(batch, lines);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            } finally {
-                taken.set(places.size());
-            }
-        });
-    } catch (UncheckedIOException e) {
-        throw e.getCause();
+            write(chunk.number(), lines);
+        } else {
+            kept.add(chunk.number(), lines.drainWhole());
+            release(lines);
+        }
     }
-}
 
-/** Has the lines written after those of all lower numbers. */
-private void write(long number, CsvLineEncoder lines) throws IOException {
-Finished own = new Finished(lines, file.prepare(lines.drain())); for (Finished next = queue(number, own); next != null; next = following(next.lines)) {
+    /** Writes the kept lines in the order of their places, once the query has ended. */
+    void writeSorted(List<long[]> places, TaskMonitor monitor) throws IOException {
+        AtomicInteger taken = new AtomicInteger();
+        try {
+            WorkerThreads.onEach("write", CsvScan.Settings.current().threads(), () -> {
+                try {
+                    for (int batch; (batch = taken.getAndIncrement()) < places.size(); ) {
+                        monitor.stopIfCancelled();
+                        CsvLineEncoder lines = encoder();
+                        Objects.requireNonNull(kept).copy(places.get(batch), lines);
+                        write(batch, lines);
+                    }
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                } finally {
+                    taken.set(places.size());
+                }
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** Has the lines written after those of all lower numbers. */
+    private void write(long number, CsvLineEncoder lines) throws IOException {
+        Finished own = new Finished(lines, file.prepare(lines.drain()));
+        for (Finished next = queue(number, own); next != null; next = following(next.lines)) {
             if (next.block.bytes().hasRemaining()) {
                 if (begun) {
                     file.append(between);
@@ -212,7 +213,10 @@ Finished own = new Finished(lines, file.prepare(lines.drain())); for (Finished n
     }
 
     @Override
-    public void close() throws IOException { 
-if (kept != null) { kept.close(); }
-file.close(); }
+    public void close() throws IOException {
+        if (kept != null) {
+            kept.close();
+        }
+        file.close();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.pintail.engine.vector;
 
+import dev.pintail.engine.EngineException;
+import dev.pintail.format.memory.Memory;
+import dev.pintail.format.memory.MemoryBudget;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import dev.pintail.format.memory.MemoryBudget;
-import dev.pintail.format.memory.Memory;
-import dev.pintail.engine.EngineException;
 import org.agrona.BufferUtil;
 
 /** The lines of an output, which wait in memory while the engine sorts their places. */
@@ -63,7 +63,8 @@ final class KeptLines implements AutoCloseable {
     }
 
     private long address(long place) {
-        return addresses[(int) (place >> (OFFSET_BITS + LENGTH_BITS))] + ((place >> LENGTH_BITS) & ((1 << OFFSET_BITS) - 1));
+        return addresses[(int) (place >> (OFFSET_BITS + LENGTH_BITS))]
+                + ((place >> LENGTH_BITS) & ((1 << OFFSET_BITS) - 1));
     }
 
     private static int length(long place) {

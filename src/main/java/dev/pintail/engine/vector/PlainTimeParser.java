@@ -20,19 +20,20 @@ public final class PlainTimeParser {
     private static final int NUMBERS = Part.FRACTION.ordinal() + 1;
 
     private static final int FIRST_YEAR = 1900;
-private static final int MONTHS = 12;
+    private static final int MONTHS = 12;
 
-/** The epoch day on which each month of two centuries starts. Other years are left to the exact SQL. */
-private static final int[] MONTH_STARTS = new int[200 * MONTHS + 1];
+    /** The epoch day on which each month of two centuries starts. Other years are left to the exact SQL. */
+    private static final int[] MONTH_STARTS = new int[200 * MONTHS + 1];
 
-static {
-    MONTH_STARTS[0] = (int) LocalDate.of(FIRST_YEAR, 1, 1).toEpochDay();
-    for (int month = 0; month < MONTH_STARTS.length - 1; month++) {
-        MONTH_STARTS[month + 1] = MONTH_STARTS[month] + Month.of(month % MONTHS + 1).length(Year.isLeap(FIRST_YEAR + month / MONTHS));
+    static {
+        MONTH_STARTS[0] = (int) LocalDate.of(FIRST_YEAR, 1, 1).toEpochDay();
+        for (int month = 0; month < MONTH_STARTS.length - 1; month++) {
+            MONTH_STARTS[month + 1] =
+                    MONTH_STARTS[month] + Month.of(month % MONTHS + 1).length(Year.isLeap(FIRST_YEAR + month / MONTHS));
+        }
     }
-}
 
-/** For each number of the format: its part, its fewest and most digits, and the character after it or 0. */
+    /** For each number of the format: its part, its fewest and most digits, and the character after it or 0. */
     private final int[] parts = new int[NUMBERS];
 
     private final int[] fewest = new int[NUMBERS];
@@ -108,14 +109,20 @@ static {
 
     private boolean put(Vector times, int row) {
         int month = (value(Part.YEAR) - FIRST_YEAR) * MONTHS + value(Part.MONTH) - 1;
-int day = value(Part.DAY) - 1;
-if (month < 0 || month >= MONTH_STARTS.length - 1 || value(Part.MONTH) < 1 || value(Part.MONTH) > MONTHS || day < 0
-   || MONTH_STARTS[month] + day >= MONTH_STARTS[month + 1]
-   || value(Part.HOUR) > 23 || value(Part.MINUTE) > 59 || value(Part.SECOND) > 59) {
-    return false;
-}
-long hours = (MONTH_STARTS[month] + day) * 24L + value(Part.HOUR);
-long seconds = (hours * 60 + value(Part.MINUTE)) * 60 + value(Part.SECOND);
+        int day = value(Part.DAY) - 1;
+        if (month < 0
+                || month >= MONTH_STARTS.length - 1
+                || value(Part.MONTH) < 1
+                || value(Part.MONTH) > MONTHS
+                || day < 0
+                || MONTH_STARTS[month] + day >= MONTH_STARTS[month + 1]
+                || value(Part.HOUR) > 23
+                || value(Part.MINUTE) > 59
+                || value(Part.SECOND) > 59) {
+            return false;
+        }
+        long hours = (MONTH_STARTS[month] + day) * 24L + value(Part.HOUR);
+        long seconds = (hours * 60 + value(Part.MINUTE)) * 60 + value(Part.SECOND);
         times.setLong(row, seconds * POWERS[MICROSECOND_DIGITS] + value(Part.FRACTION));
         return true;
     }

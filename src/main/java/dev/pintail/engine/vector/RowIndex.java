@@ -116,40 +116,30 @@ final class RowIndex {
         }
     }
 
-    /** Writes each key's row index, and adds a row for a new key while there is room. The row's cell is the key. */
-    void intern(Vector[] key, Vector places, int count) {
+    /**
+     * Writes each key's row index, and adds a row for a new key.
+     *
+     * @param interning whether it is a dictionary, in which a row's cell is its key, and which adds rows only while there is room
+     */
+    void findOrAdd(Vector[] key, Vector places, int count, boolean interning) {
         find(key, places, count);
         if (allAreFound(places, count)) {
             return;
         }
         lock.writeLock().lock();
         try {
-            for (int row = 0; row < count && size < MOST_INTERNED && textBytes < MOST_INTERNED_BYTES; row++) {
-                if (places.getLong(row) < 0) {
-                    add(key, row);
-                    int place = (int) slots[slot(key, row, hash(key, row))] - 1;
-                    System.arraycopy(rows, place * stride + 1, rows, place * stride + 3, 2);
-                    places.setLong(row, place);
-                }
-            }
-        } finally {
-            lock.writeLock().unlock();
-        }
-    }
-
-    /** Writes each key's row index, and adds a row for a new key. */
-    void findOrAdd(Vector[] key, Vector places, int count) {
-        find(key, places, count);
-        lock.writeLock().lock();
-        try {
-            for (int row = 0; row < count; row++) {
+            for (int row = 0;
+                    row < count && (!interning || (size < MOST_INTERNED && textBytes < MOST_INTERNED_BYTES));
+                    row++) {
                 if (places.getLong(row) < 0) {
                     long added = add(key, row);
-                    places.setLong(
-                            row,
-                            added == LookupIndex.ABSENT
-                                    ? (int) slots[slot(key, row, hash(key, row))] - 1
-                                    : LookupIndex.fresh(added));
+                    int place = added == LookupIndex.ABSENT
+                            ? (int) slots[slot(key, row, hash(key, row))] - 1
+                            : (int) LookupIndex.fresh(added);
+                    if (interning) {
+                        System.arraycopy(rows, place * stride + 1, rows, place * stride + 3, 2);
+                    }
+                    places.setLong(row, place);
                 }
             }
         } finally {
@@ -385,10 +375,10 @@ final class RowIndex {
         try {
             for (int row = 0; row < count; row++) {
                 int start = Math.toIntExact(LookupIndex.fresh(fresh.getLong(row)) * stride);
-if (start >= rows.length) {
-    rows = Arrays.copyOf(rows, Math.toIntExact((start / stride * 5L / 4 + 1) * stride));
-}
-if (start >= 0) {
+                if (start >= rows.length) {
+                    rows = Arrays.copyOf(rows, Math.toIntExact((start / stride * 5L / 4 + 1) * stride));
+                }
+                if (start >= 0) {
                     put(start + 1 + 2 * (keys + column), values, width, row);
                     rows[start] |= 1L << column;
                 }

@@ -64,8 +64,8 @@ public final class RowIndexFunctions {
             case FIND_IN_INDEX -> (handle, key, places, rows) -> index(handle).find(key, places, rows);
             case ENTER_IN_INDEX -> (handle, key, places, rows) -> index(handle).enter(key, places, rows);
             case RECALL_IN_INDEX -> (handle, key, places, rows) -> index(handle).recall(key, places, rows);
-            case INTERN_IN_INDEX -> (handle, key, places, rows) -> index(handle).intern(key, places, rows);
-            case PLACE_IN_INDEX -> (handle, key, places, rows) -> index(handle).findOrAdd(key, places, rows);
+            case INTERN_IN_INDEX -> (handle, key, places, rows) -> index(handle).findOrAdd(key, places, rows, true);
+            case PLACE_IN_INDEX -> (handle, key, places, rows) -> index(handle).findOrAdd(key, places, rows, false);
             case CELL_IN_INDEX ->
                 (handle, places, values, rows) ->
                         index(handle).fetch(LookupIndex.columnOf(handle), places[0], values, width, rows);

@@ -153,7 +153,7 @@ public record Vector(long data, long validity) {
     }
 
     /**
- * Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
+     * Writes a string entry. Long text is not copied, so its bytes must outlive the vector.
      *
      * @param bytes of which twelve can be read, whatever the length
      */

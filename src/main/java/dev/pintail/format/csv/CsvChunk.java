@@ -197,25 +197,25 @@ public final class CsvChunk {
     }
 
     /** The same for a record in whose quoted cells a doubled quote stands for one. */
-void addEscapedRecord(int firstMark, int size, int line, int breaks) {
-    quoted = true;
-    for (int mark = firstMark; mark < firstMark + size; mark++) {
-        long span = unquoted(marks, mark);
-        addSpan(quotesAt(startOf(mark)) == 0 ? span : storeUnescaped(start(span), length(span)));
+    void addEscapedRecord(int firstMark, int size, int line, int breaks) {
+        quoted = true;
+        for (int mark = firstMark; mark < firstMark + size; mark++) {
+            long span = unquoted(marks, mark);
+            addSpan(quotesAt(startOf(mark)) == 0 ? span : storeUnescaped(start(span), length(span)));
+        }
+        addRecordOfSpans(size, line, breaks);
     }
-    addRecordOfSpans(size, line, breaks);
-}
 
-private long storeUnescaped(int from, int count) {
-    reserve(used + count, used);
-    int start = used;
-    for (int at = from; at < from + count; at += 1 + quotesAt(at)) {
-        Memory.putByte(address + used++, Memory.getByte(address + at));
+    private long storeUnescaped(int from, int count) {
+        reserve(used + count, used);
+        int start = used;
+        for (int at = from; at < from + count; at += 1 + quotesAt(at)) {
+            Memory.putByte(address + used++, Memory.getByte(address + at));
+        }
+        return span(start, used);
     }
-    return span(start, used);
-}
 
-void addSpan(long span) {
+    void addSpan(long span) {
         spans = spanCount < spans.length ? spans : Arrays.copyOf(spans, 2 * spanCount);
         spans[spanCount++] = span;
     }

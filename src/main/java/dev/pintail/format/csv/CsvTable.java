@@ -42,9 +42,13 @@ public final class CsvTable implements TextTable {
         return files;
     }
 
-    @Override public boolean isPacked() { return files.stream().anyMatch(file -> file.content().isPacked()); }
+    @Override
+    public boolean isPacked() {
+        return files.stream().anyMatch(file -> file.content().isPacked());
+    }
 
-@Override public boolean hasSeveralFiles() {
+    @Override
+    public boolean hasSeveralFiles() {
         return files.size() > 1;
     }
 

@@ -191,7 +191,7 @@ final class CsvTokenizer {
         int cell = first;
         int breaks = 0;
         boolean asWritten = true;
-boolean doubled = false;
+        boolean doubled = false;
         for (int mark = first; mark < count; mark++) {
             int place = marks[mark];
             byte found = at(place);
@@ -201,17 +201,17 @@ boolean doubled = false;
             } else if (found == quote && place == cellStart) {
                 boolean needed = false;
                 for (mark++; mark < count; mark++) {
-    found = at(marks[mark]);
-    if (found != quote) {
-        needed |= found == delimiter;
-        breaks += found == '\n' || (found == '\r' && at(marks[mark] + 1) != '\n') ? 1 : 0;
-    } else if (at(marks[mark] + 1) == quote) {
-        doubled = true;
-        mark++;
-    } else {
-        break;
-    }
-}
+                    found = at(marks[mark]);
+                    if (found != quote) {
+                        needed |= found == delimiter;
+                        breaks += found == '\n' || (found == '\r' && at(marks[mark] + 1) != '\n') ? 1 : 0;
+                    } else if (at(marks[mark] + 1) == quote) {
+                        doubled = true;
+                        mark++;
+                    } else {
+                        break;
+                    }
+                }
                 asWritten &= needed;
                 byte following = mark < count ? at(marks[mark] + 1) : quote;
                 if (following != delimiter && following != '\n' && following != '\r') {
@@ -228,8 +228,8 @@ boolean doubled = false;
                 marks[cell] = place;
                 bareInARow = mark == cell ? bareInARow + 1 : 0;
                 if (doubled) {
-    chunk.addEscapedRecord(first, size, lines, breaks);
-} else if (size == width && size > 1 && breaks == 0) {
+                    chunk.addEscapedRecord(first, size, lines, breaks);
+                } else if (size == width && size > 1 && breaks == 0) {
                     chunk.addRegularRecord(first, lines, asWritten);
                 } else {
                     chunk.addMarkedRecord(first, size, lines, breaks);

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 final class KeywordMatcher {
     private static final int LOWER_CASE = 0x202020;
     private static final byte[][] NONE = {};
-private static final int FINER_BITS = 4;
+    private static final int FINER_BITS = 4;
 
     private final boolean atEnd;
     /** The number of bytes at the cell's edge that select the candidate words. No word is shorter. */
@@ -20,7 +20,7 @@ private static final int FINER_BITS = 4;
     private final byte[][][] words = new byte[1 << 12][][];
 
     /** Finer than the words' slots, since each false hit costs a row a closer look. */
-private final boolean[] taken = new boolean[words.length << FINER_BITS];
+    private final boolean[] taken = new boolean[words.length << FINER_BITS];
 
     KeywordMatcher(Stream<String> texts, boolean atEnd) {
         this.atEnd = atEnd;
@@ -42,7 +42,7 @@ private final boolean[] taken = new boolean[words.length << FINER_BITS];
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .getInt(atEnd ? word.length - edge : 0));
         taken[hash] = true;
-int slot = hash >> FINER_BITS;
+        int slot = hash >> FINER_BITS;
         words[slot] = Arrays.copyOf(words[slot], words[slot].length + 1);
         words[slot][words[slot].length - 1] = word;
     }

@@ -77,9 +77,13 @@ public final class LineTable implements TextTable {
         return content.size();
     }
 
-    @Override public boolean isPacked() { return content.isPacked(); }
+    @Override
+    public boolean isPacked() {
+        return content.isPacked();
+    }
 
-@Override public boolean hasSeveralFiles() {
+    @Override
+    public boolean hasSeveralFiles() {
         return false;
     }
 

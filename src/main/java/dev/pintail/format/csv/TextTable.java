@@ -1,7 +1,5 @@
 package dev.pintail.format.csv;
 
-import dev.pintail.step.control.If;
-
 import dev.pintail.diagnostic.Diagnostic;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -14,9 +12,9 @@ public interface TextTable {
     long size();
 
     /** Whether a scan must unpack a file, which it does on one thread. */
-boolean isPacked();
+    boolean isPacked();
 
-/** If so, each row also has the index of its file, and its index in that file. */
+    /** If so, each row also has the index of its file, and its index in that file. */
     boolean hasSeveralFiles();
 
     /** Whether a row that {@link CsvChunk#isAsWritten} has the bytes that a writer would give it, with this delimiter. */

@@ -1,12 +1,9 @@
 package dev.pintail.format.encoding;
 
-import java.util.concurrent.CompletableFuture;
-import dev.pintail.diagnostic.Futures;
-import java.util.concurrent.FutureTask;
-
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Futures;
 import dev.pintail.diagnostic.Wording;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
@@ -47,7 +45,8 @@ final class EncodingDetector {
             Set.of("KOI8-R", "KOI8-U", "x-windows-874", "windows-1258", "IBM850", "IBM852", "x-MacRoman");
 
     /** The model loads while the file is sampled. */
-private static final CompletableFuture<NaiveBayesBigramEncodingDetector> DETECTOR = CompletableFuture.supplyAsync(EncodingDetector::load);
+    private static final CompletableFuture<NaiveBayesBigramEncodingDetector> DETECTOR =
+            CompletableFuture.supplyAsync(EncodingDetector::load);
 
     private record Candidate(Charset charset, boolean trusted, double score, List<String> words) {}
 
@@ -82,7 +81,8 @@ private static final CompletableFuture<NaiveBayesBigramEncodingDetector> DETECTO
     /** The different readings of the sample, the likeliest first. */
     private static List<Candidate> candidates(EncodingSample sample) {
         NaiveBayesBigramEncodingDetector detector = Futures.await(DETECTOR);
-double[] scores = detector.scoreClasses(sample.bytes()); Charset[] charsets = detector.getCharsets();
+        double[] scores = detector.scoreClasses(sample.bytes());
+        Charset[] charsets = detector.getCharsets();
         List<Candidate> all = new ArrayList<>();
         for (int i = 0; scores != null && i < charsets.length; i++) {
             String name = String.valueOf(charsets[i]);

@@ -1,16 +1,12 @@
 package dev.pintail.format.encoding;
 
-import java.nio.channels.ReadableByteChannel;
-
-import org.apache.commons.io.IOUtils;
-
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.memory.Memory;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
 
 /**
  * A file's first distinct words that are not ASCII, wherever they stand. Digits, delimiters and repeats would drown them

@@ -77,11 +77,13 @@ public record AggregateCall(
     }
 
     /** The same, where rows share a place if only their order before the sort tells them apart. */
-public static AggregateCall rankWithTies(RowOrder sorted, RowOrder before) {
-    return of("rank", AggregateFunction.RANK).inOrder(sorted.keys().subList(0, sorted.keys().size() - before.keys().size()));
-}
+    public static AggregateCall rankWithTies(RowOrder sorted, RowOrder before) {
+        return of("rank", AggregateFunction.RANK)
+                .inOrder(sorted.keys()
+                        .subList(0, sorted.keys().size() - before.keys().size()));
+    }
 
-public AggregateCall inOrder(List<SortKey> keys) {
+    public AggregateCall inOrder(List<SortKey> keys) {
         return new AggregateCall(column, function, arguments, keys, filter, frame);
     }
 

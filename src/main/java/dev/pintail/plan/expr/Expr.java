@@ -1,7 +1,5 @@
 package dev.pintail.plan.expr;
 
-import java.util.function.Predicate;
-
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +32,15 @@ public sealed interface Expr
     }
 
     /** Whether it, or any expression within it, passes the test. */
-default boolean contains(Predicate<Expr> test) {
-    return test.test(this) || children().stream().anyMatch(child -> child.contains(test));
-}
+    default boolean contains(Predicate<Expr> test) {
+        return test.test(this) || children().stream().anyMatch(child -> child.contains(test));
+    }
 
-default boolean calls(Set<Op> ops) {
-    return contains(expr -> expr instanceof Call call && ops.contains(call.op()));
-}
+    default boolean calls(Set<Op> ops) {
+        return contains(expr -> expr instanceof Call call && ops.contains(call.op()));
+    }
 
-default Set<Column> columns() {
+    default Set<Column> columns() {
         Set<Column> used = new LinkedHashSet<>();
         forEachColumn(used::add);
         return used;

@@ -4,14 +4,9 @@ import dev.pintail.format.memory.MemoryBudget;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.LookupIndex;
-import dev.pintail.plan.Output;
-import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.RestartReason;
-import dev.pintail.plan.RowOrder;
-import dev.pintail.plan.Source;
-import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
@@ -22,12 +17,10 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * Keeps one row of each key without a sort. A first pass reads only the keys, and notes each one's best row. The second keeps
@@ -41,8 +34,7 @@ final class FindBestRowsFirst {
     /** An index cannot be spilled to disk, and while it grows it takes up to this many times the bytes of its file. */
     private static final int INDEX_GROWTH = 10;
 
-    
-private final Rule.Context context;
+    private final Rule.Context context;
     private final List<Rel> firstPasses = new ArrayList<>();
 
     private FindBestRowsFirst(Rule.Context context) {
@@ -71,12 +63,10 @@ private final Rule.Context context;
         Job filtered = job.over(done);
         rewrite.firstPasses.addAll(filtered.deadEnds());
         return Optional.of(new Job(
-                filtered.outputs().stream().map(Rescans::streaming).toList(),
-                List.copyOf(rewrite.firstPasses)));
+                filtered.outputs().stream().map(Rescans::streaming).toList(), List.copyOf(rewrite.firstPasses)));
     }
 
-    
-/** @param needed the columns that are used above the filter */
+    /** @param needed the columns that are used above the filter */
     private Optional<Rel> replaced(Rel.Filter filter, Set<Column> needed) {
         if (!(filter.input() instanceof Rel.Window window)
                 || !fits(window, needed)
@@ -89,7 +79,8 @@ private final Rule.Context context;
                 rank.column(),
                 window.measures().get(window.measures().size() - 1).column());
         Set<Expr> first = Set.of(isFirst, Op.AT_MOST.of(rank.column(), 1));
-        boolean last = !filter.condition().contains(first::contains); Column position = Rescans.source(window.input()).orElseThrow().position();
+        boolean last = !filter.condition().contains(first::contains);
+        Column position = Rescans.source(window.input()).orElseThrow().position();
         LookupIndex index =
                 new LookupIndex(context.indexes().nextInt(), window.keys().size(), 0);
         Expr condition =
@@ -98,9 +89,7 @@ private final Rule.Context context;
                 || condition.equals(filter.condition())) {
             return Optional.empty();
         }
-        Definition place = Definition.of(
-                "place",
-                index.placeOf(Op.PLACE_IN_INDEX, window.keys()));
+        Definition place = Definition.of("place", index.placeOf(Op.PLACE_IN_INDEX, window.keys()));
         Definition failure = Definition.of(
                 "failure",
                 Exprs.when(
@@ -108,16 +97,19 @@ private final Rule.Context context;
                                 place.column(), position, rank.order().get(0), last)),
                         RestartReason.FAILED_REWRITE.name()));
         // The checks are left to the second pass.
-Rel offers = new Rel.Compute(window.step(), Rescans.copy(window.input(), check -> false), List.of(place, failure));
+        Rel offers =
+                new Rel.Compute(window.step(), Rescans.copy(window.input(), check -> false), List.of(place, failure));
         firstPasses.add(new Rel.Check(window.step(), offers, failure.column(), Rel.Check.Action.REPLAN));
         return Optional.of(new Rel.Filter(filter.step(), window.input(), condition));
     }
 
     private static boolean fits(Rel.Window window, Set<Column> needed) {
         Optional<Rel.Scan> scan = Rescans.repeatableSource(window.input());
-// The first pass would come before a lookup's index is filled.
-if (scan.isEmpty() || Rels.bytes(window) > MemoryBudget.unspillable() / INDEX_GROWTH || Rescans.calls(window, Set.of(Op.FIND_IN_INDEX))) {
-return false;
+        // The first pass would come before a lookup's index is filled.
+        if (scan.isEmpty()
+                || Rels.bytes(window) > MemoryBudget.unspillable() / INDEX_GROWTH
+                || Rescans.calls(window, Set.of(Op.FIND_IN_INDEX))) {
+            return false;
         }
         List<AggregateCall> measures = window.measures();
         List<SortKey> order = measures.get(0).order();
@@ -131,14 +123,10 @@ return false;
                         .equals(SortKey.ascending(scan.get().position()))
                 && LookupIndex.comparesAsText(order.get(0).column().type())
                 && order.get(0).column().type().precision() <= Type.INTEGER_DIGITS
-                && LookupIndex.canFindBy(window.keys())
-                ;
+                && LookupIndex.canFindBy(window.keys());
     }
 
-    
-private static Expr with(Expr expr, Set<Expr> old, Expr replacement) {
+    private static Expr with(Expr expr, Set<Expr> old, Expr replacement) {
         return old.contains(expr) ? replacement : expr.map(child -> with(child, old, replacement));
     }
-
-    
 }

@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies each rule once, in order. */
 public final class Optimizer {
-    public static final List<Rule> RULES = List.of(RescanSharedFiles.RULE, PivotAfterAggregation.RULE,
+    public static final List<Rule> RULES = List.of(
+            RescanSharedFiles.RULE,
+            PivotAfterAggregation.RULE,
             PreAggregateBySourceColumns.RULE,
             MemoizeExpressions.RULE,
             EncodeGroupKeys.RULE,
             ReplaceJoinWithLookup.RULE,
-            FindBestRowsFirst.RULE, ComputeWindowsFirst.RULE,
+            FindBestRowsFirst.RULE,
+            ComputeWindowsFirst.RULE,
             SortBeforeFormatting.RULE);
 
     private final CardinalitySampler sampler;

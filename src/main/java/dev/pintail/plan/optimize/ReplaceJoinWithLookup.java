@@ -83,7 +83,8 @@ final class ReplaceJoinWithLookup {
         for (Output output : indexed.outputs()) {
             Table table = output.table();
             outputs.add(
-                    joins.get(outputs.size()).isPresent() && wasStreaming(output) ? output.of(
+                    joins.get(outputs.size()).isPresent() && wasStreaming(output)
+                            ? output.of(
                                     table.withOrder(new RowOrder(table.order().keys(), true)))
                             : output);
         }
@@ -100,39 +101,50 @@ final class ReplaceJoinWithLookup {
         List<Rel> joins = new ArrayList<>();
         Rel rel = output.table().rel();
         for (; passes(output, rel); rel = rel.inputs().get(0)) {
-if (rel instanceof Rel.Join) {
+            if (rel instanceof Rel.Join) {
                 joins.add(rel);
             }
         }
         boolean all = Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Join.class::isInstance);
         // Up to here, sorting takes less time than the index would.
         boolean pays = all
-                && !joins.isEmpty() && (wasStreaming(output) || Rescans.source(rel).isPresent()) && (indexes += joins.size()) <= LookupIndex.MOST / 2
+                && !joins.isEmpty()
+                && (wasStreaming(output) || Rescans.source(rel).isPresent())
+                && (indexes += joins.size()) <= LookupIndex.MOST / 2
                 && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES;
         return pays ? Optional.of(joins) : Optional.empty();
     }
 
     /** Text that is sorted, or has a window's results, can be written from a stream of rows too. */
-private boolean passes(Output output, Rel rel) {
-    boolean reordered = !wasStreaming(output);
-    if (reordered && !ScanPlanner.isText(output)) {
-        return false;
-    } else if (rel instanceof Rel.Join join) {
-        return fitsIndex(join) && (!reordered || join.joinType() == JoinType.LOOKUP || takesOneRowOfEachKey(join));
+    private boolean passes(Output output, Rel rel) {
+        boolean reordered = !wasStreaming(output);
+        if (reordered && !ScanPlanner.isText(output)) {
+            return false;
+        } else if (rel instanceof Rel.Join join) {
+            return fitsIndex(join) && (!reordered || join.joinType() == JoinType.LOOKUP || takesOneRowOfEachKey(join));
+        }
+        return Rels.isRowByRow(rel) || (reordered && rel instanceof Rel.Window);
     }
-    return Rels.isRowByRow(rel) || (reordered && rel instanceof Rel.Window);
-}
 
-private boolean takesOneRowOfEachKey(Rel.Join join) {
-    return !join.joinType().keepsRight() && join.joinType() != JoinType.AS_OF && ranking(join).isPresent();
-}
+    private boolean takesOneRowOfEachKey(Rel.Join join) {
+        return !join.joinType().keepsRight()
+                && join.joinType() != JoinType.AS_OF
+                && ranking(join).isPresent();
+    }
 
-/** Where no order is to be kept, an index still spares a large table the sort by which its repeated keys are found. */
-private boolean savesRanking(Rel rel) {
-    return uniqueKeys && rel instanceof Rel.Join join && live.reaches(join) && !live.isUnused(join)
-        && Rels.bytes(join.right()) > Probe.SMALL_BYTES && takesOneRowOfEachKey(join) && fitsIndex(join) && ++indexes <= LookupIndex.MOST / 2;
-}
-private boolean fitsIndex(Rel.Join join) {
+    /** Where no order is to be kept, an index still spares a large table the sort by which its repeated keys are found. */
+    private boolean savesRanking(Rel rel) {
+        return uniqueKeys
+                && rel instanceof Rel.Join join
+                && live.reaches(join)
+                && !live.isUnused(join)
+                && Rels.bytes(join.right()) > Probe.SMALL_BYTES
+                && takesOneRowOfEachKey(join)
+                && fitsIndex(join)
+                && ++indexes <= LookupIndex.MOST / 2;
+    }
+
+    private boolean fitsIndex(Rel.Join join) {
         List<Definition> values = live.fromRight(join);
         return live.isUnused(join)
                 || (isSmall(join.right())
@@ -143,8 +155,7 @@ private boolean fitsIndex(Rel.Join join) {
                                         LookupIndex.holds(value.column().type())));
     }
 
-    
-private static boolean comparesAsText(Rel.Join.Key key) {
+    private static boolean comparesAsText(Rel.Join.Key key) {
         Type left = key.left().type();
         Type right = key.right().type();
         return left.kind() == right.kind()
@@ -180,7 +191,7 @@ private static boolean comparesAsText(Rel.Join.Key key) {
         for (int i = 0; i < values.size(); i++) {
             Column taken = values.get(i).column();
             definitions.addAll(index.fetch(i, place.column(), taken.type(), taken));
-}
+        }
         Rel result = new Rel.Compute(join.step(), left, definitions);
         return join.joinType() == JoinType.INNER ? new Rel.Filter(join.step(), result, found) : result;
     }
@@ -235,7 +246,6 @@ private static boolean comparesAsText(Rel.Join.Key key) {
     }
 
     private static List<Column> key(Rel.Join join, Function<Rel.Join.Key, Column> side) {
-return join.keys().stream().map(side)
-.toList();
+        return join.keys().stream().map(side).toList();
     }
 }

@@ -1,19 +1,19 @@
 package dev.pintail.plan.optimize;
 
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.Objects;
-import dev.pintail.plan.Source;
-import dev.pintail.plan.Rels;
-import dev.pintail.plan.Probe;
-import java.util.Set;
-import java.util.List;
-import dev.pintail.plan.Rel;
-import dev.pintail.plan.Liveness;
-import java.util.IdentityHashMap;
-import java.util.stream.Stream;
 import dev.pintail.plan.Job;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Gives each of a few branches its own scan of a large file. The rows would else be stored, on one thread.
@@ -48,16 +48,20 @@ final class RescanSharedFiles {
         List<Rel> ends = new ArrayList<>(job.roots());
         nodes.stream().filter(rel -> Rescans.source(rel).isEmpty()).forEach(rel -> ends.addAll(usedInputs(rel)));
         IdentityHashMap<Rel, List<Rel>> branches = new IdentityHashMap<>();
-        ends.forEach(end -> Rescans.source(end).ifPresent(scan -> branches.computeIfAbsent(scan, unused -> new ArrayList<>()).add(end)));
+        ends.forEach(end -> Rescans.source(end)
+                .ifPresent(scan -> branches.computeIfAbsent(scan, unused -> new ArrayList<>())
+                        .add(end)));
         Set<Rel> copied = Rels.identitySet();
         branches.values().stream().filter(this::pays).forEach(copied::addAll);
         if (copied.isEmpty()) {
             return Optional.empty();
         }
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
-        UnaryOperator<Rel> own = rel -> copied.contains(rel) ? Rescans.copy(rel, this::acts) : Objects.requireNonNull(done.get(rel));
+        UnaryOperator<Rel> own =
+                rel -> copied.contains(rel) ? Rescans.copy(rel, this::acts) : Objects.requireNonNull(done.get(rel));
         for (Rel rel : nodes) {
-            List<Rel> inputs = new ArrayList<>(rel.inputs().stream().map(done::get).toList());
+            List<Rel> inputs =
+                    new ArrayList<>(rel.inputs().stream().map(done::get).toList());
             List<Rel> used = Rescans.source(rel).isEmpty() ? usedInputs(rel) : List.of();
             for (int i = 0; i < used.size(); i++) {
                 inputs.set(i, own.apply(used.get(i)));
@@ -65,7 +69,9 @@ final class RescanSharedFiles {
             done.put(rel, rel.withInputs(inputs));
         }
         return Optional.of(new Job(
-                job.outputs().stream().map(output -> output.over(own.apply(output.table().rel()))).toList(),
+                job.outputs().stream()
+                        .map(output -> output.over(own.apply(output.table().rel())))
+                        .toList(),
                 job.deadEnds().stream().map(own).toList()));
     }
 
@@ -85,14 +91,20 @@ final class RescanSharedFiles {
         if (branches.size() < 2 || branches.size() > MOST_BRANCHES) {
             return false;
         }
-        List<Rel> shared = Rels.inputsFirst(Rels.inputsFirst(branches).stream().filter(live::isShared).toList());
+        List<Rel> shared = Rels.inputsFirst(
+                Rels.inputsFirst(branches).stream().filter(live::isShared).toList());
         int cost = shared.stream()
-                .flatMap(rel -> rel instanceof Rel.Compute compute ? live.definitions(compute).stream() : Stream.empty())
+                .flatMap(
+                        rel -> rel instanceof Rel.Compute compute ? live.definitions(compute).stream() : Stream.empty())
                 .mapToInt(definition -> ExprCost.of(definition.value()))
                 .sum();
         return cost <= MOST_COST
-                && shared.stream().filter(live::isShared).allMatch(rel -> Rescans.repeatableSource(rel)
-                        .filter(scan -> !((Source.Delimited) scan.source()).table().isPacked())
-                        .isPresent());
+                && shared.stream()
+                        .filter(live::isShared)
+                        .allMatch(rel -> Rescans.repeatableSource(rel)
+                                .filter(scan -> !((Source.Delimited) scan.source())
+                                        .table()
+                                        .isPacked())
+                                .isPresent());
     }
 }

@@ -1,18 +1,18 @@
 package dev.pintail.plan.optimize;
 
-import java.util.Optional;
-import dev.pintail.plan.Source;
-import java.util.EnumSet;
-import dev.pintail.plan.RowOrder;
-import dev.pintail.plan.Rels;
-import dev.pintail.plan.Probe;
-import java.util.Set;
-import java.util.List;
-import dev.pintail.plan.Rel;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrder;
+import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
-import java.util.function.Predicate;
 import dev.pintail.plan.expr.Op;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** For the rules that read a large delimited file again, where that is quicker than holding all its columns. */
 final class Rescans {
@@ -27,7 +27,9 @@ final class Rescans {
         while (Rels.isRowByRow(link) && !(link instanceof Rel.Unnest)) {
             link = link.inputs().get(0);
         }
-        return link instanceof Rel.Scan scan && scan.source() instanceof Source.Delimited ? Optional.of(scan) : Optional.empty();
+        return link instanceof Rel.Scan scan && scan.source() instanceof Source.Delimited
+                ? Optional.of(scan)
+                : Optional.empty();
     }
 
     /** The same, if the file is large and a second pass gives the same rows. */
@@ -37,10 +39,9 @@ final class Rescans {
 
     /** Whether the node, or one below it, computes or filters with one of the operations. */
     static boolean calls(Rel rel, Set<Op> ops) {
-        return Rels.inputsFirst(List.of(rel)).stream()
-                .anyMatch(each -> Rels.calls(each, ops));
-}
-/** A copy of a node that has a {@link #source}. It reads the file again, and has only the checks that pass the test. */
+        return Rels.inputsFirst(List.of(rel)).stream().anyMatch(each -> Rels.calls(each, ops));
+    }
+    /** A copy of a node that has a {@link #source}. It reads the file again, and has only the checks that pass the test. */
     static Rel copy(Rel rel, Predicate<Rel.Check> kept) {
         if (rel instanceof Rel.Scan scan) {
             return new Rel.Scan(scan.step(), scan.source(), scan.columns(), scan.position());
@@ -52,7 +53,9 @@ final class Rescans {
     /** The output with no sort, if its rows now come in their order. */
     static Output streaming(Output output) {
         Table table = output.table();
-        return source(table.rel()).filter(scan -> table.order().isBy(scan.position())).isPresent()
+        return source(table.rel())
+                        .filter(scan -> table.order().isBy(scan.position()))
+                        .isPresent()
                 ? output.of(table.withOrder(new RowOrder(table.order().keys(), true)))
                 : output;
     }

@@ -1,13 +1,11 @@
 package dev.pintail.plan.optimize;
 
-import dev.pintail.plan.Probe;
 import dev.pintail.format.memory.MemoryBudget;
-import java.util.stream.Stream;
-
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
@@ -23,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Decides which CSV scans may feed the engine on all threads, where it does not keep their order. That is safe if the rows
@@ -41,8 +40,9 @@ public record ScanPlanner(
     /**
      * @param formulas the failure column of the {@link FormulaGuard} whose escaping and counting the writer takes over
      * @param sources for each column of the output, the file's column that it is. Such cells need not pass the engine.
- * @param order by which the lines are sorted, before the index; empty if they are written as they come
- */ public record Sink(Rel.Scan source, Optional<Column> formulas, List<Integer> sources, List<SortKey> order) {
+     * @param order by which the lines are sorted, before the index; empty if they are written as they come
+     */
+    public record Sink(Rel.Scan source, Optional<Column> formulas, List<Integer> sources, List<SortKey> order) {
         public static final int COMPUTED = -1;
     }
 
@@ -51,7 +51,7 @@ public record ScanPlanner(
     }
 
     /** @param mayAssume as for a {@link Rule} */
-public static ScanPlanner of(Job job, boolean mayAssume) {
+    public static ScanPlanner of(Job job, boolean mayAssume) {
         if (Rels.scans(job.roots()).stream().noneMatch(ScanPlanner::isDelimited)) {
             return none(job);
         }
@@ -59,7 +59,9 @@ public static ScanPlanner of(Job job, boolean mayAssume) {
         Search search = new Search(live);
         List<Optional<Rel.Scan>> sources = new ArrayList<>();
         for (Output output : job.outputs()) {
-            Optional<Rel.Scan> source = search.soleSource(output.table().rel()).filter(scan -> output.table().order().streaming() ? isText(output) : sortsLines(output, mayAssume));
+            Optional<Rel.Scan> source = search.soleSource(output.table().rel())
+                    .filter(scan ->
+                            output.table().order().streaming() ? isText(output) : sortsLines(output, mayAssume));
             search.visit(
                     output.table().rel(),
                     source.isEmpty() && output.table().order().needed().isEmpty() ? ORDERED : 0);
@@ -97,9 +99,12 @@ public static ScanPlanner of(Job job, boolean mayAssume) {
         Optional<Rel> unguarded = FormulaGuard.without(table.rel());
         Optional<Column> formulas = unguarded.map(unused -> ((Rel.Check) table.rel()).failure());
         SortKey index = SortKey.ascending(source.position());
-List<SortKey> keys = table.order().needed().stream().takeWhile(key -> !key.equals(index)).toList();
-RowOrder order = new RowOrder(Stream.concat(keys.stream(), Stream.of(index)).toList(), false);
-Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(order));
+        List<SortKey> keys = table.order().needed().stream()
+                .takeWhile(key -> !key.equals(index))
+                .toList();
+        RowOrder order =
+                new RowOrder(Stream.concat(keys.stream(), Stream.of(index)).toList(), false);
+        Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(order));
         int copied = isSpeltAlike(source, output)
                 ? ((Source.Delimited) source.source()).table().width()
                 : 0;
@@ -133,17 +138,22 @@ Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(o
     }
 
     /** Whether Pintail itself can write the output's format. */
-static boolean isText(Output output) {
-    boolean text = output.format() instanceof Output.Csv csv ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE : output.format() instanceof Output.JsonRecords;
-    return text && !output.isHeld() && !output.table().schema().fields().isEmpty();
-}
+    static boolean isText(Output output) {
+        boolean text = output.format() instanceof Output.Csv csv
+                ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE
+                : output.format() instanceof Output.JsonRecords;
+        return text && !output.isHeld() && !output.table().schema().fields().isEmpty();
+    }
 
-/** Whether the output's lines may be held in memory, so that the engine sorts only their keys. */
-static boolean sortsLines(Output output, boolean mayAssume) {
-    long bytes = Rescans.source(output.table().rel()).map(scan -> scan.source().bytes()).orElse(0L);
-    return mayAssume && isText(output) && bytes > Probe.SMALL_BYTES && bytes < MemoryBudget.unspillable() / 2;
-}
-private static final class Search {
+    /** Whether the output's lines may be held in memory, so that the engine sorts only their keys. */
+    static boolean sortsLines(Output output, boolean mayAssume) {
+        long bytes = Rescans.source(output.table().rel())
+                .map(scan -> scan.source().bytes())
+                .orElse(0L);
+        return mayAssume && isText(output) && bytes > Probe.SMALL_BYTES && bytes < MemoryBudget.unspillable() / 2;
+    }
+
+    private static final class Search {
         final Set<Rel> scans = Rels.identitySet();
         private final Set<Rel> seen = Rels.identitySet();
         private final Liveness live;
@@ -190,9 +200,7 @@ private static final class Search {
                 visit(join.left(), allRead || isUnchecked(join.left()) ? below : ORDERED);
                 visit(join.right(), isUnchecked(join.right()) ? 0 : ORDERED);
             } else if (rel instanceof Rel.Limit limit) {
-                visit(
-                        limit.input(),
-                        limit.readsAllRows() ? 0 : ORDERED);
+                visit(limit.input(), limit.readsAllRows() ? 0 : ORDERED);
             } else if (rel instanceof Rel.Window window
                     && !live.measures(rel, window.measures()).isEmpty()) {
                 visit(window.input(), window.numbersRowsAsTheyCome() ? ORDERED : 0);

@@ -34,7 +34,9 @@ final class SortBeforeFormatting implements Rule {
                 job.deadEnds()));
     }
 
-    private static boolean pays(Output output, Context context) { return output.format() instanceof Output.Csv && !ScanPlanner.sortsLines(output, context.mayAssume())
+    private static boolean pays(Output output, Context context) {
+        return output.format() instanceof Output.Csv
+                && !ScanPlanner.sortsLines(output, context.mayAssume())
                 && !output.isHeld()
                 && output.table().order().needed().stream()
                         .anyMatch(key -> key.column().type().is(Type.Kind.TEXT))

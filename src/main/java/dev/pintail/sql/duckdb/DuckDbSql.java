@@ -187,7 +187,7 @@ public final class DuckDbSql {
         return "c" + index;
     }
 
-static String disabling(String rules) {
-    return "SET disabled_optimizers = " + Quoting.text(rules);
-}
+    static String disabling(String rules) {
+        return "SET disabled_optimizers = " + Quoting.text(rules);
+    }
 }

@@ -1,9 +1,8 @@
 package dev.pintail.sql.duckdb;
 
-import dev.pintail.plan.expr.Exprs;
-
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
@@ -43,11 +42,14 @@ final class EmbeddedDuckDbDialect extends DuckDbDialect {
                 && call.children().get(0) instanceof Expr.Call fast
                 && fast.op() == Op.MAY_BE_FORMULA) {
             // It is never None, and the exact operand's pattern would take milliseconds to compile for each column.
-            return exprs.print(fast); 
-} else if (call.op() == Op.SORT_KEY && call.children().size() == 2 && call.children().get(0).type().is(Type.Kind.INTEGER) && call.children().get(1).equals(Exprs.expr("ASC NULLS LAST"))) {
-    // A row's index is its own key, and compares more quickly than bytes.
-    return exprs.print(call.children().get(0));
-}
+            return exprs.print(fast);
+        } else if (call.op() == Op.SORT_KEY
+                && call.children().size() == 2
+                && call.children().get(0).type().is(Type.Kind.INTEGER)
+                && call.children().get(1).equals(Exprs.expr("ASC NULLS LAST"))) {
+            // A row's index is its own key, and compares more quickly than bytes.
+            return exprs.print(call.children().get(0));
+        }
         String exact = super.call(call, exprs);
         if (call.op() == Op.JSON_TEXT
                 && call.children().get(0) instanceof Column json

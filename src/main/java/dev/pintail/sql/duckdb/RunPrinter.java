@@ -143,8 +143,10 @@ final class RunPrinter extends ScriptPrinter {
                 add(output.step(), DuckDbFunctions.streaming(), false, null);
             }
             String copy = DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false);
-boolean oneThread = streams && Rels.scans(List.of(output.table().rel())).stream().allMatch(scan -> scan.source() instanceof Source.Delimited);
-statements.add(new RunScript.Statement(output.step(), copy, true, oneThread, output, null));
+            boolean oneThread = streams
+                    && Rels.scans(List.of(output.table().rel())).stream()
+                            .allMatch(scan -> scan.source() instanceof Source.Delimited);
+            statements.add(new RunScript.Statement(output.step(), copy, true, oneThread, output, null));
             add(output.step(), DuckDbFunctions.END_STREAMING, false, null);
         }
     }
@@ -154,7 +156,7 @@ statements.add(new RunScript.Statement(output.step(), copy, true, oneThread, out
         long function = Objects.requireNonNull(tableFunctions.get(sink.source()));
         boolean gzip = output.isGzipped() && output.foreignCharset().isEmpty();
         boolean sorted = !sink.order().isEmpty();
-List<Expr> texts;
+        List<Expr> texts;
         RunScript.Sink target;
         if (output.format() instanceof Output.Csv csv) {
             texts = IntStream.range(0, fields.size())
@@ -183,8 +185,9 @@ List<Expr> texts;
         String call = DuckDbFunctions.WRITE + "(" + function + ", "
                 + exprs.print(sink.source().position()) + cells + ")";
         // A line's place grows with its row's index, and so breaks ties.
-String order = sorted ? exprs.orderBy(sink.order(), relation.name() + ".") + ", 1" : "";
-String sql = relation.with() + "SELECT " + (sorted ? call : "count(" + call + ")") + "\n" + relation.checkedFrom(dialect()) + order;
+        String order = sorted ? exprs.orderBy(sink.order(), relation.name() + ".") + ", 1" : "";
+        String sql = relation.with() + "SELECT " + (sorted ? call : "count(" + call + ")") + "\n"
+                + relation.checkedFrom(dialect()) + order;
         statements.add(new RunScript.Statement(output.step(), sql, true, false, output, target));
     }
 

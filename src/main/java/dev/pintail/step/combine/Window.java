@@ -9,7 +9,6 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.AggregateCall.Frame;
 import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
@@ -160,17 +159,18 @@ public final class Window {
 
     private static Table ranked(LoweringContext step, Table sorted, Operation function) {
         AggregateCall number = AggregateCall.rank(sorted.order());
-if (function == Operation.ROW_NUMBER) {
-    return shown(step, sorted, number);
-} else if (step.get(BY).isEmpty()) {
-    throw step.refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
-}
-AggregateCall rank = AggregateCall.rankWithTies(sorted.order(), step.input().order());
-if (function == Operation.RANK) {
-    return shown(step, sorted, rank);
-}
-Table ranked = sorted.window(CellCoercion.columns(step.get(SumUp.KEYS)), List.of(number, rank));
-AggregateCall dense =
+        if (function == Operation.ROW_NUMBER) {
+            return shown(step, sorted, number);
+        } else if (step.get(BY).isEmpty()) {
+            throw step.refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
+        }
+        AggregateCall rank =
+                AggregateCall.rankWithTies(sorted.order(), step.input().order());
+        if (function == Operation.RANK) {
+            return shown(step, sorted, rank);
+        }
+        Table ranked = sorted.window(CellCoercion.columns(step.get(SumUp.KEYS)), List.of(number, rank));
+        AggregateCall dense =
                 AggregateCall.of("rank", AggregateFunction.COUNT).where(Op.EQUAL.of(rank.column(), number.column()));
         return shown(step, ranked, dense.over(UP_TO_HERE, sorted.order().keys()));
     }

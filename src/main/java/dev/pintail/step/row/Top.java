@@ -77,8 +77,10 @@ public final class Top {
         if (heaps.isPresent()) {
             return heaps.get().withOrder(input.order().lost());
         }
-        AggregateCall rank = step.get(TIES) ? AggregateCall.rankWithTies(sorted.order(), input.order()) : AggregateCall.rank(sorted.order());
-return sorted.window(keys, List.of(rank))
+        AggregateCall rank = step.get(TIES)
+                ? AggregateCall.rankWithTies(sorted.order(), input.order())
+                : AggregateCall.rank(sorted.order());
+        return sorted.window(keys, List.of(rank))
                 .filter(Op.AT_MOST.of(rank.column(), step.get(ROWS)))
                 .withOrder(input.order().lost());
     }

@@ -160,12 +160,12 @@ public final class Run {
         }
     }
 
-    private RunScript script(ScanPlanner scanPlan,
+    private RunScript script(
+            ScanPlanner scanPlan,
             Function<Rel.Scan, Optional<String>> loaded,
             RunScope tableFunctions,
             OutputCommitter committer) {
 
-        
         ToLongFunction<Rel.Scan> register = scan -> tableFunctions.add(
                 ((Source.Delimited) scan.source()).table(),
                 Objects.requireNonNull(scanPlan.scans().get(scan)));

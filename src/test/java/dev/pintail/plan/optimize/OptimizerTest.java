@@ -110,7 +110,8 @@ class OptimizerTest {
 
     @Test
     void sortsFirstOnlyForLargeDelimitedText() {
-        assertThat(fired("large", SORT)).containsExactly(SortBeforeFormatting.RULE);
+        assertThat(fired("large", COUNT.formatted("name"))).containsExactly(SortBeforeFormatting.RULE);
+        assertThat(fired("large", SORT)).as("whose lines are sorted instead").isEmpty();
         assertThat(fired("small", SORT)).isEmpty();
         assertThat(optimize("large", SORT, "o.parquet", Optimizer.RULES).fired())
                 .isEmpty();
@@ -130,8 +131,8 @@ class OptimizerTest {
     @Test
     void scansOnAllThreadsOnlyWhereTheOrderIsKeptOrNotNeeded() {
         assertThat(scanPlan("", "o.csv").sinks()).hasSize(1);
-        assertThat(scanPlan(SORT, "o.csv").sinks()).isEmpty();
-        assertThat(scanPlan(SORT, "o.csv").scans()).hasSize(1);
+        assertThat(scanPlan(SORT, "o.parquet").sinks()).isEmpty();
+        assertThat(scanPlan(SORT, "o.parquet").scans()).hasSize(1);
         assertThat(scanPlan("", "o.parquet").scans()).isEmpty();
     }
 
@@ -153,9 +154,45 @@ class OptimizerTest {
         assertThat(fired("large", SORT + distinct.formatted(", 'keep': 'last'")))
                 .contains(FindBestRowsFirst.RULE);
         assertThat(fired("large", top.formatted(1))).containsExactly(FindBestRowsFirst.RULE);
-        assertThat(fired("large", top.formatted(2))).isEmpty();
-        assertThat(fired("large", distinct.formatted(", 'count': 'seen'"))).isEmpty();
+        assertThat(fired("large", top.formatted(2))).doesNotContain(FindBestRowsFirst.RULE);
+        assertThat(fired("large", distinct.formatted(", 'count': 'seen'"))).doesNotContain(FindBestRowsFirst.RULE);
         assertThat(fired("large", "{'type': 'distinct', 'keys': ['name']}, ")).isEmpty();
         assertThat(fired("small", distinct.formatted(""))).isEmpty();
+    }
+
+    @Test
+    void sortsLinesOnlyOfALargeFileAndNotAfterARestart() {
+        assertThat(scanPlan(SORT, "o.csv").sinks().values())
+                .singleElement()
+                .matches(sink -> sink.order().size() == 1);
+        assertThat(ScanPlanner.of(optimize("large", SORT, "o.csv", List.of()).job(), false)
+                        .sinks())
+                .isEmpty();
+        assertThat(ScanPlanner.of(optimize("small", SORT, "o.csv", List.of()).job(), true)
+                        .sinks())
+                .isEmpty();
+    }
+
+    @Test
+    void computesWindowsFirstOnlyOnTheWayFromALargeFileToText() {
+        String previous =
+                "{'type': 'window', 'function': 'previous', 'source': 'id', 'field': 'before', 'keys': ['name']}, ";
+        assertThat(fired("large", previous)).containsExactly(ComputeWindowsFirst.RULE);
+        assertThat(fired("large", JOIN.formatted("left") + previous))
+                .containsExactly(ReplaceJoinWithLookup.RULE, ComputeWindowsFirst.RULE);
+        assertThat(fired("small", previous)).isEmpty();
+        assertThat(fired("large", previous + COUNT.formatted("before"))).doesNotContain(ComputeWindowsFirst.RULE);
+        assertThat(optimize("large", previous, "o.parquet", Optimizer.RULES).fired())
+                .isEmpty();
+    }
+
+    @Test
+    void rescansOnlyALargeFileForAFewBranches() {
+        String branch = "{'type': 'write', 'input': 'rows', 'path': '%s.csv'}, ";
+        String last = "{'type': 'cutout', 'input': 'rows', 'fields': ['pad']}, ";
+        assertThat(fired("large", branch.formatted("a") + last)).containsExactly(RescanSharedFiles.RULE);
+        assertThat(fired("small", branch.formatted("a") + last)).isEmpty();
+        assertThat(fired("large", branch.formatted("a") + branch.formatted("b") + branch.formatted("c") + last))
+                .isEmpty();
     }
 }

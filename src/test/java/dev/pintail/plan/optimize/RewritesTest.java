@@ -37,6 +37,7 @@ class RewritesTest {
             "{'type': 'addfieldx', 'field': 'many', 'expression': 'str(int({i}) * 7 % 70001) if int({i}) % 1000 else None'}, ";
     private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['k']";
 
+    private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['i', 'k']}, ";
     private static final String TWICE = "{'id': 'twice', 'type': 'read', 'path': 'twice.csv'}, ";
     private static final String TYPED = "{'type': 'convertnumbers', 'fields': ['k'], 'input': 'keys'},"
             + " {'type': 'addfieldx', 'field': 'day', 'expression': 'datetime.date(2026, 1, 1) + datetime.timedelta(days={k})'},"
@@ -105,6 +106,24 @@ class RewritesTest {
                 MANY
                         + "{'id': 'once', 'type': 'distinct', 'keys': ['many']}, {'type': 'join', 'input': 'keys', 'right': 'once', 'left_keys': ['k'], 'right_keys': ['many']}, ",
                 "{'type': 'distinct', 'keys': ['k'], 'keep': 'last'}, ",
+                NUMBERS
+                        + "{'type': 'sumup', 'fields': ['i', 'k'], 'keys': ['name']}, {'type': 'window', 'function': 'share', 'source': 'k', 'field': 's', 'keys': ['name']}, ",
+                NUMBERS
+                        + "{'type': 'select', 'where': '{k} % 3'}, {'type': 'rownumber'}, {'type': 'window', 'function': 'dense_rank', 'field': 'r', 'by': [{'field': 'k', 'descending': true}]}, ",
+                NUMBERS
+                        + "{'type': 'window', 'function': 'total', 'source': 'k', 'field': 't'}, {'type': 'sort', 'by': [{'field': 'k'}, {'field': 'name', 'descending': true}]}, ",
+                NUMBERS
+                        + "{'type': 'convertx', 'field': 'i', 'expression': '{i} * 10 ** 8'}, {'type': 'sumup', 'fields': ['i']}, ",
+                JOIN
+                        + ", 'how': 'inner'}, {'type': 'window', 'function': 'previous', 'source': 'label', 'field': 'p', 'keys': ['name']}, {'type': 'filldown'}, ",
+                JOIN
+                        + "}, {'type': 'addfieldx', 'field': 'f', 'expression': '`=` + {k} if {label} else `a,b`'}, {'type': 'sort', 'by': [{'field': 'label'}]}, ",
+                "{'type': 'addfieldx', 'field': 'long', 'expression': '{pad} * (70000 if {i} == `200000` else 1)'}, {'type': 'sort', 'by': [{'field': 'name'}]}, ",
+                "{'type': 'cutout', 'fields': ['i']}, {'type': 'distinct'}, ",
+                NUMBERS
+                        + "{'type': 'sort', 'by': [{'field': 'k', 'descending': true}]}, {'type': 'head', 'rows': 120}, ",
+                "{'id': 'n', 'type': 'aggregate', 'keys': ['k'], 'rules': [{'field': 'rows', 'function': 'count'}]}, {'type': 'join', 'input': 'rows', 'right': 'n', 'keys': ['k']}, ",
+                "{'id': 's', 'type': 'split', 'field': 'k', 'outputs': {'few': ['1', '2']}}, {'type': 'append', 'input': 's.rest', 'tables': ['s.few']}, ",
                 "{'type': 'join', 'input': 'keys', 'right': 'rows', 'left_keys': ['k'], 'right_keys': ['i'], 'how': 'inner'}, {'type': 'sort', 'by': [{'field': 'name'}]}, ",
                 "{'type': 'join', 'input': 'keys', 'right': 'rows', 'keys': ['k'], 'distinct': true}, {'type': 'sort', 'by': [{'field': 'name'}]}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['k'], 'variable_field': 'digit', 'value_field': 'name', 'function': 'count'}, ",
@@ -150,14 +169,47 @@ class RewritesTest {
         assertThat(call.err()).contains("ZeroDivisionError", "line 150089");
     }
 
-    @Test
-    void keepAFailureBeforeASort() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'type': 'sort', 'by': [{'field': 'name'}]}, ",
+                "{'type': 'sort', 'by': [{'field': 'name'}]}, {'type': 'head', 'rows': 1}, ",
+                "{'type': 'filldown'}, {'type': 'select', 'where': '{k} == `none`'}, "
+            })
+    void keepAFailureBelow(String steps) {
         Sandbox.Call call = project(
-                        "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int({i}) - 200000)'}, {'type': 'cutout', 'fields': ['n']}, {'type': 'sort', 'by': [{'field': 'name'}]}, ")
+                        "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int({i}) - 200000)'}, {'type': 'cutout', 'fields': ['n']}, "
+                                + steps)
                 .call("run");
         assertThat(call.err()).contains("ZeroDivisionError", "line 200002");
     }
 
+    @Test
+    void countAFailedRowOnceThoughSeveralPassesMeetIt() {
+        Sandbox.Call call = project(
+                        "{'id': 'n', 'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int({i}) % 1000)', 'errors': 'ignore'},"
+                                + " {'type': 'write', 'path': 'first.csv'}, {'type': 'filldown', 'input': 'n'}, ")
+                .call("run");
+        assertThat(call.succeeds().err()).containsOnlyOnce("260 rows").doesNotContain("520", "780");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sorted.json", "sorted.ndjson", "sorted.csv.gz"})
+    void sortTheLinesOfEveryTextFormat(String name) throws SQLException {
+        String sort = "{'type': 'sort', 'by': [{'field': 'name', 'descending': true}]}, ";
+        Sandbox sandbox = project(sort);
+        sandbox.export().succeeds();
+        sandbox.file("o.csv", "").runScript();
+        String expected = sandbox.read("o.csv");
+        project(sort + "{'type': 'write', 'path': '" + name + "'}, ")
+                .call("run")
+                .succeeds();
+        project("{'type': 'read', 'path': '" + name + "'}, ")
+                .file("o.csv", "")
+                .call("run")
+                .succeeds();
+        assertThat(expected.equals(sandbox.read("o.csv"))).isTrue();
+    }
     /** The operations of a run that keeps a costly value of a file of this size, whose sample has so many values. */
     private static Set<Op> operations(long bytes, Op costly, long distinct) {
         Field name = new Field("name", Column.root("name", Type.TEXT));

@@ -6,8 +6,6 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Step;
 import dev.pintail.step.InputTables;
@@ -73,7 +71,7 @@ public final class InterpreterNeed {
     }
 
     private static boolean interprets(Rel node) {
-        return Rels.calls(node, Set.of(Op.INTERPRET)); 
+        return Rels.calls(node, Set.of(Op.INTERPRET));
     }
 
     private static final class AllLocalFiles implements InputTables {
