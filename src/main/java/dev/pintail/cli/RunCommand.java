@@ -169,7 +169,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private RunReport run(ProjectDocument document, LruCache known, Terminal terminal) {
-        Run.Mode mode = new Run.Mode(Optional.ofNullable(trial), reportFile != null);
+        Run.Mode mode = new Run.Mode(Optional.ofNullable(trial), reportFile != null, Optional.ofNullable(reportFile));
         RunReport report = terminal.withProgress(monitor, () -> workspace.get().run(document, mode, known, monitor));
         terminal.report(report.diagnostics());
         for (RunReport.Written written : report.written()) {

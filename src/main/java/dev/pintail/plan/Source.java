@@ -62,8 +62,9 @@ public sealed interface Source {
         String what();
     }
 
-    /** Files of delimited text with the same columns, or a file of JSON lines, which Pintail's own reader hands to the engine as text. If there are
-     * several, two more columns follow: the index of each row's file, and the row's index in that file.
+    /**
+     * Files of delimited text with the same columns, or a file of JSON lines, which Pintail's own reader hands to the engine
+     * as text. If there are several, two more columns follow: the index of each row's file, and the row's index in that file.
      *
      * @param plain how a script would read them, for showing
      */
@@ -110,7 +111,7 @@ public sealed interface Source {
      * @param prefix the folder as the project gives it, with its last slash
      * @param takes the condition that a file's name meets
      */
-    record CsvPattern(Csv form, List<SourceFile> files, String prefix, int depth, UnaryOperator<Expr> takes)
+    record FileSet(Direct form, List<SourceFile> files, String prefix, int depth, UnaryOperator<Expr> takes)
             implements Direct {
         @Override
         public SourceFile file() {

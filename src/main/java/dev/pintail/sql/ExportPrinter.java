@@ -74,9 +74,8 @@ public abstract class ExportPrinter extends ScriptPrinter {
         return "step " + Wording.quote(step) + ": " + message;
     }
 
-    public static String changedColumns(String step, Source.Parquet parquet) {
-        String file = Wording.quote(parquet.file().shown());
-        return inStep(step, "The columns of " + file + " or their types have changed. " + EXPORT_AGAIN);
+    public static String changedColumns(String step, String path) {
+        return inStep(step, "The columns of " + Wording.quote(path) + " or their types have changed. " + EXPORT_AGAIN);
     }
 
     public static String unsetSecret(Expr.Variable secret) {

@@ -62,6 +62,10 @@ public final class ExprPrinter {
         return sql;
     }
 
+    public boolean isInLambda() {
+        return !parameters.isEmpty();
+    }
+
     private String choice(Expr.Case choice) {
         List<String> arms = new ArrayList<>();
         for (Expr.When when : choice.whens()) {

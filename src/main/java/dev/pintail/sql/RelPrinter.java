@@ -239,7 +239,8 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         PrintedRelation input = print(unnest.input());
         ExprPrinter exprs = input.exprs(dialect);
         SqlDialect.Unnesting rows = dialect.unnest(
-                unnest.items().stream().map(item -> exprs.bare(item.value())).toList(),
+                unnest.items().stream().map(Definition::value).toList(),
+                exprs,
                 new NameAllocator(input.columns().values()).fresh("items"));
         SelectBuilder select = select(unnest, input, live.of(unnest)).withoutStar();
         IntStream.range(0, rows.items().size())

@@ -27,6 +27,7 @@ public final class ScriptLayout {
             ".*\n(?:THEN|ELSE|END)\\b.*",
             "(?:SELECT|WITH|CASE|\\),)\n(?!--).*",
             "CREATE TEMP MACRO .* AS\n.*;",
+            "CREATE OR REPLACE TEMP FUNCTION .* RETURN\n.*;",
             "(?:SELECT|FROM) .*\n(?:FROM|WHERE|GROUP BY|(?:LEFT|INNER) JOIN) .*",
             ".* AS\n(?:SELECT \\*$|WITH$)",
             "CREATE .* AS (?:SELECT \\*\nFROM|WITH\n(?!--)).*",

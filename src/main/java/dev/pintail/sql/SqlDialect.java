@@ -64,7 +64,7 @@ public interface SqlDialect {
      */
     record Unnesting(List<String> items, String index, String clause) {}
 
-    Unnesting unnest(List<String> lists, String alias);
+    Unnesting unnest(List<Expr> lists, ExprPrinter exprs, String alias);
 
     boolean hasAsOfJoin();
 

@@ -7,6 +7,7 @@ import dev.pintail.step.io.table.FileStamps;
 import dev.pintail.workspace.history.RunRecorder;
 import dev.pintail.workspace.incremental.Delivery;
 import dev.pintail.workspace.incremental.IncrementalRun;
+import dev.pintail.workspace.run.OverwriteGuard;
 import dev.pintail.workspace.run.RestartException;
 import dev.pintail.workspace.run.Run;
 import dev.pintail.workspace.run.RunHook;
@@ -111,6 +112,9 @@ final class ProjectRun {
             throw new DiagnosticException(problems);
         }
         TableOverwriteGuard.requireUnread(attempt.planner(), monitor);
+        mode.report()
+                .ifPresent(report ->
+                        OverwriteGuard.requireUnused(attempt.planner(), report, "Give --report another file."));
     }
 
     private RunReport execute(ProjectDocument document, Workspace.Attempt first, List<RunHook> hooks) {

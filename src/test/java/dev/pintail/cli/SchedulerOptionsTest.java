@@ -178,4 +178,15 @@ class SchedulerOptionsTest {
                 .orElseThrow();
         assertThat(commands).contains("run", "test").allMatch(command -> launcher.contains(command + " |"));
     }
+
+    @Test
+    void refusesAReportInAnOutputsPlaceBeforeItWrites(@TempDir Path other) {
+        Sandbox own = new Sandbox(other).file("in.csv", "a\n1\n");
+        own.project(
+                Tables.json(
+                        "{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': 'o.csv'}, {'type': 'write', 'path': 'o.json'}"));
+        assertThat(own.call("run", "--report", own.path("o.json").toString()).err())
+                .contains("Give --report another file.");
+        assertThat(own.path("o.csv")).doesNotExist();
+    }
 }

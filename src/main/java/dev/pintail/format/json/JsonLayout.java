@@ -13,6 +13,7 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class JsonLayout {
 
     private final JsonRecordReader records;
     private final Map<String, Set<Shape>> keys = new LinkedHashMap<>();
+    private final Map<String, long[]> uses = new HashMap<>();
     private final JsonRecordReader.Walk walk;
     private final long wanted;
     private long seen;
@@ -90,10 +92,12 @@ public final class JsonLayout {
     private boolean note(JsonParser parser) throws IOException {
         long line = parser.currentTokenLocation().getLineNr();
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            uses.computeIfAbsent(parser.currentName(), unused -> new long[1])[0]++;
             Set<Shape> shapes = keys.computeIfAbsent(parser.currentName(), unused -> EnumSet.noneOf(Shape.class));
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
                 shapes.add(shape(parser));
             }
+
             parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
                 String problem = "has more than " + Wording.number(MOST_KEYS) + " different keys.";
@@ -124,6 +128,10 @@ public final class JsonLayout {
     /** Each key in the order first seen, with the shapes of its values. */
     public Map<String, Set<Shape>> keys() {
         return keys;
+    }
+
+    public boolean isInEveryRecord(String key) {
+        return uses.getOrDefault(key, new long[1])[0] == seen;
     }
 
     public boolean isArray() {

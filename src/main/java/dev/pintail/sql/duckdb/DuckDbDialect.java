@@ -145,7 +145,8 @@ public class DuckDbDialect implements SqlDialect {
     }
 
     @Override
-    public Unnesting unnest(List<String> lists, String alias) {
+    public Unnesting unnest(List<Expr> values, ExprPrinter exprs, String alias) {
+        List<String> lists = values.stream().map(exprs::bare).toList();
         return new Unnesting(
                 lists.stream().map(list -> "unnest(" + list + ")").toList(),
                 "generate_subscripts(" + lists.get(0) + ", 1)",

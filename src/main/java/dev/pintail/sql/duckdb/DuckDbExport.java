@@ -13,6 +13,7 @@ import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
+import dev.pintail.sql.ScriptParts;
 import dev.pintail.sql.SqlDialect;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -73,7 +74,7 @@ public final class DuckDbExport extends ExportPrinter {
 
     @Override
     public Optional<String> passes(Rel.Check check, ExprPrinter exprs) {
-        return Optional.of(dialect.passes(check, exprs));
+        return Optional.of(dialect.macros.passes(check, exprs));
     }
 
     @Override
@@ -125,7 +126,7 @@ public final class DuckDbExport extends ExportPrinter {
             String prefix = folderOf(listing.prefix()) + listing.prefix();
             return new Rows(DuckDbFiles.listing(prefix, listing.depth(), names.get(0)), names, Optional.empty());
         }
-        if (scan.source() instanceof Source.CsvPattern pattern) {
+        if (scan.source() instanceof Source.FileSet pattern) {
             return new Rows(read(scan.step(), pattern, names), names, Optional.empty());
         }
         Source.Direct source = (Source.Direct) scan.source();
@@ -134,15 +135,21 @@ public final class DuckDbExport extends ExportPrinter {
         if (guarded.add(source.key())) {
             guardPath(scan.step(), source.file().shown(), path, List.of());
 
-            if (source instanceof Source.Parquet parquet) {
-                String guard = DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet));
-                add(scan.step(), "A cast to today's types could round.", guard);
-            }
+            guardColumns(scan.step(), source, path, source.file().shown());
         }
         return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
     }
 
-    private String read(String step, Source.CsvPattern pattern, List<String> names) {
+    private void guardColumns(String step, Source source, String path, String shown) {
+        if (source instanceof Source.Parquet parquet) {
+            add(
+                    step,
+                    "A cast to today's types could round.",
+                    DuckDbFiles.columnsGuard(parquet, path, changedColumns(step, shown)));
+        }
+    }
+
+    private String read(String step, Source.FileSet pattern, List<String> names) {
         String root = folderOf(pattern.prefix()) + pattern.prefix();
         String variable = relations.fresh(step + "_files");
         Column name = Column.root("name", Type.TEXT);
@@ -157,7 +164,14 @@ public final class DuckDbExport extends ExportPrinter {
         String files = "getvariable(" + Quoting.text(variable) + ")";
         inputLists.add(files);
         String rows = DuckDbFiles.read(pattern, names, files, root);
-        if (pattern.form().skip() > 0) {
+        guardColumns(step, pattern.form(), files, pattern.prefix().isEmpty() ? "./" : pattern.prefix());
+        if (pattern.form() instanceof Source.Parquet) {
+            add(
+                    step,
+                    DuckDbFiles.sameColumnsGuard(files, inStep(step, "These files differ in their columns or types: ")),
+                    false,
+                    null);
+        } else if (pattern.form() instanceof Source.Csv csv && csv.skip() > 0) {
             add(
                     step,
                     "An open quote in a title line would hide all of its file.",
@@ -174,7 +188,7 @@ public final class DuckDbExport extends ExportPrinter {
 
     @Override
     protected Optional<String> unwritable(Output output) {
-        return output.parts().keys().isEmpty() ? output.refusal() : DuckDbParts.refusal(output);
+        return ScriptParts.refusal(output);
     }
 
     private String path(Output output) {
@@ -186,8 +200,8 @@ public final class DuckDbExport extends ExportPrinter {
     protected void prepare(Output output, PrintedRelation relation) {
         if (!output.parts().keys().isEmpty()) {
             DuckDbParts parts = new DuckDbParts(output, path(output), relations, dialect);
-            add(output.step(), parts.store(relation, dialect), true, null);
-            add(output.step(), parts.listFiles(dialect), false, null);
+            add(output.step(), parts.store(relation, dialect.macros), true, null);
+            add(output.step(), parts.listFiles(), false, null);
             add(output.step(), parts.guardCount(), false, null);
             add(
                     output.step(),
@@ -224,6 +238,9 @@ public final class DuckDbExport extends ExportPrinter {
         }
         DuckDbParts parts = prepared.get(output);
         if (parts != null) {
+            if (output.parts().hive()) {
+                add(output.step(), "Makes the parts' folders.", parts.makeFolders());
+            }
             add(output.step(), parts.write(relation.exprs(dialect)), true, output);
             return;
         }

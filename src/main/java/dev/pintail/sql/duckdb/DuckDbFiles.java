@@ -40,7 +40,7 @@ public final class DuckDbFiles {
     private DuckDbFiles() {}
 
     static String read(Source.Direct source, List<String> columns) {
-        if (source instanceof Source.CsvPattern pattern) {
+        if (source instanceof Source.FileSet pattern) {
             String paths = pattern.files().stream()
                     .map(file -> exactly(file.path().toString()))
                     .collect(Collectors.joining(", ", "[", "]"));
@@ -63,8 +63,11 @@ public final class DuckDbFiles {
         if (source instanceof Source.Csv csv) {
             return csv(csv, columns, path);
         } else if (source instanceof Source.Parquet parquet) {
+            // A further column is the file's name.
             return IntStream.range(0, columns.size())
-                    .mapToObj(i -> typed(parquet.columns().get(i), i) + " AS " + columns.get(i))
+                    .mapToObj(i -> i < parquet.columns().size()
+                            ? typed(parquet.columns().get(i), i) + " AS " + columns.get(i)
+                            : columns.get(i))
                     .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(path) + ")"));
         } else if (source instanceof Source.ParquetColumns) {
             // DuckDB adds _1 to a name that differs from another only by case.
@@ -89,12 +92,12 @@ public final class DuckDbFiles {
     }
 
     /** @param root what each of the paths starts with, before the name that is the last column */
-    static String read(Source.CsvPattern pattern, List<String> columns, String paths, String root) {
+    static String read(Source.FileSet pattern, List<String> columns, String paths, String root) {
         String name = columns.get(columns.size() - 1);
         String withName = paths + ", filename = " + Quoting.text(name.replace("\"", ""));
+        List<String> read = pattern.form() instanceof Source.Parquet ? columns : columns.subList(0, columns.size() - 1);
         return "(SELECT * REPLACE (" + below(root, name) + " AS " + name + ")"
-                + Quoting.indented("\nFROM " + csv(pattern.form(), columns.subList(0, columns.size() - 1), withName))
-                + ")";
+                + Quoting.indented("\nFROM " + read(pattern.form(), read, withName)) + ")";
     }
 
     /** A file's path from a folder on. */
@@ -209,6 +212,15 @@ public final class DuckDbFiles {
                         .map(column -> column.name() + " " + column.engineType().replace(ZONED_NANOSECONDS, ZONED))
                         .toList());
         return parquet.wideAsFloats() ? guard : guard + "\n  OR EXISTS (" + wideDecimals(path) + ")";
+    }
+
+    /** DuckDB would cast the columns of later files to those of the first. Writers differ in what they call a list's items. */
+    static String sameColumnsGuard(String paths, String message) {
+        return "SELECT error(" + Quoting.text(message)
+                + " || list(file_name)::VARCHAR)\nFROM (SELECT first(file_name) AS file_name FROM (\n"
+                + "  SELECT file_name, list((if(name IN ('element', 'item', 'array'), '', name), duckdb_type, precision) ORDER BY column_id) AS found\n"
+                + "  FROM parquet_schema(" + paths
+                + ") WHERE type IS NOT NULL GROUP BY file_name) GROUP BY found)\nHAVING count(*) > 1";
     }
 
     /** Makes a folder whose parent exists, as a side effect of writing no partitions to it. */

@@ -1,75 +1,47 @@
 package dev.pintail.sql.duckdb;
 
-import dev.pintail.format.FileFormat;
+import dev.pintail.format.PartLabels;
 import dev.pintail.plan.Output;
-import dev.pintail.plan.expr.Column;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.Macros;
 import dev.pintail.sql.NameAllocator;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
+import dev.pintail.sql.ScriptParts;
 import dev.pintail.sql.SqlDialect;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/**
- * The statements by which a script writes a file for each value of some columns. DuckDB's own partitions cannot be named as a
- * run names them, and SQL has no loop, so one prepared COPY is executed a fixed number of times.
- */
-final class DuckDbParts {
-    private static final int FEWEST_SLOTS = 24;
+/** Parts in a DuckDB script: a prepared COPY is executed for each. */
+final class DuckDbParts extends ScriptParts {
     private static final int SLOTS_A_LINE = 6;
-    private static final int LONGEST_VALUE = 80;
 
-    /** A run shortens a value of more bytes. */
-    private static final int LONGEST_NAME_BYTES = 200;
-
-    private static final String FILE = "pintail_file";
-    private static final String VALUES = "pintail_values";
-
-    private final Output output;
     private final String path;
-    private final String extension;
+    private final NameAllocator names;
     private final String table;
     private final String variable;
-    private final String statement;
-    private final long slots;
 
     /** @param path the SQL for the path that the step has */
     DuckDbParts(Output output, String path, NameAllocator names, SqlDialect dialect) {
-        this.output = output;
+        super(output, dialect);
         this.path = path;
-        this.extension = output.shown().substring(FileFormat.extensionStart(output.shown()));
+        this.names = names;
         this.table = dialect.identifier(names.fresh(output.step() + "_parts"));
         this.variable = names.fresh(output.step() + "_paths");
-        this.statement = dialect.identifier(names.fresh("part"));
-        this.slots = Math.max(FEWEST_SLOTS, 2 * output.parts().today());
     }
 
-    /** What keeps a script from writing these parts, in words that complete "cannot write ...". */
-    static Optional<String> refusal(Output output) {
-        Output.Parts parts = output.parts();
-        // To keep or merge earlier parts, it would have to read them.
-        if (parts.hive() || parts.rows() > 0 || parts.merges() || parts.existing() == Output.Parts.Existing.KEEP) {
-            return Optional.of("parts with 'batch_rows' or the hive layout, nor keep or merge earlier parts");
-        }
-        return new Output(
-                        output.table(),
-                        output.format(),
-                        output.path(),
-                        output.shown(),
-                        Output.Parts.ONE_FILE,
-                        output.connection())
-                .refusal();
+    @Override
+    protected String percentEncoded(String text, String condition) {
+        return "array_to_string(list_transform(regexp_extract_all(" + text + ", '(?s).'), lambda c, i: if(\n    "
+                + condition + ",\n    regexp_replace(hex(c), '..', '%\\0', 'g'), c)), '')";
     }
 
     private DuckDbFiles.Copy copy(ExprPrinter exprs) {
-        Output written = output.of(output.table().withFields(output.writtenFields()));
-        return DuckDbFiles.copy(written, exprs, Quoting::visibleText);
+        return DuckDbFiles.copy(written(), exprs, Quoting::visibleText);
     }
 
     private String stem() {
@@ -77,24 +49,22 @@ final class DuckDbParts {
     }
 
     /** Stores the rows with their files' paths. */
-    String store(PrintedRelation relation, SqlDialect dialect) {
+    String store(PrintedRelation relation, Macros macros) {
         ExprPrinter exprs = relation.exprs(dialect);
-        List<Column> all = output.table().schema().columns();
-        List<String> keys = all.subList(all.size() - output.parts().keys().size(), all.size()).stream()
-                .map(exprs::print)
-                .toList();
-        String label = keys.stream()
-                .map(key -> " || '-' || if(" + key + " = '', 'empty', left(regexp_replace(" + key
-                        + ", '[^\\pL\\pN._ +-]', '_', 'g'), " + LONGEST_VALUE + "))")
-                .collect(Collectors.joining());
+        String label = label(macros, exprs);
         Map<String, String> columns = new LinkedHashMap<>(copy(exprs).columns());
-        columns.put(FILE, stem() + label + " || " + Quoting.text(extension));
-        columns.put(VALUES, "[" + String.join(", ", keys) + "]");
+        columns.put(
+                FILE,
+                output.parts().hive()
+                        ? "regexp_replace(" + path + ", '[^/]*$', '') || " + label + " || regexp_extract(" + path
+                                + ", '[^/]*$')"
+                        : stem() + " || " + label + " || " + Quoting.text(extension));
+        columns.put(VALUES, "[" + exprs.list(keys()) + "]");
         return "CREATE TEMP TABLE " + table + " AS\n"
                 + relation.query(dialect, columns, output.table().order().needed());
     }
 
-    String listFiles(SqlDialect dialect) {
+    String listFiles() {
         return "SET VARIABLE " + dialect.identifier(variable) + " = (SELECT coalesce(list(DISTINCT " + FILE
                 + "), []) FROM " + table + ")";
     }
@@ -113,10 +83,10 @@ final class DuckDbParts {
                 .map(list -> "\n  OR bool_or(list_contains([" + plain("f") + " FOR f IN " + list + "], " + plain(FILE)
                         + "))")
                 .collect(Collectors.joining());
-        return "SELECT " + error("The file for these values would be an input, another part, or too long a name: ")
-                + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table + " GROUP BY lower(nfc_normalize(" + FILE
-                + "))\nHAVING count(DISTINCT " + VALUES + ") > 1 OR max(strlen(parse_filename(" + FILE + "))) > "
-                + LONGEST_NAME_BYTES + input;
+        return "SELECT " + error(NAME_CLASH) + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
+                + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES
+                + ") > 1 OR max(list_max([strlen(name) FOR name IN parse_path(" + FILE + ")])) > "
+                + PartLabels.LONGEST_VALUE_BYTES + input;
     }
 
     private static String plain(String path) {
@@ -124,9 +94,7 @@ final class DuckDbParts {
     }
 
     String guardCount() {
-        String none = output.parts().allowEmpty() ? "" : " OR len(" + files() + ") = 0";
-        return "SELECT " + error("This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN)
-                + ")\nWHERE len(" + files() + ") > " + slots + none;
+        return "SELECT " + error(tooMany()) + ")\nWHERE " + isOutOfRange("len(" + files() + ")");
     }
 
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
@@ -135,33 +103,43 @@ final class DuckDbParts {
         String found = "[" + stem + " || " + Quoting.text(extension) + ",\n  " + stem + " || "
                 + Quoting.text("-*" + extension) + ",\n  regexp_replace(" + stem + ", '[^/]*$', '*=*/**/\\0') || "
                 + Quoting.text("*" + extension) + "]";
-        String leftOver = output.parts().existing() == Output.Parts.Existing.REPLACE
-                ? "\nWHERE NOT list_contains([parse_filename(f) FOR f IN " + files() + "], parse_filename(file))"
+        String leftOver = replaces()
+                ? "\nWHERE NOT list_contains([" + plain("f") + " FOR f IN " + files() + "],\n  "
+                        + plain("replace(file, '\\', '/')") + ")"
                 : "";
-        return "SELECT " + error("Move or delete this file of an earlier run: ") + " || file)\nFROM glob(" + found + ")"
-                + leftOver;
+        return "SELECT " + error(EARLIER_FILE) + " || file)\nFROM glob(" + found + ")" + leftOver;
     }
 
     private String error(String message) {
         return "error(" + Quoting.text(ExportPrinter.inStep(output.step(), message));
     }
 
+    /** DuckDB makes one level of folders at a time. */
+    String makeFolders() {
+        int depth = keys().size();
+        String folders = names.fresh(output.step() + "_folders");
+        String statement = dialect.identifier(names.fresh("folder"));
+        String parents = IntStream.rangeClosed(1, depth)
+                .mapToObj(levels -> "regexp_replace(f, '(/[^/]*){" + levels + "}$', '')")
+                .collect(Collectors.joining(", "));
+        return "SET VARIABLE " + dialect.identifier(folders) + " = list_sort(list_distinct(flatten(\n  [[" + parents
+                + "] FOR f IN " + files()
+                + "])));\nPREPARE " + statement + " AS\n"
+                + DuckDbFiles.makeFolder("(coalesce(getvariable(" + Quoting.text(folders) + ")[$1], '.'))") + ";\n"
+                + executions(statement, slots * depth);
+    }
+
     /** An execution beyond the last file has no rows, and writes nothing. */
     String write(ExprPrinter exprs) {
-        StringBuilder sql = new StringBuilder(
-                "PREPARE " + statement + " AS COPY (SELECT * EXCLUDE (" + FILE + ", " + VALUES + ") FROM " + table
-                        + " WHERE " + FILE + " = " + files() + "[$1])\nTO (coalesce(" + files() + "[$1], " + stem()
-                        + " || '.unused'))\n("
-                        + copy(exprs).options() + ", COMPRESSION " + DuckDbFiles.compression(output)
-                        + ", WRITE_EMPTY_FILE false)");
-        for (long slot = 0; slot < slots; slot++) {
-            sql.append(slot % SLOTS_A_LINE == 0 ? ";\n" : "; ")
-                    .append("EXECUTE ")
-                    .append(statement)
-                    .append('(')
-                    .append(slot + 1)
-                    .append(')');
-        }
-        return sql.toString();
+        String statement = dialect.identifier(names.fresh("part"));
+        return "PREPARE " + statement + " AS COPY (SELECT * EXCLUDE (" + FILE + ", " + VALUES + ") FROM " + table
+                + " WHERE " + FILE + " = " + files()
+                + "[$1])\nTO (coalesce(" + files() + "[$1], " + stem() + " || '.unused'))\n("
+                + copy(exprs).options() + ", COMPRESSION "
+                + DuckDbFiles.compression(output) + ", WRITE_EMPTY_FILE false);\n" + executions(statement, slots);
+    }
+
+    private static String executions(String statement, long count) {
+        return repeated(count, SLOTS_A_LINE, slot -> "EXECUTE " + statement + "(" + slot + ")");
     }
 }

@@ -2,8 +2,8 @@ package dev.pintail.sql.duckdb;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
@@ -90,22 +90,10 @@ final class DuckDbScriptDialect extends ReadableDuckDbDialect {
     @Override
     public Optional<String> rowIndex() {
         String help = "A row's index: a transaction's rowid starts at this number.";
-        return Optional.of(
-                define("nth", help, "id", "id % " + FIRST_UNCOMMITTED_ROW) + "(" + DuckDbSql.ROW_INDEX + ")");
-    }
-
-    /** True for a row with no reason to fail. Any other stops the script. */
-    String passes(Rel.Check check, ExprPrinter exprs) {
-        String macro = define(
-                "passes",
-                "Stops the script if there is a reason.",
-                "step, reason",
-                "CASE WHEN reason IS NULL THEN true ELSE error('step ''' || step || ''': ' || reason) END");
-        String advice = check.action() == Rel.Check.Action.REPLAN
-                ? " || " + Quoting.text(" " + ExportPrinter.EXPORT_AGAIN)
-                : "";
-        return macro + "(" + Quoting.visibleText(Wording.oneLine(check.step())) + ", " + exprs.print(check.failure())
-                + advice + ")";
+        Column id = Column.root("id", Type.INTEGER);
+        String nth = macros.define(
+                "nth", help, List.of(id), Type.INTEGER, own -> own.print(id) + " % " + FIRST_UNCOMMITTED_ROW);
+        return Optional.of(nth + "(" + DuckDbSql.ROW_INDEX + ")");
     }
 
     private String today(String parameter) {
@@ -157,8 +145,8 @@ final class DuckDbScriptDialect extends ReadableDuckDbDialect {
                     + ")\nWHERE " + wrong + ";");
         });
         parts.addAll(settingFacts);
-        if (!macros().isEmpty()) {
-            parts.add(String.join("\n", macros()));
+        if (!macros.definitions().isEmpty()) {
+            parts.add(String.join("\n", macros.definitions()));
         }
         return parts;
     }

@@ -101,7 +101,7 @@ public final class DuckDbSql {
         String sql = relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
                 + exprs.orderBy(query.order(), relation.name() + ".");
         return dialect instanceof ReadableDuckDbDialect readable
-                ? ReadableDuckDbDialect.laidOut(readable.macros().stream()
+                ? ReadableDuckDbDialect.laidOut(readable.macros.definitions().stream()
                         .map(macro -> macro + "\n\n")
                         .collect(Collectors.joining("", "", sql)))
                 : sql;

@@ -1,27 +1,22 @@
 package dev.pintail.sql.duckdb;
 
 import dev.pintail.diagnostic.Resources;
-import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.plan.expr.Routine;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
-import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.Macros;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.ScriptLayout;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** DuckDB's SQL for people: routines are macros, and every character can be seen. */
 class ReadableDuckDbDialect extends DuckDbDialect {
-    private static final int LONGEST_LINE = 130;
 
     /** Those of DuckDB 1.5 and 2.0. */
     static final Set<String> KEYWORDS =
@@ -30,27 +25,16 @@ class ReadableDuckDbDialect extends DuckDbDialect {
     private static final Set<Op> TESTS =
             EnumSet.of(Op.EQUAL, Op.NOT_EQUAL, Op.LESS, Op.AT_MOST, Op.IS_NULL, Op.IS_NOT_NULL, Op.NOT);
 
-    private final String creating;
-    private final NameAllocator macroNames = new NameAllocator();
-
-    /** Each macro's name, by its routine's name and its text. */
-    private final Map<List<String>, String> known = new HashMap<>();
-
-    private final List<String> macros = new ArrayList<>();
-
-    /** What DuckDB takes no measure within: try, a lambda, and each macro that has one. */
-    private final Set<String> withoutMeasures = new HashSet<>(Set.of("try(", "lambda "));
+    final Macros macros;
 
     /** @param creating the words that start a macro's definition */
     ReadableDuckDbDialect(String creating) {
-        this.creating = creating;
+        this.macros = new Macros(
+                this,
+                (name, parameters, result) -> parameters.stream()
+                        .map(parameter -> identifier(parameter.hint()))
+                        .collect(Collectors.joining(", ", creating + " " + name + "(", ") AS")));
     }
-
-    /** The definitions that the SQL so far needs, each after those that it uses. */
-    final List<String> macros() {
-        return macros;
-    }
-
     /** The finished SQL, as people would write it. */
     static String laidOut(String sql) {
         return ScriptLayout.of(sql, KEYWORDS);
@@ -98,30 +82,14 @@ class ReadableDuckDbDialect extends DuckDbDialect {
 
     @Override
     public String routine(Expr.Use use, ExprPrinter exprs) {
-        Routine routine = use.definition();
-        Map<Column, String> parameters = new HashMap<>();
-        routine.parameters().forEach(parameter -> parameters.put(parameter, parameter.hint()));
-        ExprPrinter own = new ExprPrinter(this, parameters);
-        String name = define(routine.name(), routine.help(), own.list(routine.parameters()), own.bare(routine.body()));
-        return name + "(" + exprs.list(use.children()) + ")";
+        return macros.call(use, exprs);
     }
 
+    /** DuckDB takes no measure within try or a lambda, nor within a macro that has one. */
     @Override
     public boolean takesMeasures(String code) {
-        return withoutMeasures.stream().noneMatch(code::contains);
-    }
-
-    /** Returns the macro's name. */
-    final String define(String wanted, String help, String parameters, String body) {
-        return known.computeIfAbsent(List.of(wanted, parameters, body), unused -> {
-            String name = macroNames.fresh(wanted);
-            if (!takesMeasures(body)) {
-                withoutMeasures.add(name + "(");
-            }
-            String head = creating + " " + name + "(" + parameters + ") AS";
-            boolean fits = head.length() + body.lines().findFirst().orElse("").length() < LONGEST_LINE;
-            macros.add(Quoting.comment(help) + "\n" + head + (fits ? " " + body : Quoting.indented("\n" + body)) + ";");
-            return name;
-        });
+        return !code.contains("try(")
+                && !code.contains("lambda ")
+                && macros.calledIn(code).allMatch(this::takesMeasures);
     }
 }

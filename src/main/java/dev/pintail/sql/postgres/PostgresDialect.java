@@ -168,7 +168,8 @@ final class PostgresDialect implements SqlDialect {
     }
 
     @Override
-    public Unnesting unnest(List<String> lists, String alias) {
+    public Unnesting unnest(List<Expr> values, ExprPrinter exprs, String alias) {
+        List<String> lists = values.stream().map(exprs::bare).toList();
         List<String> items = IntStream.rangeClosed(1, lists.size())
                 .mapToObj(i -> identifier(alias + " item " + i))
                 .toList();

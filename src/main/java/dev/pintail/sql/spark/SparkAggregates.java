@@ -47,7 +47,7 @@ record SparkAggregates(
                         : aggregate("percentile(double(" + taken + "), 0.5D)");
             case STANDARD_DEVIATION -> aggregate("stddev_samp(" + taken + ")");
             case FIRST, LAST -> edge(value, measure.function() == AggregateCall.AggregateFunction.FIRST);
-            case LIST -> code.let(inOrder(value), items -> when("array_size(" + items + ") > 0", items));
+            case LIST -> "nullif(" + inOrder(value) + ", array())";
         };
     }
 
@@ -81,6 +81,10 @@ record SparkAggregates(
     /** Each value is wrapped, since Spark would leave None out of a list. */
     private String inOrder(String value) {
         List<SortKey> order = measure.order();
+        if (order.isEmpty()) {
+            return code.each(
+                    aggregate("collect_list(" + filtered("struct(" + value + " AS v)") + ")"), item -> item + ".v");
+        }
         String members = IntStream.range(0, order.size())
                 .mapToObj(
                         i -> "'k" + i + "', " + code.exprs().print(order.get(i).column()) + ", ")

@@ -10,12 +10,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts Spark SQL together. Spark cannot name a value within an expression, so a function of a one-item list does it. */
 record SparkCode(ExprPrinter exprs) {
     private static final Pattern CHEAP = Pattern.compile("`[^`]*`(?:\\.\\w+)?|'[^']{0,40}'|\\(?-?[0-9.]+[LD]?\\)?");
 
+    /** A comment, a quoted name, or a text literal as group 1. */
+    private static final Pattern TOKEN = Pattern.compile("--.*|`[^`]*`|('[^']*')");
+
+    /** An escaped quote as group 1, or any other escape. */
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:(u0027)|.)");
     /** With all that Spark or its command line would read as more than text escaped. */
     static String text(String value) {
         StringBuilder sql = new StringBuilder("'");
@@ -30,6 +36,15 @@ record SparkCode(ExprPrinter exprs) {
             }
         }
         return sql + "'";
+    }
+
+    /** The finished script with quotes escaped as people would write them. The layout needs them spelt as numbers. */
+    static String withPlainQuotes(String script) {
+        return TOKEN.matcher(script)
+                .replaceAll(token -> token.group(1) == null
+                        ? "$0"
+                        : Matcher.quoteReplacement(ESCAPE.matcher(token.group())
+                                .replaceAll(escape -> escape.group(1) == null ? "$0" : "\\\\'")));
     }
 
     static String type(Type type) {
@@ -74,5 +89,10 @@ record SparkCode(ExprPrinter exprs) {
 
     String let(String first, String second, BinaryOperator<String> body) {
         return let(first, one -> let(second, other -> body.apply(one, other)));
+    }
+
+    /** A pattern that matches only this path. */
+    static String exactly(String path) {
+        return path.replaceAll("[*?\\[\\]{},\\\\]", "\\\\$0");
     }
 }

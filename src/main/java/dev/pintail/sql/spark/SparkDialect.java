@@ -1,5 +1,6 @@
 package dev.pintail.sql.spark;
 
+import dev.pintail.diagnostic.Resources;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
@@ -7,6 +8,7 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.Macros;
 import dev.pintail.sql.NameAllocator;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.SqlDialect;
@@ -18,12 +20,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark SQL, from 4.0 on, in ANSI mode and in UTC. A nested value is its compact JSON text. */
 final class SparkDialect implements SqlDialect {
+    /** Those of Spark 4, and the names that it gives a meaning of its own. */
+    static final Set<String> KEYWORDS =
+            Set.of(Resources.text(SparkDialect.class, "keywords.txt").split("\\s+"));
+
+    final Macros macros = new Macros(
+            this,
+            (name, parameters, result) -> parameters.stream()
+                    .map(parameter -> identifier(parameter.hint()) + " " + SparkCode.type(parameter.type()))
+                    .collect(Collectors.joining(
+                            ", ",
+                            "CREATE OR REPLACE TEMP FUNCTION " + name + "(",
+                            ") RETURNS " + SparkCode.type(result) + " RETURN")));
+
     private final Map<Expr.Variable, String> facts = new LinkedHashMap<>();
 
     @Override
@@ -57,6 +73,17 @@ final class SparkDialect implements SqlDialect {
     @Override
     public String call(Expr.Call call, ExprPrinter exprs) {
         return new SparkOps(new SparkCode(exprs), call).sql();
+    }
+
+    /** Spark takes no function of a script's within a lambda. */
+    @Override
+    public String routine(Expr.Use use, ExprPrinter exprs) {
+        return exprs.isInLambda() ? exprs.print(use.inlined()) : macros.call(use, exprs);
+    }
+
+    /** Nor does it take one in a LATERAL VIEW. */
+    private static Expr inlined(Expr expr) {
+        return expr instanceof Expr.Use use ? inlined(use.inlined()) : expr.map(SparkDialect::inlined);
     }
 
     @Override
@@ -132,7 +159,9 @@ final class SparkDialect implements SqlDialect {
     }
 
     @Override
-    public Unnesting unnest(List<String> lists, String alias) {
+    public Unnesting unnest(List<Expr> values, ExprPrinter exprs, String alias) {
+        List<String> lists =
+                values.stream().map(list -> exprs.bare(inlined(list))).toList();
         String name = identifier(alias);
         String zipped = lists.size() == 1
                 ? lists.get(0)

@@ -1,30 +1,26 @@
 package dev.pintail.sql.spark;
 
-import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.SortKey;
-import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPlan;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
 import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.ScriptLayout;
+import dev.pintail.sql.ScriptParts;
 import dev.pintail.sql.SqlDialect;
 import dev.pintail.sql.duckdb.DuckDbDialect;
-import dev.pintail.sql.duckdb.DuckDbFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A script for {@code spark-sql -f}. */
@@ -47,6 +43,7 @@ public final class SparkExport extends ExportPrinter {
             SET spark.sql.analyzer.maxIterations = 1000;""";
 
     private final SparkDialect dialect = new SparkDialect();
+    private final IdentityHashMap<Output, SparkParts> prepared = new IdentityHashMap<>();
     private final Map<String, Rows> sources = new HashMap<>();
 
     public SparkExport(ExportPlan export, Optional<ExportPlan.Trial> trial) {
@@ -75,13 +72,21 @@ public final class SparkExport extends ExportPrinter {
         parts.add(SETTINGS.formatted(!export.joinsBothWays() && !hasUnion));
 
         parts.addAll(dialect.declarations(trial.isPresent()));
+        if (!dialect.macros.definitions().isEmpty()) {
+            parts.add(String.join("\n", dialect.macros.definitions()));
+        }
         parts.addAll(steps);
-        return ScriptLayout.of(String.join("\n\n", parts) + "\n");
+        return SparkCode.withPlainQuotes(ScriptLayout.of(String.join("\n\n", parts) + "\n", SparkDialect.KEYWORDS));
     }
 
     @Override
     public SqlDialect dialect() {
         return dialect;
+    }
+
+    @Override
+    public Optional<String> passes(Rel.Check check, ExprPrinter exprs) {
+        return Optional.of(dialect.macros.passes(check, exprs));
     }
 
     @Override
@@ -103,54 +108,37 @@ public final class SparkExport extends ExportPrinter {
     }
 
     @Override
-    protected void write(Output output, PrintedRelation relation) {
-        ExprPrinter exprs = relation.exprs(dialect);
-        String folder = trial.map(places -> places.outputs().apply(output).toString())
-                .orElse(folderOf(output.shown()) + output.shown());
-        String start = "INSERT OVERWRITE DIRECTORY " + SparkCode.text(folder) + " USING ";
-        List<Field> fields = output.table().schema().fields();
-        List<SortKey> order = output.table().order().keys();
-        if (output.format() instanceof Output.Parquet) {
-            String columns = fields.stream().map(field -> stored(field, exprs)).collect(Collectors.joining(",\n"));
-            String select = DuckDbFiles.ordered(output, relation, dialect, columns);
-            add(output.step(), start + "parquet\n" + select, true, output);
-            return;
-        }
-        String keys = IntStream.range(0, order.size())
-                .mapToObj(i -> ", " + exprs.print(order.get(i).column()) + " AS key" + i)
-                .collect(Collectors.joining());
-        String noKeys = ", NULL".repeat(order.size());
-        List<String> pieces = new ArrayList<>();
-        String line;
-        if (output.format() instanceof Output.Csv csv) {
-            line = csvLine(csv, fields, exprs);
-            pieces.add("SELECT 1, " + SparkCode.text(DuckDbFiles.header(csv, fields)) + noKeys);
-        } else {
-            line = exprs.print(DuckDbFiles.object(fields));
-            if (((Output.JsonRecords) output.format()).array()) {
-                String orderBy =
-                        order.isEmpty() ? "ORDER BY true" : exprs.orderBy(order).strip();
-                line += " || if(lead(true) OVER (" + orderBy + "), ',', '')";
-                pieces.addAll(List.of("SELECT 1, '['" + noKeys, "SELECT 3, ']'" + noKeys));
-            }
-        }
-        String rows = "SELECT 2 AS piece,\n  " + Quoting.indented(line) + " AS line" + keys;
-        pieces.add(0, rows + "\n" + relation.checkedFrom(dialect));
-        String byKeys = IntStream.range(0, order.size())
-                .mapToObj(i -> ", key" + i + (order.get(i).descending() ? " DESC" : "") + " NULLS LAST")
-                .collect(Collectors.joining());
-        String options = "text OPTIONS (compression '" + (output.isGzipped() ? "gzip" : "none") + "')";
-        String union = Quoting.indented("\n" + String.join("\nUNION ALL ", pieces));
-        String select = "SELECT line FROM (" + union + "\n)\nORDER BY piece" + byKeys;
-        add(output.step(), start + options + "\n" + select, true, output);
+    protected Optional<String> unwritable(Output output) {
+        return ScriptParts.refusal(output);
     }
 
-    private String stored(Field field, ExprPrinter exprs) {
-        if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST)) {
-            throw SparkLimitation.NESTED_PARQUET.refusal();
+    private String path(Output output) {
+        return trial.map(places -> places.outputs().apply(output).toString())
+                .orElse(folderOf(output.shown()) + output.shown());
+    }
+
+    @Override
+    protected void prepare(Output output, PrintedRelation relation) {
+        if (!output.parts().keys().isEmpty()) {
+            SparkParts parts = new SparkParts(this, output, path(output), relation, dialect.macros);
+            add(output.step(), "Each value needs a file of its own.", parts.guardNames());
+            add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
+            prepared.put(output, parts);
         }
-        String type = field.type().is(Type.Kind.TIMESTAMP) ? "TIMESTAMP_NTZ" : SparkCode.type(field.type());
-        return "CAST(" + exprs.print(field.column()) + " AS " + type + ") AS " + parquetName(field.name());
+    }
+
+    @Override
+    protected void write(Output output, PrintedRelation relation) {
+        SparkParts parts = prepared.get(output);
+        if (parts == null) {
+            add(
+                    output.step(),
+                    SparkWriting.of(this, output, relation, Optional.empty()).to(path(output)),
+                    true,
+                    output);
+        } else {
+            parts.write();
+        }
     }
 
     String parquetName(String name) {
@@ -158,21 +146,5 @@ public final class SparkExport extends ExportPrinter {
             throw SparkLimitation.PARQUET_NAME.refusal();
         }
         return dialect.identifier(name);
-    }
-
-    /** Spark's own writer has a header in every part, and quotes other cells than DuckDB does. */
-    private static String csvLine(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
-        SparkCode code = new SparkCode(exprs);
-        String delimiter = String.valueOf(csv.delimiter());
-        String quoting =
-                SparkCode.text("[\"#\\r\\n]|" + Pattern.quote(delimiter) + (fields.size() == 1 ? "|\\A\\z" : ""));
-        String cells = fields.stream()
-                .map(field -> exprs.print(Exprs.coalesce(Exprs.asText(field.column()), "")))
-                .collect(Collectors.joining(",\n"));
-        String quoted = code.each("array(" + Quoting.indented("\n" + cells) + ")", cell -> {
-            String escaped = "'\"' || replace(" + cell + ", '\"', '\"\"') || '\"'";
-            return SparkCode.when("rlike(" + cell + ", " + quoting + ")", escaped, cell);
-        });
-        return "array_join(" + quoted + ", " + SparkCode.text(delimiter) + ")";
     }
 }

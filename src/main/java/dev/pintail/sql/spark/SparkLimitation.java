@@ -12,7 +12,9 @@ public enum SparkLimitation {
     NESTED_PARQUET("read or write nested values in Parquet", "`read` and `write`"),
     PARQUET_TYPE("read a Parquet column of a time of day, an interval or bytes", "`read`"),
     PARQUET_NAME("name a Parquet column with a semicolon, a control character or ${", "`read` and `write`"),
-    HIDDEN_FILE("read a file whose name starts with a dot or an underscore", "`read`"),
+    HIDDEN_FILE(
+            "read a file, or write parts, whose name starts with a dot or an underscore",
+            "`read`, and `write` with `partition_by`"),
     FILE_FACTS(
             "find a file's title lines, when it was written, or a row's index in it",
             "`meta['title_lines']`, `meta['created']`, and a transform's `ingestTime` and `trackerId`"),

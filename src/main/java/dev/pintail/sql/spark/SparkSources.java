@@ -25,6 +25,9 @@ record SparkSources(SparkExport script, String step) {
     /** Rises with a row's place in its file. */
     private static final String PLACE = "monotonically_increasing_id() AS place";
 
+    private static final String FILE_NAME =
+            "url_decode(replace(substring_index(input_file_name(), '/', -1), '+', '%2B'))";
+
     StatementContext.Rows rows(Source source, int width) {
         List<String> cells = DuckDbSql.loadedColumns(width);
         String select;
@@ -32,8 +35,10 @@ record SparkSources(SparkExport script, String step) {
             select = listing(listing);
         } else if (source instanceof Source.Csv csv) {
             select = csv(csv, cells);
-        } else if (source instanceof Source.CsvPattern pattern) {
-            select = pattern(pattern, cells);
+        } else if (source instanceof Source.FileSet pattern) {
+            select = pattern.form() instanceof Source.Csv csv
+                    ? csvFiles(pattern, csv, cells)
+                    : jsonFiles(pattern, (Source.JsonRecords) pattern.form());
         } else if (source instanceof Source.Parquet parquet) {
             select = parquet(parquet);
         } else {
@@ -54,7 +59,7 @@ record SparkSources(SparkExport script, String step) {
 
     /** Spark takes every path as a pattern. */
     private String path(String shown) {
-        return text((script.folderOf(shown) + shown).replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+        return text(SparkCode.exactly(script.folderOf(shown) + shown));
     }
 
     private String open(Source.Direct source, String columns, String format, String options) {
@@ -70,10 +75,6 @@ record SparkSources(SparkExport script, String step) {
     private String fail(Source.Direct source, String predicate) {
         return "raise_error("
                 + text(ExportPrinter.inStep(step, Wording.quote(source.file().shown()) + " " + predicate)) + ")";
-    }
-
-    private String whenNotUtf8(Source.Direct source, String text) {
-        return "\n  WHEN contains(" + text + ", " + text("\ufffd") + ") THEN " + fail(source, "is not UTF-8.");
     }
 
     private static String delimiter(Source.Csv csv) {
@@ -132,41 +133,72 @@ record SparkSources(SparkExport script, String step) {
                 + isSound(csv, cells, predicate -> fail(csv, predicate));
     }
 
-    /** Of the files in the folder itself, with more than one column. */
-    private String pattern(Source.CsvPattern pattern, List<String> columns) {
-        List<String> cells = columns.subList(0, columns.size() - 1);
-        String name = columns.get(cells.size());
+    /** A view of all the files in a pattern's folder itself. */
+    private String openFolder(Source.FileSet pattern, String columns, String format, String options) {
         String folder = name("_folder");
         String root = pattern.prefix().isEmpty() ? "./" : pattern.prefix();
-        createView(folder + columns(cells) + "\nUSING csv OPTIONS (path " + path(root) + options(pattern.form()) + ")");
+        createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + options + ")");
+        return folder;
+    }
+
+    private String takes(Source.FileSet pattern, String name) {
         Column file = Column.root("name", Type.TEXT);
-        String takes = new ExprPrinter(script.dialect(), Map.of(file, name))
+        return new ExprPrinter(script.dialect(), Map.of(file, name))
                 .bare(pattern.takes().apply(file));
-        String fileName = "url_decode(replace(substring_index(input_file_name(), '/', -1), '+', '%2B'))";
-        String named = records(folder, cells, fileName + " AS " + name + ", " + PLACE);
-        UnaryOperator<String> fail = predicate -> "raise_error(" + text(ExportPrinter.inStep(step, "")) + " || " + name
-                + " || " + text(" " + predicate) + ")";
+    }
+
+    private UnaryOperator<String> failIn(String name) {
+        return predicate -> "raise_error(" + text(ExportPrinter.inStep(step, "")) + " || " + name + " || "
+                + text(" " + predicate) + ")";
+    }
+
+    /** The files must have more than one column. */
+    private String csvFiles(Source.FileSet pattern, Source.Csv form, List<String> columns) {
+        List<String> cells = columns.subList(0, columns.size() - 1);
+        String name = columns.get(cells.size());
+        String named = records(
+                openFolder(pattern, columns(cells), "csv", options(form)),
+                cells,
+                FILE_NAME + " AS " + name + ", " + PLACE);
+        UnaryOperator<String> fail = failIn(name);
         String inFile = " OVER (PARTITION BY " + name + ")";
-        int above = pattern.form().above().size();
+        int above = form.above().size();
         String titles = "\n  WHEN line < " + above + " THEN if(count_of_lines > " + above + ", false, "
                 + fail.apply(ExportPrinter.ONLY_TITLES) + ")";
         return "SELECT * FROM (SELECT *, place - min(place)" + inFile + " AS line, count(*)" + inFile
-                + " AS count_of_lines FROM (" + named + "))\nWHERE CASE WHEN NOT (" + takes + ") THEN false"
-                + (above == 0 ? "" : titles) + isSound(pattern.form(), cells, fail);
+                + " AS count_of_lines FROM (" + named + "))\nWHERE CASE WHEN NOT (" + takes(pattern, name)
+                + ") THEN false"
+                + (above == 0 ? "" : titles) + isSound(form, cells, fail);
+    }
+
+    private static String textOptions(Source.JsonRecords records) {
+        return records.array() ? ", wholetext true" : "";
     }
 
     private String json(Source.JsonRecords records) {
+        return json(
+                records, open(records, "", "text", textOptions(records)), "", predicate -> fail(records, predicate));
+    }
+
+    private String jsonFiles(Source.FileSet pattern, Source.JsonRecords form) {
+        String folder = openFolder(pattern, "", "text", textOptions(form));
+        String taken = "(SELECT * FROM (SELECT value, " + FILE_NAME + " AS c1 FROM " + folder + ")\n  WHERE "
+                + takes(pattern, "c1") + " AND value <> '')";
+        return json(form, taken, "c1, ", failIn("c1"));
+    }
+
+    /** @param more further columns of the texts, each with a comma after it */
+    private String json(Source.JsonRecords records, String texts, String more, UnaryOperator<String> fail) {
         SparkJson json = new SparkJson(new SparkCode(new ExprPrinter(script.dialect(), Map.of())));
-        String file = open(records, "", "text", records.array() ? ", wholetext true" : "");
-        String parsed = "coalesce(CASE" + whenNotUtf8(records, "value") + "\n  ELSE " + json.parse("value")
-                + " END,\n  "
-                + fail(records, records.array() ? "is not well formed." : "does not have one record to a line.") + ")";
+        String parsed = "coalesce(CASE\n  WHEN contains(value, " + text("\ufffd") + ") THEN "
+                + fail.apply("is not UTF-8.") + "\n  ELSE " + json.parse("value") + " END,\n  "
+                + fail.apply(records.array() ? "is not well formed." : "does not have one record to a line.") + ")";
         return records.array()
-                ? "SELECT c0, bigint(place) AS place FROM (SELECT " + parsed + " AS value FROM " + file
-                        + ")\nLATERAL VIEW posexplode(coalesce(" + json.items("value") + ", "
-                        + fail(records, "holds no array.") + ")) AS place, c0"
-                : "SELECT " + parsed + " AS c0, " + PLACE + " FROM " + file + " WHERE rlike(value, " + text("\\S")
-                        + ")";
+                ? "SELECT c0, " + more + "bigint(place) AS place FROM (SELECT " + more + parsed + " AS value FROM "
+                        + texts + ")\nLATERAL VIEW posexplode(coalesce(" + json.items("value") + ", "
+                        + fail.apply("holds no array.") + ")) AS place, c0"
+                : "SELECT " + parsed + " AS c0, " + more + PLACE + " FROM " + texts + " WHERE rlike(value, "
+                        + text("\\S") + ")";
     }
 
     private String parquet(Source.Parquet parquet) {
@@ -184,7 +216,8 @@ record SparkSources(SparkExport script, String step) {
         script.add(
                 step,
                 "A cast to today's types could round.",
-                "SELECT raise_error(" + text(ExportPrinter.changedColumns(step, parquet)) + ")\nFROM (SELECT * FROM "
+                "SELECT raise_error("
+                        + text(ExportPrinter.changedColumns(step, parquet.file().shown())) + ")\nFROM (SELECT * FROM "
                         + file
                         + " LIMIT 1)\nWHERE NOT (json_object_keys(to_json(struct(*), map('ignoreNullFields', 'false'))) = array("
                         + names + ")\n  AND " + String.join("\n  AND ", kinds) + ")");

@@ -52,7 +52,7 @@ final class ScriptExporter extends Exporter {
     }
 
     static List<Diagnostic> save(ProjectPlanner run, Shown script, Path place) {
-        OverwriteGuard.refuseForScript(run, place);
+        OverwriteGuard.requireUnused(run, place, "Export to another file.");
         AtomicFiles.write(place, script.text());
         return script.warnings();
     }

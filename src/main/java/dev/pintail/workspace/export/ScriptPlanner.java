@@ -76,12 +76,15 @@ final class ScriptPlanner {
         return WiderDecimals.mayServe(narrow.export.job()) ? widened(narrow) : narrow;
     }
 
-    /** Spark cannot tell a file's subfolder, and skips a lone column's empty cells. */
+    /** Spark cannot tell a file's subfolder, skips a lone column's empty cells, and makes up a Parquet file's missing columns. */
     private boolean hasPatternBeyondEngine(Job job) {
         return !engine.keepsRowOrder()
                 && Rels.scans(job.roots()).stream()
-                        .anyMatch(scan -> scan.source() instanceof Source.CsvPattern pattern
-                                && (pattern.depth() > 1 || scan.columns().size() <= 2));
+                        .anyMatch(scan -> scan.source() instanceof Source.FileSet pattern
+                                && (pattern.depth() > 1
+                                        || pattern.form() instanceof Source.Parquet
+                                        || (pattern.form() instanceof Source.Csv
+                                                && scan.columns().size() <= 2)));
     }
 
     private Planned widened(Planned narrow) {
@@ -175,7 +178,8 @@ final class ScriptPlanner {
     /** For an engine that keeps rows in order only with a sort. */
     private static Table withoutStreaming(Table table) {
         if (Rels.scans(List.of(table.rel())).stream()
-                .allMatch(scan -> scan.source() instanceof Source.Csv || scan.source() instanceof Source.CsvPattern)) {
+                .allMatch(scan -> scan.source() instanceof Source.Csv
+                        || (scan.source() instanceof Source.FileSet files && files.form() instanceof Source.Csv))) {
             // One task reads each such file, and so numbers its rows without gaps.
             return table.withOrder(table.order().lost());
         }

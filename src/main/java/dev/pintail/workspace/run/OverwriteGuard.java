@@ -119,11 +119,11 @@ public final class OverwriteGuard {
         return guard;
     }
 
-    public static void refuseForScript(ProjectPlanner planner, Path script) {
-        String use = of(planner, planner.job().outputs()).taken.get(real(script));
+    public static void requireUnused(ProjectPlanner planner, Path file, String hint) {
+        String use = of(planner, planner.job().outputs()).taken.get(real(file));
         if (use != null) {
-            throw Diagnostic.invalid(Wording.quote(script.toString()) + " " + use + ".")
-                    .withHint("Export to another file.")
+            throw Diagnostic.invalid(Wording.quote(file.toString()) + " " + use + ".")
+                    .withHint(hint)
                     .error();
         }
     }

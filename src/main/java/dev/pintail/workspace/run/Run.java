@@ -60,7 +60,11 @@ public final class Run {
 
     private boolean confirmed;
 
-    public record Mode(Optional<Path> trial, boolean measured) {}
+    public record Mode(Optional<Path> trial, boolean measured, Optional<Path> report) {
+        public Mode(Optional<Path> trial, boolean measured) {
+            this(trial, measured, Optional.empty());
+        }
+    }
 
     public Run(
             ProjectPlanner planner,

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
-import dev.pintail.sql.duckdb.OldestDuckDb;
 import dev.pintail.sql.spark.Spark;
 import dev.pintail.step.Tables;
 import java.io.File;
@@ -15,8 +14,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -40,25 +37,14 @@ class ExportTest {
 
     private Sandbox sandbox;
 
-    enum Engine {
-        DUCKDB,
-        OLDEST_DUCKDB,
-        SPARK
-    }
-
-    static Stream<Engine> engines() {
-        return Stream.of(Engine.values())
-                .filter(engine -> engine != Engine.SPARK || System.getProperty(Spark.JARS) != null);
-    }
-
     @BeforeEach
     void makeSandbox(@TempDir Path folder) {
         sandbox = new Sandbox(folder).file("a.csv", "id,variable,value\n1,a,1.50\n");
     }
 
-    private void export(Engine engine, String steps) {
+    private void export(ScriptTarget engine, String steps) {
         sandbox.project(Tables.json(steps));
-        export(engine == Engine.SPARK ? "spark" : "duckdb").succeeds();
+        engine.export(sandbox).succeeds();
     }
 
     private Sandbox.Call export(String target, String... more) {
@@ -71,22 +57,16 @@ class ExportTest {
     }
 
     /** The script's error, or "". */
-    private String run(Engine engine, String output) throws IOException {
+    private String run(ScriptTarget engine, String output) throws IOException {
         FileUtils.deleteQuietly(sandbox.path(output).toFile());
-        if (engine == Engine.SPARK) {
-            String error = Spark.runAgain(sandbox);
-            return error.isEmpty() ? Spark.joinParts(sandbox, output).substring(0, 0) : error;
+        String error = engine.run(sandbox);
+        if (error.isEmpty() && engine == ScriptTarget.SPARK) {
+            Spark.joinParts(sandbox, output);
         }
-        try (Connection stock =
-                engine == Engine.DUCKDB ? DriverManager.getConnection("jdbc:duckdb:") : OldestDuckDb.connect()) {
-            sandbox.runScript(stock);
-            return "";
-        } catch (SQLException e) {
-            return e.getMessage();
-        }
+        return error;
     }
 
-    private void assertGivesWhatARunDoes(Engine engine, String output, String... arguments) throws IOException {
+    private void assertGivesWhatARunDoes(ScriptTarget engine, String output, String... arguments) throws IOException {
         assertThat(run(engine, output)).isEmpty();
         String exported = sandbox.read(output);
         sandbox.call("run", arguments).succeeds();
@@ -94,8 +74,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void readsOtherRowsOfTheSameKind(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void readsOtherRowsOfTheSameKind(ScriptTarget engine) throws IOException {
         sandbox.file("a.csv", "id,variable,value\n\"1,\n2\",a,(1.50)\n");
         export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT.replace("result.json", "o.csv"));
         sandbox.file(
@@ -105,8 +85,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void failsWhereWhatWasSettledNoLongerHolds(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void failsWhereWhatWasSettledNoLongerHolds(ScriptTarget engine) throws IOException {
         export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT);
         for (String change : List.of(
                 "value,variable,id~1,a,2|header",
@@ -139,8 +119,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void takesAPatternsLaterFilesInTheOrderOfTheirNames(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void takesAPatternsLaterFilesInTheOrderOfTheirNames(ScriptTarget engine) throws IOException {
         sandbox.file("m/b.csv", "Report\nk,v,n\nb,2.50,x\nc,1.00,y\nTotal,3.50,\n");
         export(engine, """
                 {'type': 'read', 'path': 'm', 'filename_field': 'from'}, {'type': 'convertnumbers', 'fields': ['v']},
@@ -168,8 +148,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void leavesOutATotalAboveTheRows(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void leavesOutATotalAboveTheRows(ScriptTarget engine) throws IOException {
         sandbox.file("a.csv", "March\n\nk,v,w\nTotal,70,8\na,10,1\nb,20,2\nc,40,5\n");
         export(engine, "{'type': 'read', 'path': 'a.csv'}, {'type': 'write', 'path': 'o.csv'}");
         sandbox.file("a.csv", "April\n\nk,v,w\nTotal,9,12\nx,4,5\ny,5,7\n");
@@ -178,8 +158,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void takesMoreDecimalPlacesUnlessTheyAreSetOrSpelt(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void takesMoreDecimalPlacesUnlessTheyAreSetOrSpelt(ScriptTarget engine) throws IOException {
         String convert = "{'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['value']";
         String write = "}, {'type': 'write', 'path': 'o.csv'}";
         for (String more :
@@ -194,8 +174,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void jsonGetsNoZerosFromTheSparePlaces(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void jsonGetsNoZerosFromTheSparePlaces(ScriptTarget engine) throws IOException {
         sandbox.file("a.csv", "note,Cost (€)\nx,1.50\n");
         export(engine, """
                 {'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['Cost (€)']},
@@ -218,12 +198,12 @@ class ExportTest {
     void readsTheSpellingsOfNumbersThatItSawInAFewLines(String values) throws IOException {
         sandbox.file("a.csv", "id;value\nx;" + values.replace("|", "\nx;") + "\ny;n/a\n");
         export(
-                Engine.DUCKDB,
+                ScriptTarget.DUCKDB,
                 "{'type': 'read', 'path': 'a.csv'}, {'type': 'convertnumbers', 'fields': ['value']"
                         + (values.contains("DR") ? ", 'debit': 'negative'" : "")
                         + "}, {'type': 'write', 'path': 'o.csv'}");
         assertThat(sandbox.read("test.sql")).contains("to_decimal(").hasSizeLessThan(6000);
-        assertGivesWhatARunDoes(Engine.DUCKDB, "o.csv");
+        assertGivesWhatARunDoes(ScriptTarget.DUCKDB, "o.csv");
     }
 
     @Test
@@ -250,15 +230,15 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void longAndInvisibleTextsStayAsTheyAre(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void longAndInvisibleTextsStayAsTheyAre(ScriptTarget engine) throws IOException {
         String text = "it's \\ a\u00a0b\u200b\t😀\"; -- ".repeat(40);
         sandbox.project(Tables.json("{'type': 'read', 'path': 'a.csv'}, ")
                 + Json.oneLine(Map.of("type", "addfield", "field", "select", "value", text, "note", text))
                 + Tables.json(", {'type': 'write', 'path': 'o.csv', 'encoding': 'utf-8-sig'}"));
-        String target = engine == Engine.SPARK ? "spark" : "duckdb";
+        String target = engine == ScriptTarget.SPARK ? "spark" : "duckdb";
         export(target).succeeds();
-        assertThat(sandbox.read(engine == Engine.SPARK ? "spark.sql" : "test.sql")
+        assertThat(sandbox.read(engine == ScriptTarget.SPARK ? "spark.sql" : "test.sql")
                         .lines())
                 .allMatch(line -> line.length() <= 140)
                 .noneMatch(line -> line.matches(".*[\\p{Cc}\\p{Cf}\u00a0].*"));
@@ -266,8 +246,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void failsAtANewFileWhereTheFilesDiffer(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void failsAtANewFileWhereTheFilesDiffer(ScriptTarget engine) throws IOException {
         sandbox.file("m/1.csv", "Title\nk,v\na,1\n").file("m/2.CSV", "k,v\nb,2\n");
         export(engine, "{'type': 'read', 'path': 'm', 'filename_field': 'from'}, {'type': 'write', 'path': 'o.tsv'}");
         sandbox.file("m/README.txt", "x")
@@ -280,8 +260,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void parquetMustKeepItsTypes(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void parquetMustKeepItsTypes(ScriptTarget engine) throws IOException {
         String typed =
                 "{'type': 'addfieldx', 'field': 'at', 'expression': 'datetime.datetime(2026, 3, 1, 9)'}, {'type': 'write', 'path': 'a.parquet'}";
         sandbox.rows("k, v\n\"a\", 1\n", Tables.json(typed));
@@ -292,8 +272,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void aCheckActsOnRowsThatAreDroppedLater(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void aCheckActsOnRowsThatAreDroppedLater(ScriptTarget engine) throws IOException {
         export(engine, """
                 {'type': 'read', 'path': 'a.csv'}, {'id': 'n', 'type': 'convertnumbers', 'fields': ['value']},
                 {'type': 'selecteq', 'field': 'id', 'value': '1'}, {'type': 'head', 'rows': 1}, {'type': 'cut', 'fields': ['id']},""" + WRITE);
@@ -302,8 +282,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void keepsTheOrderOfManyRowsThroughAJoin(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void keepsTheOrderOfManyRowsThroughAJoin(ScriptTarget engine) throws IOException {
         sandbox.lines("big.csv", "i,id", 20_000, row -> row + "," + row * 7919 % 3);
         export(engine, """
                 {'id': 'a', 'type': 'read', 'path': 'a.csv'}, {'type': 'read', 'path': 'big.csv'}, {'type': 'join', 'right': 'a', 'keys': ['id']},
@@ -313,8 +293,8 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void eachRunHasAnIdOfItsOwn(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void eachRunHasAnIdOfItsOwn(ScriptTarget engine) throws IOException {
         export(
                 engine,
                 "{'type': 'read', 'path': 'a.csv'}, {'type': 'set_meta', 'key': 'mine', 'expression': 'meta[\\'run_id\\'] + meta[\\'run_time\\']'}, "
@@ -332,7 +312,7 @@ class ExportTest {
 
     @ParameterizedTest
     @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
-    void parametersAreVariablesAtTheTop(Engine engine) throws IOException {
+    void parametersAreVariablesAtTheTop(ScriptTarget engine) throws IOException {
         sandbox.file("ads-03.csv", "Day,n\n2026-03-01,1\n")
                 .file("ads-04.csv", "Day,n\n2026-04-01,1\n2026-04-09,5\n2026-04-10,7\n");
         sandbox.settings("\"parameters\": "
@@ -390,7 +370,7 @@ class ExportTest {
 
     @Test
     void aScriptHasASectionForEachStepWithTheUsersNames() {
-        export(Engine.DUCKDB, """
+        export(ScriptTarget.DUCKDB, """
                 {'id': 'in', 'type': 'read', 'path': 'a.csv'}, {'id': 'named', 'type': 'rename', 'names': {'value': 'Cost (€)'}, 'note': 'As finance says.'},
                 {'id': 'loud', 'type': 'convertx', 'field': 'id', 'expression': 'str({id}) * 2'},""" + WRITE);
         assertThat(sandbox.read("test.sql"))
@@ -410,13 +390,13 @@ class ExportTest {
     void titleLinesThatAStepUsesMustStay() throws IOException {
         sandbox.file("a.csv", "March\n\nk,v\na,1\n");
         export(
-                Engine.DUCKDB,
+                ScriptTarget.DUCKDB,
                 "{'type': 'read', 'path': 'a.csv'}, {'type': 'metaaddfield', 'field': 't', 'metaname': 'title_lines'}, {'type': 'metaaddfield', 'field': 'c', 'metaname': 'created'}, "
                         + WRITE);
         Files.setLastModifiedTime(sandbox.path("a.csv"), FileTime.fromMillis(86_400_000));
-        assertGivesWhatARunDoes(Engine.DUCKDB, "result.json");
+        assertGivesWhatARunDoes(ScriptTarget.DUCKDB, "result.json");
         sandbox.file("a.csv", "April\n\nk,v\na,1\n");
-        assertThat(run(Engine.DUCKDB, "result.json")).contains("title lines");
+        assertThat(run(ScriptTarget.DUCKDB, "result.json")).contains("title lines");
         assertThat(export("spark").err()).contains("title lines", "--to duckdb");
     }
 
@@ -465,14 +445,14 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @MethodSource("engines")
-    void theSamplesGiveWhatARunGives(Engine engine) throws IOException {
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void theSamplesGiveWhatARunGives(ScriptTarget engine) throws IOException {
         for (File sample : new File("sample-projects").listFiles(File::isDirectory)) {
             sandbox = new Sandbox(sandbox.path("").resolve(sample.getName()));
             FileUtils.copyDirectory(
                     sample, sandbox.path("").toFile(), file -> !file.getName().equals("out"));
             Files.move(sandbox.path(sample.getName() + ".pintail"), sandbox.path("test.pintail"));
-            Sandbox.Call exported = export(engine == Engine.SPARK ? "spark" : "duckdb");
+            Sandbox.Call exported = export(engine == ScriptTarget.SPARK ? "spark" : "duckdb");
             if (sample.getName().equals("profile-migration")) {
                 assertThat(exported.err()).contains("--to bundle");
                 continue;
@@ -488,5 +468,43 @@ class ExportTest {
                 assertThat(found).isEqualTo(sandbox.read("expected/" + name));
             }
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void takesAPatternsLaterJsonFiles(ScriptTarget engine) throws IOException {
+        sandbox.file("m/b.ndjson", "{\"k\": \"b\", \"v\": 2, \"note\": \"x\"}\n{\"k\": \"c\", \"v\": 3}\n");
+        export(
+                engine,
+                "{'type': 'read', 'path': 'm/*.ndjson', 'filename_field': 'from'}, {'type': 'write', 'path': 'o.csv'}");
+        sandbox.file("m/a.ndjson", "{\"k\": \"a\", \"v\": 1, \"note\": null}\n");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv"))
+                .isEqualTo("k,v,note,from\na,1,,m/a.ndjson\nb,2,x,m/b.ndjson\nc,3,,m/b.ndjson\n");
+
+        sandbox.file("m/c.ndjson", "{\"k\": \"d\"}\n");
+        assertThat(run(engine, "o.csv")).contains("m/c.ndjson lacks a key");
+        sandbox.file("m/c.ndjson", "{\"k\": \"d\", \"v\": 4, \"w\": 5}\n");
+        assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
+        sandbox.file("m/c.ndjson", "{\"k\": \"d\", \"v\": 4.5}\n");
+        assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
+    }
+
+    @ParameterizedTest
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void takesAPatternsLaterParquetFilesUnlessItIsSpark(ScriptTarget engine) throws IOException {
+        sandbox.rows("k, v\n\"b\", 2\n", Tables.json("{'type': 'write', 'path': 'm/b.parquet'}"));
+        sandbox.rows("k, v\n\"a\", 1\n\"z\", 0\n", Tables.json("{'type': 'write', 'path': 'a.parquet'}"));
+        sandbox.rows("k, v\n\"c\", 1.5\n", Tables.json("{'type': 'write', 'path': 'c.parquet'}"));
+        export(engine, "{'type': 'read', 'path': 'm'}, {'type': 'write', 'path': 'o.csv'}");
+        Files.move(sandbox.path("a.parquet"), sandbox.path("m/a.parquet"));
+        if (engine == ScriptTarget.SPARK) {
+            assertThat(run(engine, "o.csv")).contains("new file 'a.parquet'");
+            return;
+        }
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv")).isEqualTo("k,v\na,1\nz,0\nb,2\n");
+        Files.move(sandbox.path("c.parquet"), sandbox.path("m/c.parquet"));
+        assertThat(run(engine, "o.csv")).contains("c.parquet", "differ in their columns or types");
     }
 }

@@ -3,6 +3,7 @@ package dev.pintail.engine.output.partition;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.output.partition.PartNames.Candidate;
+import dev.pintail.format.PartLabels;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Output;
@@ -95,7 +96,7 @@ final class ExistingParts {
             return !part.label.endsWith("/") && isNamedByKeys(part, "");
         }
         StringBuilder folders = new StringBuilder();
-        options.keys().forEach(key -> folders.append(PartNames.hiveFolder(key.name(), "", false)));
+        options.keys().forEach(key -> folders.append(PartLabels.hiveFolder(key.name(), "", false)));
         return part.label.replaceAll("=[^/]*", "").equals(folders.toString().replaceAll("=[^/]*", ""));
     }
 
@@ -129,7 +130,7 @@ final class ExistingParts {
     }
 
     private List<String> flatLabels(List<List<String>> partitions, boolean afresh) {
-        List<String> wanted = partitions.stream().map(PartNames::flatLabel).toList();
+        List<String> wanted = partitions.stream().map(PartLabels::flat).toList();
         Set<String> keys =
                 new HashSet<>(wanted.stream().map(ExistingParts::unnumbered).toList());
         Map<String, List<Part>> similar = new HashMap<>();
@@ -197,11 +198,11 @@ final class ExistingParts {
             String label = "";
             for (int i = 0; i < values.size(); i++) {
                 String column = options.keys().get(i).name();
-                String plain = label + PartNames.hiveFolder(column, values.get(i), false);
+                String plain = label + PartLabels.hiveFolder(column, values.get(i), false);
                 if (!options.keys().get(i).type().is(Kind.TEXT) && !folders.contains(plain)) {
                     plain = byValue.getOrDefault(canonicalFolder(plain), plain);
                 }
-                String escaped = label + PartNames.hiveFolder(column, values.get(i), true);
+                String escaped = label + PartLabels.hiveFolder(column, values.get(i), true);
                 boolean free =
                         folders.contains(plain) || (!folders.contains(escaped) && taken.add(NameMatching.key(plain)));
                 label = free ? plain : escaped;

@@ -4,16 +4,15 @@ import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
+import dev.pintail.format.PartLabels;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Output;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -21,18 +20,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * The names of an output's parts. A label is what the values of a partition add to the path: "-DE" before the extension,
- * or in the hive layout "country=DE/" before the name.
- */
+/** The names of an output's parts, which are made with {@link PartLabels}, and the files that have such names. */
 final class PartNames {
-    private static final int LONGEST_VALUE = 80;
-
-    /** Leaves the rest of a name some room within the 255 bytes that file systems allow. */
-    private static final int LONGEST_VALUE_BYTES = 200;
-
-    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
-
     private final Output output;
     private final Path folder;
     private final String shownFolder;
@@ -71,23 +60,6 @@ final class PartNames {
         }
     }
 
-    static String flatLabel(List<String> values) {
-        return values.stream().map(value -> "-" + safe(value)).collect(Collectors.joining());
-    }
-
-    /** A value as a part of a file's name, which can lead into no other folder. */
-    private static String safe(String value) {
-        int[] plain = value.replaceAll("[^\\p{L}\\p{N}._ +-]", "_")
-                .codePoints()
-                .limit(LONGEST_VALUE)
-                .toArray();
-        int length = plain.length;
-        while (new String(plain, 0, length).getBytes(StandardCharsets.UTF_8).length > LONGEST_VALUE_BYTES) {
-            length--;
-        }
-        return value.isEmpty() ? "empty" : new String(plain, 0, length);
-    }
-
     /** Whether the label may have been made of some of these cells, which a format may spell in its own way. */
     static boolean isMadeOf(String label, Collection<String> cells) {
         return matches(label, cells.stream().map(PartNames::spellings).collect(Collectors.joining("|", "(?:", ")+")));
@@ -100,7 +72,7 @@ final class PartNames {
 
     private static String spellings(String cell) {
         // A workbook gives 7.50 as 7.5, and midnight as a date.
-        String name = safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 "));
+        String name = PartLabels.safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 "));
         return Stream.of(name, canonical(name))
                 .distinct()
                 .map(each -> letters(each) + (each.matches("[\\d.-]+") ? "0*" : ""))
@@ -120,22 +92,6 @@ final class PartNames {
 
     private static String letters(String text) {
         return NameMatching.key(text).replaceAll("[^\\p{L}\\p{N}]", "");
-    }
-
-    /** @param inFull whether every character is escaped, which tells values apart that differ only by case */
-    static String hiveFolder(String column, String value, boolean inFull) {
-        String escaped = inFull || value.equals(HIVE_NULL) ? percent(value) : escaped(value);
-        // A folder that starts with a dot would be hidden.
-        return escaped(column).replaceFirst("^\\.", "%2E") + "=" + (value.isEmpty() ? HIVE_NULL : escaped) + "/";
-    }
-
-    /** Windows drops a dot or a space at the end of a name. */
-    private static String escaped(String text) {
-        return Pattern.compile("[^\\p{L}\\p{N}._ -]|[. ]\\z").matcher(text).replaceAll(found -> percent(found.group()));
-    }
-
-    private static String percent(String text) {
-        return HexFormat.of().withPrefix("%").withUpperCase().formatHex(text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** In either layout and as one file, since an earlier run may have had other options. */

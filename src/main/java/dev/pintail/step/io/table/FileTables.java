@@ -7,6 +7,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.FileFormat;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvDialect;
 import dev.pintail.format.workbook.SheetFile;
@@ -196,6 +197,11 @@ public final class FileTables {
         ReadSettings readSettings = ReadOptions.readSettings(given, strict);
         FileStamps stamps = FileStamps.of(step.probe());
         contents.forEach(content -> stamps.note(content.file(), step.id()));
+        Optional<Part> records = patternOf(contents, FileFormat.JSON, FileFormat.NDJSON)
+                .flatMap(search -> JsonTable.pattern(step, contents, readSettings, search));
+        if (records.isPresent()) {
+            return List.of(records.get());
+        }
         List<Part> parts = new ArrayList<>();
         for (int first = 0, next = 1; first < contents.size(); first = next++) {
             FileContent content = contents.get(first);
@@ -219,7 +225,16 @@ public final class FileTables {
                             List.of(ParquetTable.read(step, content, given.get(ReadOptions.WIDE_AS_FLOATS)));
                     });
         }
-        return parts;
+        return patternOf(contents, FileFormat.PARQUET)
+                .flatMap(search -> ParquetTable.pattern(step, parts, search))
+                .map(List::of)
+                .orElse(parts);
+    }
+
+    /** The pattern that a script is to keep, if all its files have one of these formats. */
+    private Optional<FilePattern.Search> patternOf(List<FileContent> contents, FileFormat... formats) {
+        return pattern.filter(unused -> !contents.isEmpty()
+                && contents.stream().map(FileContent::format).allMatch(List.of(formats)::contains));
     }
 
     /** A part's rows with their files' metadata. */
@@ -300,7 +315,7 @@ public final class FileTables {
     }
 
     private static boolean isPattern(Table table) {
-        return Rels.scans(List.of(table.rel())).get(0).source() instanceof Source.CsvPattern;
+        return Rels.scans(List.of(table.rel())).get(0).source() instanceof Source.FileSet;
     }
 
     /** The files one under another, by column name. */

@@ -1,6 +1,7 @@
 package dev.pintail.step.io.table;
 
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Wording;
@@ -10,12 +11,17 @@ import dev.pintail.format.json.JsonLayout.Shape;
 import dev.pintail.format.json.JsonValidator;
 import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Source.JsonRecords;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
@@ -23,6 +29,9 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.expression.CellCoercion;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +47,7 @@ final class JsonTable {
 
     static FileTables.Part read(LoweringContext step, FileContent content, ReadSettings readSettings) {
         Probe probe = step.probe();
-        List<Object> key = List.of(content, content.file().stamp(), readSettings);
+        List<Object> key = key(content, readSettings);
         JsonLayout layout = probe.guesses(content.size())
                 ? probe.remember(
                         List.of("start", key),
@@ -46,8 +55,7 @@ final class JsonTable {
                         () -> new JsonLayout(content, readSettings, Probe.SAMPLE_ROWS))
                 : whole(probe, key, content, readSettings).get();
         boolean partial = layout.isPartial() && !layout.isClean();
-        SourceFile source = FileTables.source(
-                content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
+        SourceFile source = source(content, readSettings, layout);
         if (layout.isClean()
                 && form(layout) == JsonRecords.Form.LINES
                 && !layout.keys().isEmpty()
@@ -73,6 +81,62 @@ final class JsonTable {
                 new FileRead(source, layout.isPartial(), check),
                 List.of(),
                 List.of());
+    }
+
+    /** For a script, all the files of a pattern in one scan. Empty unless that gives what stacking their tables does. */
+    static Optional<FileTables.Part> pattern(
+            LoweringContext step, List<FileContent> contents, ReadSettings readSettings, FilePattern.Search search) {
+        List<JsonLayout> layouts = new ArrayList<>();
+        List<FileTables.Member> members = new ArrayList<>();
+        for (FileContent content : contents) {
+            JsonLayout layout = whole(step.probe(), key(content, readSettings), content, readSettings)
+                    .get();
+            layouts.add(layout);
+            FileRead read =
+                    new FileRead(source(content, readSettings, layout), false, () -> Optional.of(layout.receipt()));
+            members.add(new FileTables.Member(read, List.of(), List.of(), FileLayout.NONE));
+        }
+        JsonRecords.Form form = form(layouts.get(0));
+        Map<String, Set<Shape>> keys = keys(layouts);
+        boolean alike = layouts.stream()
+                .allMatch(layout -> layout.isClean()
+                        && form(layout) == form
+                        && types(layout).stream()
+                                .allMatch(own ->
+                                        widensTo(own.getValue(), type(keys.getOrDefault(own.getKey(), Set.of())))));
+        // A stack would join keys that differ only by case or spaces.
+        if (!alike
+                || keys.containsKey("")
+                || keys.keySet().stream().map(NameMatching::key).distinct().count() < keys.size()) {
+            return Optional.empty();
+        }
+        List<SourceFile> files =
+                members.stream().map(member -> member.read().file()).toList();
+        Table records = ScriptInputChecks.rowsOfPattern(
+                step, new JsonRecords(files.get(0), form), List.of(recordField()), files, search);
+        return Optional.of(new FileTables.Part(columns(step, records, layouts), members, Exprs.NONE));
+    }
+
+    private static boolean widensTo(Type own, Type common) {
+        return own.equals(common) || own.equals(Type.NONE) || (own.equals(Type.INTEGER) && common.equals(Type.FLOAT));
+    }
+
+    private static Map<String, Set<Shape>> keys(List<JsonLayout> layouts) {
+        Map<String, Set<Shape>> keys = new LinkedHashMap<>();
+        layouts.forEach(layout -> layout.keys()
+                .forEach((key, shapes) -> keys.computeIfAbsent(key, unused -> EnumSet.noneOf(Shape.class))
+                        .addAll(shapes)));
+        return keys;
+    }
+
+    private static List<Object> key(FileContent content, ReadSettings readSettings) {
+        return List.of(content, content.file().stamp(), readSettings);
+    }
+
+    private static SourceFile source(FileContent content, ReadSettings readSettings, JsonLayout layout) {
+        boolean partial = layout.isPartial() && !layout.isClean();
+        return FileTables.source(
+                content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
     }
 
     /**
@@ -112,11 +176,47 @@ final class JsonTable {
     }
 
     private static Table columns(LoweringContext step, Source rows, SourceFile source, JsonLayout layout) {
-        Field record = new Field("record", Column.root("record", Type.JSON));
-        RowBuilder row = step.row(Table.scan(step.id(), rows, List.of(record), List.of(source)));
-        row.drop(record);
+        return columns(step, Table.scan(step.id(), rows, List.of(recordField()), List.of(source)), List.of(layout));
+    }
 
-        List<String> keys = List.copyOf(layout.keys().keySet());
+    private static Field recordField() {
+        return new Field("record", Column.root("record", Type.JSON));
+    }
+
+    /** A run stops at a column that a file lacks, where a script would give None. */
+    private static void requireKeys(LoweringContext step, Table records, List<String> required) {
+        Definition key = Definition.itemsOf(
+                "key", Op.JSON_KEYS.of(records.schema().columns().get(0)));
+        AggregateCall found = AggregateCall.of("found", AggregateCall.AggregateFunction.COUNT_DISTINCT, key.column())
+                .where(Op.CONTAINS.of(Exprs.texts(required), key.column()));
+        Block block = new Block();
+        RowOrigin origin = records.origin();
+        Expr path =
+                Exprs.isNone(origin.file()) ? Exprs.expr(origin.files().get(0).shown()) : origin.file();
+        Field file = new Field("file", block.define("file", path));
+        Table files = records.compute(block)
+                .unnest(List.of(key), Column.root("place", Type.INTEGER))
+                .aggregate(List.of(file), List.of(found), true)
+                .withOrigin(RowOrigin.UNKNOWN);
+        step.failures()
+                .stopIf(
+                        files,
+                        Op.LESS.of(found.column(), required.size()),
+                        Exprs.concat(file.column(), " lacks a key that every record had."));
+    }
+
+    private static Table columns(LoweringContext step, Table records, List<JsonLayout> layouts) {
+        Map<String, Set<Shape>> shapes = keys(layouts);
+        List<String> keys = List.copyOf(shapes.keySet());
+        List<String> required = keys.stream()
+                .filter(key -> layouts.stream().allMatch(layout -> layout.isInEveryRecord(key)))
+                .toList();
+        if (step.probe().isForExport() && !required.isEmpty()) {
+            requireKeys(step, records, required);
+        }
+        Field record = records.schema().fields().get(0);
+        RowBuilder row = step.row(records);
+        row.drop(record);
         Expr own = row.block().let("keys", Op.JSON_KEYS.of(record.column()));
         // Most records have just these keys in this order, which is quicker to tell.
         Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
@@ -132,7 +232,7 @@ final class JsonTable {
         for (int i = 0; i < keys.size(); i++) {
             String name = names.get(i);
             Expr json = row.block().let(name, JsonValues.present(Op.ITEM.of(values, i + 1)));
-            row.set(name, typed(row, name, json, type(layout.keys().getOrDefault(keys.get(i), Set.of()))));
+            row.set(name, typed(row, name, json, type(shapes.getOrDefault(keys.get(i), Set.of()))));
         }
         return row.finish();
     }

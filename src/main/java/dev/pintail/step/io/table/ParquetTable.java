@@ -1,15 +1,18 @@
 package dev.pintail.step.io.table;
 
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.io.ReadOptions;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,6 +86,25 @@ final class ParquetTable {
                 Table.scan(step.id(), new Source.Parquet(source, place, stored, wideAsFloats), fields, List.of(source));
         return FileTables.Part.of(
                 table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows), FileLayout.NONE);
+    }
+
+    /** For a script, all the files of a pattern in one scan. Empty unless they have the same columns. */
+    static Optional<FileTables.Part> pattern(
+            LoweringContext step, List<FileTables.Part> parts, FilePattern.Search search) {
+        List<Source.Parquet> files = parts.stream()
+                .map(part -> (Source.Parquet) ((Rel.Scan) part.table().rel()).source())
+                .toList();
+        Source.Parquet first = files.get(0);
+        if (!files.stream()
+                .allMatch(file -> file.columns().equals(first.columns())
+                        && file.stored().equals(file.file().path()))) {
+            return Optional.empty();
+        }
+        List<Field> fields = parts.get(0).table().schema().fields();
+        Table rows = ScriptInputChecks.rowsOfPattern(
+                step, first, fields, files.stream().map(Source.Parquet::file).toList(), search);
+        return Optional.of(new FileTables.Part(
+                rows, parts.stream().flatMap(part -> part.members().stream()).toList(), Exprs.NONE));
     }
 
     private static Type type(String stored) {

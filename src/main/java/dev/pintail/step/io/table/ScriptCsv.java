@@ -73,8 +73,7 @@ final class ScriptCsv {
                 Math.toIntExact(first.table().above()),
                 List.of(),
                 first.linesAbove());
-        Source source = pattern.<Source>map(search -> new Source.CsvPattern(
-                        form, sources, search.prefix(), search.depth(), each -> ScriptInputChecks.takes(search, each)))
+        Source source = pattern.<Source>map(search -> ScriptInputChecks.fileSet(form, sources, search))
                 .orElse(form);
         List<Field> fields = first.table().names().stream()
                 .map(each -> new Field(each, Column.root(each, Type.TEXT)))
