@@ -53,7 +53,12 @@ public final class Macros {
                 .map(macro -> macro.getKey().get(2));
     }
 
-    public String call(Expr.Use use, ExprPrinter exprs) {
+    /** Whether a token stands in some SQL, or in a function that it calls however indirectly. */
+public boolean occurs(String token, String sql) {
+    return SqlText.masked(sql).contains(token) || calledIn(sql).anyMatch(body -> occurs(token, body));
+}
+
+public String call(Expr.Use use, ExprPrinter exprs) {
         Routine routine = use.definition();
         String name = define(
                 routine.name(),

@@ -44,7 +44,7 @@ final class SelectMerger {
         SelectMerger merger = new SelectMerger(inner, outer, dialect);
         boolean movesCheck = outer.kind() != Select.Kind.PROJECT
                 && gate.filter(merger.computed::containsKey).isPresent();
-        return !movesCheck && merger.keepsRows() && merger.keepsNames() && merger.repeatsLittle()
+        return !movesCheck && merger.keepsRows() && merger.keepsNames() && merger.repeatsLittle() && merger.isAccepted()
                 ? merger.merged()
                 : Optional.empty();
     }
@@ -107,7 +107,11 @@ final class SelectMerger {
                         .noneMatch(value -> SqlText.masked(value).contains("rowid"));
     }
 
-    private Stream<String> fromRight() {
+    private boolean isAccepted() {
+    return outerParts().allMatch(part -> valuesIn(part).allMatch(value -> dialect.canSubstitute(value, part)));
+}
+
+private Stream<String> fromRight() {
         return outer.available().stream().filter(name -> !inner.items().containsKey(name));
     }
 

@@ -86,4 +86,9 @@ public interface SqlDialect {
     default boolean hasShortcuts() {
         return false;
     }
+
+/** Whether a value's SQL may take the place of a column's name within other SQL. */
+default boolean canSubstitute(String value, String within) {
+    return true;
+}
 }
