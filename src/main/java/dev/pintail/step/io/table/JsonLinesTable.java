@@ -32,13 +32,13 @@ final class JsonLinesTable {
         List<JsonLineSplitter.Key> keys = new ArrayList<>();
         start.keys()
                 .forEach((name, shapes) -> keys.add(new JsonLineSplitter.Key(
-                        name, harmless(shapes), JsonTable.type(shapes).is(Type.Kind.TEXT))));
+                        name, harmless(shapes), JsonColumns.type(shapes).is(Type.Kind.TEXT))));
         LineTable lines = step.probe()
                 .remember(
                         List.of("lines", source.key()),
                         LineTable.class,
                         () -> new LineTable(content, keys.size(), new JsonLineSplitter(keys)));
-        List<String> names = JsonTable.names(List.copyOf(start.keys().keySet()));
+        List<String> names = JsonColumns.names(List.copyOf(start.keys().keySet()));
         List<Field> cells = names.stream()
                 .map(name -> new Field(name, Column.root(name, Type.TEXT)))
                 .toList();
@@ -47,7 +47,7 @@ final class JsonLinesTable {
         int column = 0;
         for (Set<Shape> shapes : start.keys().values()) {
             Field cell = cells.get(column++);
-            row.set(cell.name(), typed(cell.column(), JsonTable.type(shapes)));
+            row.set(cell.name(), typed(cell.column(), JsonColumns.type(shapes)));
         }
         Supplier<Optional<Receipt>> check =
                 () -> lines.rows().stream().mapToObj(start::receipt).findFirst();
@@ -60,7 +60,7 @@ final class JsonLinesTable {
         for (Shape shape : Shape.values()) {
             Set<Shape> more = EnumSet.of(shape);
             more.addAll(shapes);
-            if (JsonTable.type(more).equals(JsonTable.type(shapes))) {
+            if (JsonColumns.type(more).equals(JsonColumns.type(shapes))) {
                 harmless.add(shape);
             }
         }
