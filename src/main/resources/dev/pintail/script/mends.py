@@ -63,4 +63,13 @@ def mend_combining(host):
     unicodedata.combining = combining
 
 
+def mend_missing_tables(host):
+    """GraalPy leaves these to a native module, which cannot be loaded."""
+    import unicodedata
+
+    for name in ("decomposition", "east_asian_width"):
+        setattr(unicodedata, name, lambda character, name=name: stop(f"The Python interpreter has no unicodedata.{name}."))
+
+
+mends.update({"decomposition": mend_missing_tables, "east_asian_width": mend_missing_tables})
 mends.update({"combining": mend_combining, "hashlib": mend_hashlib, "replace": mend_replace, "round": mend_round})
