@@ -53,6 +53,10 @@ public record Builtin(
             if (parameter.startsWith("**")) {
                 bound.put(name, Value.Entries.of(unused));
                 unused.clear();
+            } else if (parameter.equals("*")) {
+                if (next < positional.size()) {
+                    throw new UntranslatableException(name() + " with these arguments");
+                }
             } else if (parameter.startsWith("*")) {
                 bound.put(name, new Value.Items("tuple", positional.subList(next, positional.size())));
                 next = positional.size();

@@ -3,15 +3,20 @@ package dev.pintail.function;
 import dev.pintail.diagnostic.Resources;
 import dev.pintail.function.json.JsonValues;
 import dev.pintail.function.number.MathFunctions;
+import dev.pintail.function.number.NumberBases;
 import dev.pintail.function.regex.Regex;
 import dev.pintail.function.regex.RegexFunctions;
 import dev.pintail.function.text.HashFunctions;
+import dev.pintail.function.text.PathFunctions;
 import dev.pintail.function.text.StringFormatting;
+import dev.pintail.function.text.StringModule;
 import dev.pintail.function.text.TextLayoutMethods;
 import dev.pintail.function.text.TextMethods;
+import dev.pintail.function.text.TextTranslation;
 import dev.pintail.function.text.UnicodeDataFunctions;
 import dev.pintail.function.time.CalendarModule;
 import dev.pintail.function.time.DateTimeFunctions;
+import dev.pintail.function.time.UnixTimeFunctions;
 import dev.pintail.function.web.EncodingFunctions;
 import dev.pintail.function.web.UrlFunctions;
 import java.util.HashMap;
@@ -29,20 +34,24 @@ public final class Builtins {
     static {
         Stream.of(
                         Conversions.ALL,
+                        NumberBases.ALL,
                         CoreFunctions.ALL,
                         Iterables.ALL,
                         TextMethods.ALL,
                         TextLayoutMethods.ALL,
+                        TextTranslation.ALL,
                         StringFormatting.ALL,
                         RegexFunctions.ALL,
                         DateTimeFunctions.ALL,
+                        UnixTimeFunctions.ALL,
                         MathFunctions.ALL,
                         JsonValues.ALL,
                         HashFunctions.ALL,
                         UrlFunctions.ALL,
                         EncodingFunctions.ALL,
                         UnicodeDataFunctions.ALL,
-                        CalendarModule.ALL)
+                        CalendarModule.ALL,
+                        PathFunctions.ALL)
                 .flatMap(List::stream)
                 .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }
@@ -68,6 +77,7 @@ public final class Builtins {
     public static Optional<Value> constant(String name) {
         return Optional.<Object>ofNullable(Regex.FLAGS.get(name))
                 .or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name)))
+                .or(() -> Optional.ofNullable(StringModule.CONSTANTS.get(name)))
                 .map(Value::of)
                 .or(() -> CalendarModule.constant(name));
     }

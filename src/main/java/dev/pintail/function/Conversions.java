@@ -2,6 +2,7 @@ package dev.pintail.function;
 
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.function.number.NumberBases;
 import dev.pintail.function.text.Unicode;
 import dev.pintail.function.time.TimeFormats;
 import dev.pintail.plan.expr.Block;
@@ -32,7 +33,7 @@ public final class Conversions {
                     "False",
                     call -> Value.of(Values.truth(call.block(), call.value("object")))),
             new Builtin(
-                    "int(x, /)",
+                    "int(x, /, base=10)",
                     "The whole number that text spells, or a number without its fraction.",
                     "int(' 42 ')",
                     "42",
@@ -67,7 +68,10 @@ public final class Conversions {
 
     private static Value integer(Arguments call) {
         Block block = call.block();
-        if (!call.value("x").typeName().equals("str")) {
+        long base = call.constantInteger("base", 10);
+        if (base != 10) {
+            return Value.of(NumberBases.parse(block, call.text("x"), base));
+        } else if (!call.value("x").typeName().equals("str") && !call.has("base")) {
             return Value.of(whole(block, call.number("x"), Op.TRUNCATE));
         }
         Expr text = call.text("x");

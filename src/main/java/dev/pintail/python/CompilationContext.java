@@ -40,7 +40,8 @@ record CompilationContext(
     static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
 
     /** Modules whose names are likely ones for a column too. If there is such a column, the bare name means that. */
-    static final Set<String> MODULES_AFTER_COLUMNS = Set.of("base64", "unicodedata", "html", "calendar");
+    static final Set<String> MODULES_AFTER_COLUMNS =
+            Set.of("base64", "unicodedata", "html", "calendar", "string", "os");
 
     /** @param subject the column whose value it is; without one it is the row */
     record Parameter(String name, @Nullable Field subject) {}

@@ -180,7 +180,7 @@ final class ExpressionCompiler {
         } else if (node instanceof Node.Name name) {
             return Optional.ofNullable(locals.get(name.name()))
                     .or(() -> context.argument(name.name()))
-                    .orElseGet(() -> NameResolver.global(context, name.name()));
+                    .orElseGet(() -> NameResolver.global(context, name));
         } else if (node instanceof Node.Attribute attribute && isRow(attribute.owner())) {
             return cell(attribute.name(), attribute.span());
         } else if (node instanceof Node.Attribute attribute) {

@@ -88,7 +88,7 @@ final class ModuleCompiler {
                 && !CompilationContext.MODULES_AFTER_COLUMNS.contains(top)
                 && !dotted.matches(
                         "typing(\\.(Any|Dict|List|Optional|Union|Tuple|Set|Mapping))?|__future__\\.annotations")
-                && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
+                && !Set.of("time", "sys", "logging").contains(dotted)) {
             throw new UntranslatableException("the import of " + dotted);
         }
         return Builtins.constant(dotted).orElse(new Value.Module(dotted));

@@ -31,7 +31,8 @@ final class NameResolver {
                 || Builtins.namesInModule("").orElseThrow().contains(name);
     }
 
-    static Value global(CompilationContext context, String name) {
+    static Value global(CompilationContext context, Node.Name node) {
+        String name = node.name();
         if (name.equals(CompilationContext.META) && !context.isPlain()) {
             return context.meta();
         } else if (isPythons(name)) {
@@ -40,12 +41,15 @@ final class NameResolver {
         Optional<Value> cell = context.isPlain() ? Optional.empty() : context.cell(name);
         if (cell.isPresent()) {
             return cell.get();
-        } else if (CompilationContext.MODULES_AFTER_COLUMNS.contains(name)) {
+        } else if (CompilationContext.MODULES_AFTER_COLUMNS.contains(name)
+                && (context.isPlain() || isBeforeDot(node.span()))) {
             return new Value.Module(name);
         }
         List<String> known = new ArrayList<>(Builtins.namesInModule("").orElseThrow());
         known.addAll(CompilationContext.MODULES);
-        known.addAll(CompilationContext.MODULES_AFTER_COLUMNS);
+        CompilationContext.MODULES_AFTER_COLUMNS.stream()
+                .filter(module -> !module.equals(name))
+                .forEach(known::add);
         known.add(CompilationContext.META);
         Collections.sort(known);
         String hint = NameSuggestions.to(name, context.scope().schema().names())
@@ -57,6 +61,11 @@ final class NameResolver {
         throw Diagnostic.invalid("The name " + Wording.quote(name) + " is not known.")
                 .withHint(hint)
                 .error();
+    }
+
+    /** Without a dot, as in {@code os == 'iOS'}, a column was meant. */
+    private static boolean isBeforeDot(Span name) {
+        return name.text().substring(name.end()).stripLeading().startsWith(".");
     }
 
     static Value attribute(Block block, Value owner, Node.Attribute attribute) {

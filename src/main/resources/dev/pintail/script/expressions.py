@@ -4,7 +4,7 @@ import json
 import re
 import sys
 
-MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse", "base64", "unicodedata", "html", "calendar")
+MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse", "base64", "unicodedata", "html", "calendar", "string", "os.path")
 LARGEST_INTEGER = 2**63 - 1
 MOST_DIGITS = 38
 MOST_SCALE = 18
@@ -180,7 +180,7 @@ def namespace_for(source, host):
         mends.pop(word)(host)
     for module in MODULES:
         top = module.partition(".")[0]
-        if top in source:
+        if top in source and re.search(rf"\b{top}\b", source):
             names[top] = __import__(module)
     return names
 

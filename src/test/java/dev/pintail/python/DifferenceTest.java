@@ -106,6 +106,12 @@ class DifferenceTest {
             "?utm_source");
     private static final List<String> TEXTS =
             List.of("", "Zoë & <Ångström> \"ﬁn\" 'x' ½", "R&D &amp;lt; &#39;a&nbsp;~*/%2F", "Việt й 한 😀?>");
+    private static final List<String> WORDS = List.of(
+            "", "a", "Größe É", "O'Neil 😀\n", "A1b", "bigSaleNow 12 EUR,3 EUR", "id=7&gclid=a.b\n", "[a-z]* \\");
+    private static final List<String> PATHS =
+            List.of("", "/", "/a", "a//", "a//b.tar.gz", "..a", ".a.b", "a.", "a.b/c", "a\n/é.😀\n", "https://h/a.b");
+    private static final List<String> NUMERALS =
+            List.of("", "ff", "0X_f", "-0x1F", " +1_0\n", "0x", "1__0", "0b1", "0o17", "٤٢", "fffffffffffffff");
 
     static Stream<Arguments> libraryCalls() {
         String query = "urllib.parse.urlsplit({s}).query";
@@ -141,6 +147,54 @@ class DifferenceTest {
                                 "calendar.isleap(2100 - len({s}) * 4)",
                                 "calendar.month_abbr[len({s}) % 13]"),
                         calls(
+                                WORDS,
+                                true,
+                                "{s}.swapcase()",
+                                "{s}.istitle()",
+                                "{s}.center(6, '😀') + {s}.center(9)",
+                                "re.escape({s})",
+                                "{s}.translate(str.maketrans('aAb', 'Aa😀', string.punctuation))",
+                                "{s}.translate(str.maketrans({'ö': 'oe', 'ß': 'ss', ' ': None, 65: 66}))",
+                                "urllib.parse.urlencode({'a b': {s}, 2: {x}, 'é': None})",
+                                "re.findall('|'.join(map(re.escape, ['a.b', ']*'])), {s})",
+                                "re.sub('(?<=[a-z])(?=[A-Z])', ' ', {s})",
+                                "re.search('(?<=gclid=)[^&]+', {s}).group()",
+                                "re.findall(r'\\d+(?= EUR)', {s})",
+                                "re.search(r'(?<!\\d)\\d(?!\\d)', {s}).group()"),
+                        calls(
+                                PATHS,
+                                true,
+                                "os.path.basename({s})",
+                                "os.path.dirname({s})",
+                                "os.path.splitext({s})",
+                                "'😀' + f'é😀{os.path.basename(s)}' + string .digits"),
+                        calls(NUMERALS, true, "int({s}, 16)", "int({s}, 8)", "int({s}, base=2)", "hex(int({s}, 16))"),
+                        calls(
+                                List.of(
+                                        "0",
+                                        "-0.5",
+                                        "1.5e-6",
+                                        "-0.9999996",
+                                        "1772616600.123",
+                                        "-62135596800",
+                                        "1e18",
+                                        "inf",
+                                        "nan"),
+                                true,
+                                "datetime.datetime.fromtimestamp(float({s}))",
+                                "datetime.date.fromtimestamp(float({s}) // 1)",
+                                "math.isclose(float({s}), 0, abs_tol=0.5)",
+                                "math.isclose(float({s}), float({s}) + 1)"),
+                        calls(
+                                List.of("ΟΔΟΣ ǅ", "aaab", "C:\\in\\a.csv", "f".repeat(32)),
+                                false,
+                                "{s}.swapcase()",
+                                "{s}.istitle()",
+                                "re.sub('(?<=a)a', '-', {s})",
+                                "re.findall('a(?=a)', {s})",
+                                "os.path.basename({s})",
+                                "int({s}, 16) % 7"),
+                        calls(
                                 List.of("http://[::1]:80/?k=%E4", "http://a:b/?k=%C3"),
                                 false,
                                 "urllib.parse.urlparse({s}).hostname",
@@ -160,8 +214,8 @@ class DifferenceTest {
 
     @ParameterizedTest(name = "{0} on {1}")
     @MethodSource("libraryCalls")
-    void urlsAndEncodingsGivePythonsAnswersAndRareFormsAreLeftToIt(
-            String expression, List<String> texts, boolean compiles) throws IOException {
+    void libraryCallsGivePythonsAnswersAndRareFormsAreLeftToIt(String expression, List<String> texts, boolean compiles)
+            throws IOException {
         RandomExpressions.Sample sample = new RandomExpressions.Sample(
                 expression,
                 texts.stream()

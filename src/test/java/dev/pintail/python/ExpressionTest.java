@@ -78,6 +78,8 @@ class ExpressionTest {
             9223372036854775807 - {n} => OverflowError
             int({s}) => ValueError: invalid literal
             int('12.7') => ValueError
+            int({Ad Group}, 16) => ValueError: invalid literal for int() with base 16
+            datetime.datetime.fromtimestamp({x} * 1e12) => out of range
             float('1,5') => ValueError
             {s}[99] => IndexError
             {'a': 1}[{s}] => KeyError
@@ -97,6 +99,7 @@ class ExpressionTest {
             {s}.stirp() => Did you mean 'strip'?
             {s}.lower => Add ()
             gapp + 1 => Write {gap}
+            os == 'iOS' => The name 'os' is not known
             {n}^2 => Write **
             {x} ^ 0.5 => Write **
             {n} + => SyntaxError

@@ -31,8 +31,9 @@ class InterpreterFallbackTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             urllib.parse.unquote({s}).upper() => 'A B_A1' / null
-            re.search(r'(?<=_)(\\w)', {s}).group(1) => 'a' / null
-            re.search(r'(?<=z)(\\w)', {s}).group(1) => null / null
+            re.search(r'(?<=_)(?!_)(\\w)', {s}).group(1) => 'a' / null
+            re.search(r'(?<=z)(?!_)(\\w)', {s}).group(1) => null / null
+            (lambda t: os.path.splitext(t)[0].strip(string.digits))({s}) => 'a%20b_a' / null
             (lambda k: k + 1)({n}) => 1 / null
             (lambda t: ' '.join(str(unicodedata.combining(c)) for c in t))('e\\u0301\\u0327\\u05b4\\u093e') => '0 230 202 14 0' / '0 230 202 14 0'
             nexla_fn.call('grok', '%{INT:n:int}', {s})['n'] + 1 if {s} else 0 => 21 / 0
@@ -54,12 +55,19 @@ class InterpreterFallbackTest {
 
     @Test
     void checkNamesThePartAndExportRefusesIt() {
-        sandbox.project(computing("{s}.strip() + {s}.swapcase()") + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
-        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'{s}.swapcase()' runs");
+        sandbox.project(computing("{s}.strip() + {s}.expandtabs()") + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
+        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'{s}.expandtabs()' runs");
         Sandbox.Call export = sandbox.export();
         assertThat(export.code()).isEqualTo(2);
-        assertThat(export.err()).contains("'x'", "swapcase");
+        assertThat(export.err()).contains("'x'", "expandtabs");
         assertThat(sandbox.path("test.sql")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"decomposition", "east_asian_width"})
+    void aFunctionThatTheInterpreterLacksIsNamed(String function) {
+        assertThat(sandbox.failure(1, computing("unicodedata." + function + "({s}[0])")))
+                .contains("has no unicodedata." + function);
     }
 
     @Test

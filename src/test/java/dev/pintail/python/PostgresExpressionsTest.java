@@ -89,6 +89,44 @@ class PostgresExpressionsTest {
     }
 
     @Test
+    void textPathsAndTimesGiveTheSameValuesForAwkwardCells() throws SQLException {
+        Postgres.load("input", """
+            s, i
+            "", 0
+            null, null
+            "Größe É", -3
+            "O'Neil 😀\\n", 255
+            "bigSale 12 EUR,3 EUR", -256
+            "/a//b.tar.gz?id=7\\n", 12408316201
+            " -0x_fF", 1
+            "0b101", 7
+            """);
+        compareInBatches(List.of(
+                "{s}.swapcase()",
+                "{s}.istitle()",
+                "{s}.center(6, '😀') + {s}.center(9)",
+                "re.escape({s})",
+                "{s}.translate(str.maketrans('aAb', 'Aa😀', string.punctuation))",
+                "{s}.translate(str.maketrans({'ö': 'oe', 'ß': 'ss', ' ': None, 65: 66, '😀': 'x'}))",
+                "re.sub('(?<=[a-z])(?=[A-Z])', ' ', {s})",
+                "re.search('(?<=id=)[^&]+', {s}).group()",
+                "'|'.join(re.findall(r'\\d+(?= EUR)', {s}))",
+                "re.search(r'(?<!\\d)\\d(?!\\d)', {s}).group()",
+                "os.path.basename({s})",
+                "os.path.dirname({s})",
+                "'|'.join(os.path.splitext({s}))",
+                "int({s}, 16)",
+                "int({s}, 2)",
+                "hex({i})",
+                "str(datetime.datetime.fromtimestamp({i} / 7))",
+                "str(datetime.date.fromtimestamp({i} / 7))",
+                "datetime.datetime.fromtimestamp({i} / 7).timestamp()",
+                "math.isclose({i} / 7, -0.4, abs_tol=0.1)"));
+        assertThat(mismatches).isEmpty();
+        assertThat(refused).isEmpty();
+    }
+
+    @Test
     void excelsFormulasGiveTheSameValues() throws SQLException, IOException {
         Postgres.execute("""
                 CREATE TABLE input AS SELECT '  anna o''neil-MÜLLER ' AS "Name", 'Brand/DE/Search' AS "Ad Group", -7 AS "Qty",

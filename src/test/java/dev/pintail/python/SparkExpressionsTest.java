@@ -71,7 +71,7 @@ class SparkExpressionsTest {
                 .filter(function -> !function.name().matches(".*\\.(now|today)"))
                 // SparkLimitation.TEXT_ENCODINGS
                 .filter(function -> !function.name()
-                        .matches("base64\\..*|unicodedata\\..*|urllib\\.parse\\.(parse_qs|unquote|quote).*"))
+                        .matches("base64\\..*|unicodedata\\..*|urllib\\.parse\\.(parse_qs|unquote|quote|urlencode).*"))
                 .toList();
         List<String> expressions = functions.stream()
                 .map(function -> function.example()

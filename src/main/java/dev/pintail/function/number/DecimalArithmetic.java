@@ -24,6 +24,7 @@ public final class DecimalArithmetic {
 
     /** The functions that take decimals as they are. Any other gets floats. */
     private static final Set<String> EXACT_FUNCTIONS = Set.of(
+            "urllib.parse.urlencode",
             "abs",
             "round",
             "min",

@@ -3,6 +3,7 @@ package dev.pintail.function.number;
 import dev.pintail.function.Arguments;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Conversions;
+import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -84,6 +85,12 @@ public final class MathFunctions {
                     "3.0",
                     call -> logarithm(call, "x", Op.LOG2)),
             new Builtin(
+                    "math.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)",
+                    "Whether they differ by no more than a share of the larger, or an amount.",
+                    "math.isclose(9.995, 10, abs_tol=0.01)",
+                    "True",
+                    MathFunctions::isClose),
+            new Builtin(
                     "math.isnan(x, /)",
                     "Whether it is not a number.",
                     "math.isnan(float('nan'))",
@@ -106,6 +113,25 @@ public final class MathFunctions {
 
     private static Expr real(Arguments call, String name) {
         return Exprs.cast(call.number(name), Type.FLOAT);
+    }
+
+    private static Value isClose(Arguments call) {
+        Expr a = call.block().let(real(call, "a"));
+        Expr b = call.block().let(real(call, "b"));
+        Expr relative = Op.MULTIPLY.of(tolerance(call, "rel_tol", 1e-9), Op.GREATEST.of(Op.ABS.of(a), Op.ABS.of(b)));
+        Expr near =
+                Op.AT_MOST.of(Op.ABS.of(Op.SUBTRACT.of(a, b)), Op.GREATEST.of(relative, tolerance(call, "abs_tol", 0)));
+        Expr same = Exprs.and(Op.EQUAL.of(a, b), Exprs.not(Op.IS_NAN.of(a)));
+        return Value.of(Exprs.when(
+                Arithmetic.present(a, b), Exprs.when(Exprs.and(Op.IS_FINITE.of(a), Op.IS_FINITE.of(b)), near, same)));
+    }
+
+    private static double tolerance(Arguments call, String name, double absent) {
+        return call.values().containsKey(name)
+                ? Exprs.constant(real(call, name), Double.class)
+                        .filter(given -> given >= 0 && Double.isFinite(given))
+                        .orElseThrow(() -> new UntranslatableException("math.isclose with this " + name))
+                : absent;
     }
 
     private static Value whole(Arguments call, Op rounding) {

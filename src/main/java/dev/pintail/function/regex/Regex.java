@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.regex.RegexNode.Anchor;
+import dev.pintail.function.regex.RegexNode.Lookaround;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
@@ -25,6 +27,7 @@ import java.util.stream.IntStream;
  *
  * <p>RE2 cannot look around, so {@code $} and a {@code \b} at a pattern's edge are written to consume the character
  * that they look at. That changes neither whether a text matches nor the groups, but it does change the whole match.
+ * The same is done with {@link Lookarounds}.
  */
 public final class Regex {
     static final long IGNORE_CASE = 2;
@@ -51,6 +54,7 @@ public final class Regex {
     private final Map<String, Integer> names;
 
     private Regex(RegexNode root, int groups, Map<String, Integer> names) {
+        Lookarounds.requireAtEdges(root);
         this.root = root;
         this.groups = groups;
         this.names = names;
@@ -92,7 +96,7 @@ public final class Regex {
     }
 
     private void requireSplittable(int repeats) {
-        if (root.mayBeEmpty() || root.has(Anchor.class::isInstance) || root.size() * repeats > LARGEST) {
+        if (root.mayBeEmpty() || root.has(Regex::isAssertion) || root.size() * repeats > LARGEST) {
             throw new UntranslatableException("a split at this pattern");
         }
     }
@@ -114,20 +118,24 @@ public final class Regex {
 
     /** A group of the first match; None if there is no match, or if the group took no part in it. */
     public Expr group(Expr text, int number) {
-        RegexPrinter printer = new RegexPrinter(Set.of(number));
-        String re2 = printer.print(number == 0 ? whole(root) : root);
-        return Op.ITEM.of(Op.REGEX_ALL.of(text, re2, printer.printedNumber(number)), 1);
+        return Op.ITEM.of(everyMatch(text, number), 1);
     }
 
-    /** The pattern with group 0 around all but the anchors at its edges. */
+    private Expr everyMatch(Expr text, int group) {
+        RegexPrinter printer = new RegexPrinter(Set.of(group));
+        String re2 = printer.print(group == 0 ? whole(root) : root);
+        return Op.REGEX_ALL.of(text, re2, printer.printedNumber(group));
+    }
+
+    /** The pattern with group 0 around all but the anchors and lookarounds at its edges. */
     private static RegexNode whole(RegexNode node) {
         List<RegexNode> parts = new ArrayList<>(flat(node));
         int from = 0;
         int to = parts.size();
-        while (from < to && parts.get(from) instanceof Anchor) {
+        while (from < to && isAssertion(parts.get(from))) {
             from++;
         }
-        while (from < to && parts.get(to - 1) instanceof Anchor) {
+        while (from < to && isAssertion(parts.get(to - 1))) {
             to--;
         }
         RegexNode middle = new RegexNode.Group(0, new RegexNode.Sequence(List.copyOf(parts.subList(from, to))));
@@ -136,36 +144,69 @@ public final class Regex {
         return new RegexNode.Sequence(parts);
     }
 
+    private static boolean isAssertion(RegexNode node) {
+        return node instanceof Anchor || node instanceof Lookaround;
+    }
+
+    /** The one text that the node matches, if it is so plain. */
+    static Optional<String> literal(RegexNode node) {
+        int[] literal = flat(node).stream()
+                .mapToInt(part -> part instanceof RegexNode.Chars chars ? chars.literal() : -1)
+                .toArray();
+        return Arrays.stream(literal).allMatch(c -> c >= 0)
+                ? Optional.of(new String(literal, 0, literal.length))
+                : Optional.empty();
+    }
+
     static List<RegexNode> flat(RegexNode node) {
         return node instanceof RegexNode.Sequence
                 ? node.parts().stream().flatMap(part -> flat(part).stream()).toList()
                 : List.of(node);
     }
 
-    Expr findAll(Expr text) {
-        if (groups > 1 || root.mayBeEmpty()) {
+    Expr findAll(Block block, Expr text) {
+        if (groups > 1 || consumesNothing()) {
             throw new UntranslatableException(
                     groups > 1
                             ? "re.findall with several groups"
                             : "re.findall with a pattern that matches the empty text");
         }
         requireSeparateMatches();
-        RegexPrinter printer = new RegexPrinter(Set.of(groups));
-        Expr found =
-                Op.REGEX_ALL.of(text, printer.print(groups == 0 ? whole(root) : root), printer.printedNumber(groups));
+        assumeSeparateMatches(block, text);
+        Expr found = everyMatch(text, groups);
         return groups == 0 ? found : Op.LIST_MAP.of(found, Exprs.lambda(found, each -> Exprs.coalesce(each, "")));
     }
 
-    Expr replace(Expr text, String replacement, boolean all) {
-        boolean prefersEmpty = root.has(node -> (node instanceof RegexNode.Repeat repeat && repeat.lazy())
-                || (node instanceof RegexNode.Choice
-                        && node.parts().subList(0, node.parts().size() - 1).stream()
-                                .anyMatch(part -> part.mayBeEmpty() && !startsAtStart(part))));
-        if (all && root.mayBeEmpty() && (prefersEmpty || !(replacement.isEmpty() || startsAtStart(root)))) {
+    /** Whether RE2's match may be empty. */
+    private boolean consumesNothing() {
+        return root.mayBeEmpty() && !Lookarounds.looksBehind(root);
+    }
+
+    private boolean prefersEmpty() {
+        return root.mayBeEmpty()
+                && root.has(node -> (node instanceof RegexNode.Repeat repeat && repeat.lazy())
+                        || (node instanceof RegexNode.Choice
+                                && node.parts().subList(0, node.parts().size() - 1).stream()
+                                        .anyMatch(part -> part.mayBeEmpty() && !startsAtStart(part))));
+    }
+
+    private void assumeSeparateMatches(Block block, Expr text) {
+        Lookarounds.assumeSeparateMatches(block, text, root);
+        if (prefersEmpty()) {
+            // After an empty match, Python tries for a longer one at the same place.
+            block.assumeNot(Op.CONTAINS.of(everyMatch(text, 0), ""), "an empty match after a lookbehind");
+        }
+    }
+
+    Expr replace(Block block, Expr text, String replacement, boolean all) {
+        if (all && consumesNothing() && (prefersEmpty() || !(replacement.isEmpty() || startsAtStart(root)))) {
             throw new UntranslatableException("re.sub with a pattern that matches the empty text");
         }
         requireSeparateMatches();
-        Set<Integer> used = new HashSet<>();
+        if (all) {
+            assumeSeparateMatches(block, text);
+        }
+        Set<Integer> used = new HashSet<>(Set.of(Lookaround.BEHIND, Lookaround.AHEAD));
         rewrite(replacement, number -> {
             used.add(number);
             return number;
@@ -178,7 +219,13 @@ public final class Regex {
         String restored =
                 printer.newlineGroups().stream().map(number -> "\\" + number).collect(Collectors.joining());
         return (all ? Op.REGEX_REPLACE_ALL : Op.REGEX_REPLACE_FIRST)
-                .of(text, re2, rewrite(replacement, printer::printedNumber) + restored);
+                .of(
+                        text,
+                        re2,
+                        printer.restoring(Lookaround.BEHIND)
+                                + rewrite(replacement, printer::printedNumber)
+                                + printer.restoring(Lookaround.AHEAD)
+                                + restored);
     }
 
     private static boolean startsAtStart(RegexNode node) {
@@ -240,8 +287,9 @@ public final class Regex {
         });
     }
 
+    /** A lookaround needs text beside it. */
     public boolean matchesEmptyText() {
-        return root.mayBeEmpty();
+        return root.mayBeEmpty() && !root.has(Lookaround.class::isInstance);
     }
 
     /**
@@ -251,10 +299,7 @@ public final class Regex {
      */
     public List<Expr> split(Block block, Expr text, int count) {
         requireSplittable(count);
-        int[] literal = flat(root).stream()
-                .mapToInt(part -> part instanceof RegexNode.Chars chars ? chars.literal() : -1)
-                .toArray();
-        String separator = Arrays.stream(literal).allMatch(c -> c >= 0) ? new String(literal, 0, literal.length) : null;
+        String separator = literal(root).orElse(null);
         String re2 = new RegexPrinter(Set.of()).print(root);
         Expr parts =
                 block.let("parts", separator != null ? Op.SPLIT.of(text, separator) : Op.REGEX_SPLIT.of(text, re2));

@@ -7,11 +7,15 @@ import dev.pintail.function.Value;
 import dev.pintail.function.Values;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Python's {@code re} module. */
 public final class RegexFunctions {
+    /** What {@code re.escape} escapes, in the syntax that Java and RE2 share. */
+    private static final String SPECIAL = "([\\t-\\r #$&(-+\\-.?\\[-\\^{-~])";
+
     public static final List<Builtin> ALL = List.of(
             new Builtin(
                     "re.search(pattern, string, flags=0)",
@@ -42,7 +46,7 @@ public final class RegexFunctions {
                     "The text of every match, or of its one group.",
                     "re.findall(r'\\d+', 'a1 b22')",
                     "['1', '22']",
-                    call -> Value.of(regex(call).findAll(call.text("string")))),
+                    call -> Value.of(regex(call).findAll(call.block(), call.text("string")))),
             new Builtin(
                     "re.split(pattern, string, maxsplit=0, flags=0)",
                     "The parts between the matches.",
@@ -60,6 +64,12 @@ public final class RegexFunctions {
                     "re.compile('a+').sub('-', 'baab')",
                     "'b-b'",
                     call -> new Value.Compiled(regex(call))),
+            new Builtin(
+                    "re.escape(pattern)",
+                    "With a backslash before each sign that has a meaning in a pattern.",
+                    "re.escape('a.b')",
+                    "r'a\\.b'",
+                    RegexFunctions::escaped),
             new Builtin(
                     "Match.groups()",
                     "The text of all the groups.",
@@ -91,6 +101,14 @@ public final class RegexFunctions {
                 : Regex.parse(call.constantText("pattern"), call.constantInteger("flags", 0));
     }
 
+    /** A constant stays one, so that it can be part of a pattern. */
+    private static Value escaped(Arguments call) {
+        Expr text = call.text("pattern");
+        return Exprs.constant(text, String.class)
+                .map(known -> Value.of(known.replaceAll(SPECIAL, "\\\\$1")))
+                .orElseGet(() -> Value.of(Op.REGEX_REPLACE_ALL.of(text, SPECIAL, "\\\\\\1")));
+    }
+
     private static Value match(Arguments call, Regex regex) {
         Expr subject = call.text("string");
         return new Value.Match(regex, subject, call.block().let("found", Exprs.isTrue(regex.test(subject))));
@@ -108,6 +126,6 @@ public final class RegexFunctions {
         if (count != 0 && count != 1) {
             throw new UntranslatableException("re.sub with a count of " + count);
         }
-        return Value.of(regex(call).replace(call.text("string"), call.constantText("repl"), count == 0));
+        return Value.of(regex(call).replace(call.block(), call.text("string"), call.constantText("repl"), count == 0));
     }
 }

@@ -34,6 +34,24 @@ sealed interface RegexNode {
 
     record Group(int number, RegexNode body) implements RegexNode {}
 
+    /** Always positive: a negative one has the opposite as its body. */
+    record Lookaround(boolean behind, RegexNode body) implements RegexNode {
+        /** These stand for the lookarounds among the numbers of the groups to capture. */
+        static final int BEHIND = -1;
+
+        static final int AHEAD = -2;
+
+        @Override
+        public List<RegexNode> parts() {
+            return List.of(body);
+        }
+
+        @Override
+        public boolean mayBeEmpty() {
+            return true;
+        }
+    }
+
     /** @param most -1 for no limit */
     record Repeat(RegexNode body, int least, int most, boolean lazy) implements RegexNode {}
 
@@ -58,6 +76,22 @@ sealed interface RegexNode {
         }
         return (this instanceof Repeat repeat && repeat.least == 0)
                 || (!(this instanceof Chars) && parts().stream().allMatch(RegexNode::mayBeEmpty));
+    }
+
+    /** The number of characters in every match; -1 if that varies. */
+    default long width() {
+        if (this instanceof Chars) {
+            return 1;
+        }
+        List<Long> widths = parts().stream().map(RegexNode::width).toList();
+        if (widths.contains(-1L)) {
+            return -1;
+        } else if (this instanceof Repeat repeat) {
+            return repeat.least == repeat.most ? widths.get(0) * repeat.least : -1;
+        } else if (this instanceof Choice) {
+            return Set.copyOf(widths).size() == 1 ? widths.get(0) : -1;
+        }
+        return widths.stream().mapToLong(Long::longValue).sum();
     }
 
     default long size() {

@@ -21,6 +21,7 @@ final class RegexParser {
     private static final Pattern GROUP_NAME = Pattern.compile("P<([^>]+)>");
     private static final Pattern CODE =
             Pattern.compile("x(\\p{XDigit}{2})|u(\\p{XDigit}{4})|U(000\\p{XDigit}{5})|(0[0-7]{0,2}|[1-3][0-7]{2})");
+    private static final Pattern NO_CHARACTER = Pattern.compile("[.^$*+?()|]|\\\\[AZbB]");
     private static final int MOST_REPEATS = 1000;
     private static final int DEEPEST = 100;
 
@@ -118,7 +119,7 @@ final class RegexParser {
                         new RegexNode.Chars(has(Regex.DOT_ALL) ? "(?s:.)" : ".", -1, has(Regex.DOT_ALL), null, 10);
                     case '^' -> has(Regex.MULTILINE) ? RegexNode.Anchor.LINE_START : RegexNode.Anchor.START;
                     case '$' -> has(Regex.MULTILINE) ? RegexNode.Anchor.LINE_END : RegexNode.Anchor.END_OR_LAST_NEWLINE;
-                    case '[' -> set();
+                    case '[' -> set(take("^"));
                     case '\\' -> escape();
                     default -> new CharacterSet(flags).add(c, c).node(false);
                 });
@@ -129,6 +130,8 @@ final class RegexParser {
         int number = 0;
         if (!take("?")) {
             number = ++groups;
+        } else if (take("=") || take("!") || take("<=") || take("<!")) {
+            return Optional.of(lookaround(pattern.charAt(at - 2) == '<', pattern.charAt(at - 1) == '!'));
         } else {
             Matcher name = take(GROUP_NAME);
             Matcher switches = name == null ? take(FLAG_GROUP) : null;
@@ -139,9 +142,7 @@ final class RegexParser {
                 }
             } else if (switches == null) {
                 throw new UntranslatableException(
-                        pattern.startsWith("P=", at)
-                                ? "a backreference"
-                                : "a lookaround or another special group in a pattern");
+                        pattern.startsWith("P=", at) ? "a backreference" : "this special group in a pattern");
             } else {
                 flags = (flags | flagsOf(switches.group(1)))
                         & ~flagsOf(Objects.requireNonNullElse(switches.group(2), ""));
@@ -153,6 +154,12 @@ final class RegexParser {
                 }
             }
         }
+        RegexNode body = groupBody();
+        flags = outer;
+        return Optional.of(number == 0 ? body : new RegexNode.Group(number, body));
+    }
+
+    private RegexNode groupBody() {
         if (++depth > DEEPEST) {
             throw invalid("its groups are nested more than " + DEEPEST + " deep");
         }
@@ -161,8 +168,36 @@ final class RegexParser {
         if (!take(")")) {
             throw invalid("a closing bracket is missing");
         }
-        flags = outer;
-        return Optional.of(number == 0 ? body : new RegexNode.Group(number, body));
+        return body;
+    }
+
+    private RegexNode lookaround(boolean behind, boolean negative) {
+        RegexNode body = negative
+                ? new RegexNode.Choice(
+                        List.of(behind ? RegexNode.Anchor.START : RegexNode.Anchor.END, otherCharacter()))
+                : groupBody();
+        if (body.has(part -> part instanceof RegexNode.Group || part instanceof RegexNode.Lookaround)) {
+            throw new UntranslatableException("a group within a lookaround");
+        } else if (behind && !negative && body.width() < 1) {
+            throw new UntranslatableException("a lookbehind with no fixed width");
+        }
+        return new RegexNode.Lookaround(behind, body);
+    }
+
+    /** Reads the rest of a negative lookaround at one character, and gives the set of all others. */
+    private RegexNode otherCharacter() {
+        RegexNode others = null;
+        if (take("[")) {
+            others = set(!take("^"));
+        } else if (!has(Regex.VERBOSE) && take(NO_CHARACTER) == null) {
+            CharacterSet set = new CharacterSet(flags);
+            int c = take("\\") ? escaped(set) : next();
+            others = (c < 0 ? set : set.add(c, c)).node(true);
+        }
+        if (others == null || !take(")")) {
+            throw new UntranslatableException("a negative lookaround at anything but one character");
+        }
+        return others;
     }
 
     private long flagsOf(String letters) {
@@ -207,8 +242,7 @@ final class RegexParser {
         return c;
     }
 
-    private RegexNode set() {
-        boolean negated = take("^");
+    private RegexNode set(boolean negated) {
         CharacterSet set = new CharacterSet(flags);
         do {
             int first = take("\\") ? escaped(set) : next();

@@ -57,6 +57,8 @@ final class RegexPrinter {
             return "(" + print(group.body(), false, false) + ")";
         } else if (node instanceof RegexNode.Group group) {
             return "(?:" + print(group.body(), first, last) + ")";
+        } else if (node instanceof RegexNode.Lookaround look) {
+            return lookaround(look);
         } else if (node instanceof RegexNode.Repeat repeat) {
             String body = print(repeat.body(), false, false);
             boolean bare = repeat.body() instanceof RegexNode.Chars || repeat.body() instanceof RegexNode.Group;
@@ -76,6 +78,21 @@ final class RegexPrinter {
             }
         }
         return parts.size() == 1 && parts.get(0) instanceof RegexNode.Choice ? "(?:" + re2 + ")" : re2.toString();
+    }
+
+    private String lookaround(RegexNode.Lookaround look) {
+        String body = new RegexPrinter(Set.of()).print(look.body(), false, !look.behind());
+        int number = look.behind() ? RegexNode.Lookaround.BEHIND : RegexNode.Lookaround.AHEAD;
+        if (!wanted.contains(number)) {
+            return "(?:" + body + ")";
+        }
+        printedNumbers.put(number, ++printedGroups);
+        return "(" + body + ")";
+    }
+
+    /** The reference by which a replacement puts back what a lookaround has consumed; "" if there is none. */
+    String restoring(int lookaround) {
+        return printedNumbers.containsKey(lookaround) ? "\\" + printedNumber(lookaround) : "";
     }
 
     private String anchor(Anchor anchor, RegexNode before, RegexNode after, boolean first, boolean last) {

@@ -1,7 +1,10 @@
 package dev.pintail.function.text;
 
+import dev.pintail.function.Iterables;
 import dev.pintail.function.Value;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,10 +17,7 @@ public final class TextConstantFolder {
 
     /** @param arguments the text itself first */
     public static Optional<Value> of(String method, Map<String, Value> arguments) {
-        List<String> texts = arguments.values().stream()
-                .flatMap(value -> value instanceof Value.Scalar scalar
-                        ? Exprs.constant(scalar.expr(), String.class).stream()
-                        : Stream.empty())
+        List<String> texts = constants(arguments.values())
                 .filter(text -> text.chars().allMatch(c -> c >= ' ' && c <= '~'))
                 .toList();
         if (texts.size() < arguments.size()) {
@@ -33,5 +33,22 @@ public final class TextConstantFolder {
             default -> null;
         };
         return Optional.ofNullable(result).map(Value::of);
+    }
+
+    /** So that a pattern can be put together from a list of words. */
+    static Optional<Value> joined(Expr separator, Value iterable) {
+        return Iterables.known(iterable).flatMap(items -> {
+            List<String> texts = constants(items).toList();
+            return Exprs.constant(separator, String.class)
+                    .filter(known -> texts.size() == items.size())
+                    .map(known -> Value.of(String.join(known, texts)));
+        });
+    }
+
+    private static Stream<String> constants(Collection<Value> values) {
+        return values.stream()
+                .flatMap(value -> value instanceof Value.Scalar scalar
+                        ? Exprs.constant(scalar.expr(), String.class).stream()
+                        : Stream.empty());
     }
 }

@@ -16,6 +16,9 @@ import java.util.stream.IntStream;
 
 /** The methods of Python's {@code str} that change case by word, pad, and cut at the last separator. */
 public final class TextLayoutMethods {
+    /** Unlike a format's {@code ^}, it puts a spare character on the left if the width is odd. */
+    private static final char CENTER = 'c';
+
     public static final List<Builtin> ALL = List.of(
             new Builtin(
                     "str.title()",
@@ -35,6 +38,18 @@ public final class TextLayoutMethods {
                     "'Größe'.casefold()",
                     "'grösse'",
                     call -> Value.of(Unicode.casefold(call.block(), call.self()))),
+            new Builtin(
+                    "str.swapcase()",
+                    "With upper and lower case exchanged.",
+                    "'Größe'.swapcase()",
+                    "'gRÖSSE'",
+                    call -> Value.of(Unicode.swapCase(call.block(), call.self()))),
+            new Builtin(
+                    "str.istitle()",
+                    "Whether it has words, and only the first letter of each is in upper case.",
+                    "'Big Sale'.istitle()",
+                    "True",
+                    call -> Value.of(Unicode.isTitle(call.block(), call.self()))),
             new Builtin(
                     "str.isupper()",
                     "Whether it has letters with case, and all are upper.",
@@ -77,6 +92,12 @@ public final class TextLayoutMethods {
                     "'7'.rjust(3, '0')",
                     "'007'",
                     call -> justify(call, '>')),
+            new Builtin(
+                    "str.center(width, fillchar=' ', /)",
+                    "Filled to the width on both sides.",
+                    "'ab'.center(5, '*')",
+                    "'**ab*'",
+                    call -> justify(call, CENTER)),
             new Builtin(
                     "str.index(sub, /)",
                     "As find, but the row fails if the text is not there.",
@@ -134,7 +155,7 @@ public final class TextLayoutMethods {
         return Value.of(pad(call.block(), Exprs.expr(""), call.self(), call.integer("width"), fill, align));
     }
 
-    /** @param align as in a format: {@code <}, {@code >}, {@code ^}, or {@code =} to fill between sign and text */
+    /** @param align as in a format: {@code <}, {@code >}, {@code ^}, or {@code =} to fill between sign and text; or {@link #CENTER} */
     static Expr pad(Block block, Expr sign, Expr text, Expr width, String fill, char align) {
         Expr lacking = block.let(Op.SUBTRACT.of(
                 Exprs.when(Op.LESS.of(width, 0), 0, width), Op.ADD.of(Op.LENGTH.of(sign), Op.LENGTH.of(text))));
@@ -144,8 +165,9 @@ public final class TextLayoutMethods {
             case '>' -> Exprs.concat(filling.apply(lacking), sign, text);
             case '=' -> Exprs.concat(sign, filling.apply(lacking), text);
             default -> {
-                Expr before = filling.apply(Op.QUOTIENT.of(lacking, 2));
-                yield Exprs.concat(before, sign, text, filling.apply(Op.QUOTIENT.of(Op.ADD.of(lacking, 1), 2)));
+                Expr before = block.let(
+                        Op.QUOTIENT.of(align == CENTER ? Op.ADD.of(lacking, Op.REMAINDER.of(width, 2)) : lacking, 2));
+                yield Exprs.concat(filling.apply(before), sign, text, filling.apply(Op.SUBTRACT.of(lacking, before)));
             }
         };
     }
@@ -153,12 +175,16 @@ public final class TextLayoutMethods {
     /** The parts at a separator that cannot overlap itself, so that they are the same from either end. */
     private static Expr parts(Arguments call, String name) {
         String separator = call.constantText(name);
-        if (separator.isEmpty()
-                || IntStream.range(1, separator.length())
-                        .anyMatch(cut -> separator.startsWith(separator.substring(cut)))) {
+        if (canOverlapItself(separator)) {
             throw new UntranslatableException(call.function() + " with a separator that can overlap itself");
         }
         return call.block().let("parts", Op.SPLIT.of(call.self(), separator));
+    }
+
+    /** Whether two occurrences of the text can share a place, as those of 'aba' do in 'ababa'. */
+    public static boolean canOverlapItself(String text) {
+        return text.isEmpty()
+                || IntStream.range(1, text.length()).anyMatch(cut -> text.startsWith(text.substring(cut)));
     }
 
     /** From 1, or 0. */

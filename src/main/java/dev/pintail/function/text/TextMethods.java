@@ -12,6 +12,7 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.util.List;
+import java.util.Optional;
 
 /** The methods of Python's {@code str}. */
 public final class TextMethods {
@@ -229,6 +230,10 @@ public final class TextMethods {
 
     private static Value join(Arguments call) {
         Expr list = Iterables.ordered(call, "iterable");
+        Optional<Value> constant = TextConstantFolder.joined(call.self(), call.value("iterable"));
+        if (constant.isPresent()) {
+            return constant.get();
+        }
         if (!list.type().equals(Type.listOf(Type.TEXT))) {
             throw call.unsupported("iterable");
         }

@@ -29,8 +29,8 @@ public final class Unicode {
             "([" + CASED + "][" + CASE_IGNORED + "]*)Σ([" + CASE_IGNORED + "]*(?:[^" + CASED + CASE_IGNORED + "]|$))";
 
     private static final String CASED_NON_LETTERS =
-            "ªº\\x{2b0}-\\x{2e4}\\x{345}\\x{37a}\\x{1d2c}-\\x{1dbf}\\x{2071}-\\x{209c}\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}"
-                    + "\\x{2c7c}\\x{2c7d}\\x{a69c}-\\x{ab69}\\x{10780}-\\x{107ba}\\x{1f130}-\\x{1f189}";
+            "ªº\\x{2b0}-\\x{2e4}\\x{345}\\x{37a}\\x{10fc}\\x{1d2c}-\\x{1dbf}\\x{2071}-\\x{209c}\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}"
+                    + "\\x{2c7c}\\x{2c7d}\\x{a69c}-\\x{ab69}\\x{10780}-\\x{107ba}\\x{1e030}-\\x{1e06d}\\x{1f130}-\\x{1f189}";
     /** Has case, and is not among the letters of Europe whose cases pair up one for one. */
     private static final String ODD_CASE =
             "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ"
@@ -88,8 +88,31 @@ public final class Unicode {
         return Op.REPLACE.of(Op.LOWER.of(text), "ß", "ss");
     }
 
-    static Expr hasOnlyCase(Block block, Expr text, boolean upper) {
+    static Expr swapCase(Block block, Expr text) {
+        block.assumeNot(Op.REGEX_SEARCH.of(text, ODD_CASE), "the other case of some letters");
+        Expr runs = Op.REGEX_ALL.of(text, "\\p{Lu}+|[^\\p{Lu}]+", 0);
+        Expr swapped = Exprs.lambda(
+                runs,
+                run -> Exprs.when(
+                        Op.REGEX_SEARCH.of(run, "^\\p{Lu}"),
+                        Op.LOWER.of(run),
+                        Op.UPPER.of(Op.REPLACE.of(run, "ß", "ss"))));
+        return Op.LIST_JOIN.of(Op.LIST_MAP.of(runs, swapped), "");
+    }
+
+    static Expr isTitle(Block block, Expr text) {
+        assumeUpperOrLowerLetters(block, text);
+        return Exprs.and(
+                Op.REGEX_SEARCH.of(text, "\\p{Lu}"),
+                Exprs.not(Op.REGEX_SEARCH.of(text, "(?:^|[^\\p{Lu}\\p{Ll}])\\p{Ll}|[\\p{Lu}\\p{Ll}]\\p{Lu}")));
+    }
+
+    private static void assumeUpperOrLowerLetters(Block block, Expr text) {
         block.assumeNot(Op.REGEX_SEARCH.of(text, "[\\p{Lt}" + CASED_NON_LETTERS + "]"), "the case of some signs");
+    }
+
+    static Expr hasOnlyCase(Block block, Expr text, boolean upper) {
+        assumeUpperOrLowerLetters(block, text);
         return Exprs.and(
                 Op.REGEX_SEARCH.of(text, upper ? "\\p{Lu}" : "\\p{Ll}"),
                 Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));

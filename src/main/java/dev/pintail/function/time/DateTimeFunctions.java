@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Python's {@code datetime} module, without time zones. A timedelta is a count of microseconds. */
 public final class DateTimeFunctions {
     private static final String DELTA = "timedelta";
-    private static final long FIRST = LocalDate.of(1, 1, 1).toEpochDay() * DAY;
+    static final long FIRST = LocalDate.of(1, 1, 1).toEpochDay() * DAY;
     private static final long BEYOND_LAST = LocalDate.of(10_000, 1, 1).toEpochDay() * DAY;
     private static final List<String> PARTS =
             List.of("year", "month", "day", "hour", "minute", "second", "microsecond");
@@ -68,18 +68,6 @@ public final class DateTimeFunctions {
                                     "datetime.datetime.now().year > 2000",
                                     "True",
                                     call -> Value.of(Op.NOW.of())),
-                            new Builtin(
-                                    "datetime.datetime.utcfromtimestamp(timestamp, /)",
-                                    "The time so many seconds after 1970 began.",
-                                    "datetime.datetime.utcfromtimestamp(86400).day",
-                                    "2",
-                                    call -> Value.of(at(
-                                            call.block(),
-                                            Arithmetic.checked(
-                                                    call.block(),
-                                                    Op.MULTIPLY,
-                                                    call.integer("timestamp"),
-                                                    Exprs.expr(SECOND))))),
                             new Builtin(
                                             "datetime.date()",
                                             "The day of a time.",
@@ -231,7 +219,7 @@ public final class DateTimeFunctions {
         return new Value.Wrapped(DELTA, named);
     }
 
-    private static Expr at(Block block, Expr micros) {
+    static Expr at(Block block, Expr micros) {
         Expr named = block.let(micros);
         Expr outside = block.let(Exprs.or(Op.LESS.of(named, FIRST), Op.AT_MOST.of(BEYOND_LAST, named)));
         block.fail(outside, "OverflowError: date value out of range");

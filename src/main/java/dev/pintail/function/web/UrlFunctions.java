@@ -2,6 +2,7 @@ package dev.pintail.function.web;
 
 import dev.pintail.function.Arguments;
 import dev.pintail.function.Builtin;
+import dev.pintail.function.Conversions;
 import dev.pintail.function.QueryString;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
@@ -11,9 +12,11 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Python's {@code urllib.parse}. */
@@ -92,7 +95,13 @@ public final class UrlFunctions {
                     "The same, with + for each space.",
                     "urllib.parse.quote_plus('a b/c')",
                     "'a+b%2Fc'",
-                    call -> Value.of(Op.REPLACE.of(quoted(call, ""), "%20", "+"))));
+                    call -> Value.of(withPlus(quoted(call, "")))),
+            new Builtin(
+                    "urllib.parse.urlencode(query)",
+                    "A query from the keys and values of a dict.",
+                    "urllib.parse.urlencode({'q': 'a b', 'page': 2})",
+                    "'q=a+b&page=2'",
+                    UrlFunctions::query));
 
     private UrlFunctions() {}
 
@@ -165,6 +174,22 @@ public final class UrlFunctions {
         Expr text = call.block().let(decoded);
         call.block().assumeNot(Exprs.and(Exprs.isNull(text), Exprs.notNull(call.text("string"))), QueryString.NOT_UTF8);
         return Value.of(text);
+    }
+
+    private static Value query(Arguments call) {
+        if (!(call.value("query") instanceof Value.Entries dict)) {
+            throw call.unsupported("query");
+        }
+        Function<Value, Expr> encoded = value -> withPlus(Op.URL_ENCODE.of(Conversions.text(call.block(), value)));
+        List<Object> parts = new ArrayList<>();
+        dict.entries()
+                .forEach((key, value) -> parts.addAll(
+                        List.of(parts.isEmpty() ? "" : "&", encoded.apply(Value.of(key)), "=", encoded.apply(value))));
+        return Value.of(Exprs.concat(parts.toArray()));
+    }
+
+    private static Expr withPlus(Expr quoted) {
+        return Op.REPLACE.of(quoted, "%20", "+");
     }
 
     private static Expr quoted(Arguments call, String usuallySafe) {
