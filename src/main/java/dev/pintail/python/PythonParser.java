@@ -288,6 +288,10 @@ final class PythonParser implements ParserCallbacks {
         int start = Math.min(span.start(), source.stripTrailing().length() - 1);
         throw Diagnostic.invalid("SyntaxError: " + message + (message.endsWith("?") ? "" : "."))
                 .at(new Span(source, start, Math.max(span.end(), start + 1)))
+                .withHint(
+                        message.startsWith("f-string")
+                                ? "In an f-string, a column has one pair of braces: f'{Cost:.2f}'."
+                                : null)
                 .error();
     }
 

@@ -54,11 +54,11 @@ public final class Macros {
     }
 
     /** Whether a token stands in some SQL, or in a function that it calls however indirectly. */
-public boolean occurs(String token, String sql) {
-    return SqlText.masked(sql).contains(token) || calledIn(sql).anyMatch(body -> occurs(token, body));
-}
+    public boolean occurs(String token, String sql) {
+        return SqlText.masked(sql).contains(token) || calledIn(sql).anyMatch(body -> occurs(token, body));
+    }
 
-public String call(Expr.Use use, ExprPrinter exprs) {
+    public String call(Expr.Use use, ExprPrinter exprs) {
         Routine routine = use.definition();
         String name = define(
                 routine.name(),

@@ -108,10 +108,10 @@ final class SelectMerger {
     }
 
     private boolean isAccepted() {
-    return outerParts().allMatch(part -> valuesIn(part).allMatch(value -> dialect.canSubstitute(value, part)));
-}
+        return outerParts().allMatch(part -> valuesIn(part).allMatch(value -> dialect.canSubstitute(value, part)));
+    }
 
-private Stream<String> fromRight() {
+    private Stream<String> fromRight() {
         return outer.available().stream().filter(name -> !inner.items().containsKey(name));
     }
 

@@ -87,8 +87,8 @@ public interface SqlDialect {
         return false;
     }
 
-/** Whether a value's SQL may take the place of a column's name within other SQL. */
-default boolean canSubstitute(String value, String within) {
-    return true;
-}
+    /** Whether a value's SQL may take the place of a column's name within other SQL. */
+    default boolean canSubstitute(String value, String within) {
+        return true;
+    }
 }

@@ -24,6 +24,13 @@ def mend_replace(host):
         kind.replace = refusing_none(kind.replace, {"tzinfo"})
 
 
+def mend_fromtimestamp(host):
+    import datetime
+
+    plain = datetime.date.fromtimestamp
+    datetime.date.fromtimestamp = classmethod(lambda kind, seconds: plain(seconds // 1))
+
+
 def mend_round(host):
     import builtins
 
@@ -71,5 +78,6 @@ def mend_missing_tables(host):
         setattr(unicodedata, name, lambda character, name=name: stop(f"The Python interpreter has no unicodedata.{name}."))
 
 
+mends.update({"fromtimestamp": mend_fromtimestamp})
 mends.update({"decomposition": mend_missing_tables, "east_asian_width": mend_missing_tables})
 mends.update({"combining": mend_combining, "hashlib": mend_hashlib, "replace": mend_replace, "round": mend_round})

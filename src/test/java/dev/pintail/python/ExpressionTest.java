@@ -103,6 +103,7 @@ class ExpressionTest {
             {n}^2 => Write **
             {x} ^ 0.5 => Write **
             {n} + => SyntaxError
+            f'{{n}:>5}' => one pair of braces
             'open => unterminated string
             re.match('(', {s}) => closing bracket is missing
             re.match('a', {s}) => .group(0)

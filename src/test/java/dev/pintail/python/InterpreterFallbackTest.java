@@ -34,6 +34,7 @@ class InterpreterFallbackTest {
             re.search(r'(?<=_)(?!_)(\\w)', {s}).group(1) => 'a' / null
             re.search(r'(?<=z)(?!_)(\\w)', {s}).group(1) => null / null
             (lambda t: os.path.splitext(t)[0].strip(string.digits))({s}) => 'a%20b_a' / null
+            (lambda t: str(datetime.date.fromtimestamp(t)))(-0.5) => '1969-12-31' / '1969-12-31'
             (lambda k: k + 1)({n}) => 1 / null
             (lambda t: ' '.join(str(unicodedata.combining(c)) for c in t))('e\\u0301\\u0327\\u05b4\\u093e') => '0 230 202 14 0' / '0 230 202 14 0'
             nexla_fn.call('grok', '%{INT:n:int}', {s})['n'] + 1 if {s} else 0 => 21 / 0

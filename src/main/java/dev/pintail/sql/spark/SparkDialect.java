@@ -76,17 +76,21 @@ final class SparkDialect implements SqlDialect {
     }
 
     /** Spark takes no function of a script's within a lambda, nor a lambda within its arguments. */
-@Override public String routine(Expr.Use use, ExprPrinter exprs) {
-return exprs.isInLambda() || hasLambda(exprs.list(use.children())) ? exprs.print(use.inlined()) : macros.call(use, exprs); }
+    @Override
+    public String routine(Expr.Use use, ExprPrinter exprs) {
+        return exprs.isInLambda() || hasLambda(exprs.list(use.children()))
+                ? exprs.print(use.inlined())
+                : macros.call(use, exprs);
+    }
 
-@Override
-public boolean canSubstitute(String value, String within) {
-    return macros.calledIn(within).findAny().isEmpty() || !hasLambda(value);
-}
+    @Override
+    public boolean canSubstitute(String value, String within) {
+        return macros.calledIn(within).findAny().isEmpty() || !hasLambda(value);
+    }
 
-boolean hasLambda(String sql) {
-    return macros.occurs(" -> ", sql);
-}
+    boolean hasLambda(String sql) {
+        return macros.occurs(" -> ", sql);
+    }
 
     /** Nor does it take one in a LATERAL VIEW. */
     private static Expr inlined(Expr expr) {

@@ -86,7 +86,9 @@ public final class SparkExport extends ExportPrinter {
 
     @Override
     public Optional<String> passes(Rel.Check check, ExprPrinter exprs) {
-        return dialect.hasLambda(exprs.print(check.failure())) ? Optional.empty() : Optional.of(dialect.macros.passes(check, exprs));
+        return dialect.hasLambda(exprs.print(check.failure()))
+                ? Optional.empty()
+                : Optional.of(dialect.macros.passes(check, exprs));
     }
 
     @Override

@@ -1,21 +1,12 @@
 package dev.pintail.step.io.table;
 
-import dev.pintail.connector.file.FileContent;
-import dev.pintail.connector.file.FilePattern;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.format.ReadSettings;
 import dev.pintail.format.json.JsonLayout;
 import dev.pintail.format.json.JsonLayout.Shape;
-import dev.pintail.format.json.JsonValidator;
 import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.NameMatching;
-import dev.pintail.plan.Probe;
 import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.Source.JsonRecords;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
@@ -29,14 +20,11 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.expression.CellCoercion;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** JSON records as a table: a column for each key, of the one type that holds all of its values without loss. */

@@ -9,35 +9,21 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.json.JsonLayout;
 import dev.pintail.format.json.JsonLayout.Shape;
 import dev.pintail.format.json.JsonValidator;
-import dev.pintail.function.json.JsonValues;
-import dev.pintail.plan.Field;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Probe;
-import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Source.JsonRecords;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.expr.Definition;
-import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
-import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
-import dev.pintail.step.RowBuilder;
-import dev.pintail.step.expression.CellCoercion;
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Plans the reading of JSON files, from their first records or from all. */
 final class JsonTable {
@@ -100,8 +86,8 @@ final class JsonTable {
                 .allMatch(layout -> layout.isClean()
                         && form(layout) == form
                         && types(layout).stream()
-                                .allMatch(own ->
-                                        widensTo(own.getValue(), JsonColumns.type(keys.getOrDefault(own.getKey(), Set.of())))));
+                                .allMatch(own -> widensTo(
+                                        own.getValue(), JsonColumns.type(keys.getOrDefault(own.getKey(), Set.of())))));
         // A stack would join keys that differ only by case or spaces.
         if (!alike
                 || keys.containsKey("")
@@ -118,7 +104,6 @@ final class JsonTable {
     private static boolean widensTo(Type own, Type common) {
         return own.equals(common) || own.equals(Type.NONE) || (own.equals(Type.INTEGER) && common.equals(Type.FLOAT));
     }
-
 
     private static List<Object> key(FileContent content, ReadSettings readSettings) {
         return List.of(content, content.file().stamp(), readSettings);
@@ -165,13 +150,6 @@ final class JsonTable {
         }
         return layout.isPartial() && layout.isLineByLine() ? JsonRecords.Form.LINES : JsonRecords.Form.SERIES;
     }
-
-
-
-
-
-
-
 
     /** The first records of more that are yet to come. No run ends on them. */
     static Table start(LoweringContext step, FileContent content) {
