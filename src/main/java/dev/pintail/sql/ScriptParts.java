@@ -111,7 +111,8 @@ public abstract class ScriptParts {
     }
 
     protected final String tooMany() {
-        return "This script writes from 1 to " + slots + " parts. " + ExportPrinter.EXPORT_AGAIN;
+        return "This script writes from 1 to " + slots
+                + " parts. If there are more, export the project again with this data.";
     }
 
     /** A test that there is no room for so many parts, or that there are none. */

@@ -74,6 +74,7 @@ final class ScriptExporter extends Exporter {
         QueryRunner queries = queries(QueryRunner.Sampling.EXPORT);
         return DiagnosticException.placing(
                 refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(target)) : refusal, () -> {
+                    ScriptNameClashes.refuse(run.job(), target);
                     ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, target, run).plan();
                     String text = target.printer().print(planned.export(), trial);
                     return new Shown(trial.isEmpty() ? withoutSecrets(text) : text, planned.warnings());

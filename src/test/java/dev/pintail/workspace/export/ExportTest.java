@@ -486,6 +486,8 @@ class ExportTest {
         assertThat(run(engine, "o.csv")).contains("m/c.ndjson lacks a key");
         sandbox.file("m/c.ndjson", "{\"k\": \"d\", \"v\": 4, \"w\": 5}\n");
         assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
+        sandbox.file("m/c.ndjson", "{\"k\": \"d\", \"v\": 4, \"v\": 5}\n");
+        assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
         sandbox.file("m/c.ndjson", "{\"k\": \"d\", \"v\": 4.5}\n");
         assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
     }

@@ -128,14 +128,30 @@ class PartsExportTest {
 
     @ParameterizedTest
     @MethodSource(ScriptTarget.AVAILABLE)
-    void leavesAnInputThatIsNamedLikeAPart(ScriptTarget target) {
-        Sandbox sandbox = new Sandbox(folder).file("o-in.csv", "shop,note\nGraz,x\n");
-        String stem = folder.toString().replace('\\', '/') + "/o";
-        sandbox.project(Tables.json("{'type': 'read', 'path': '" + stem + "-in.csv'}, {'type': 'write', 'path': '"
-                + stem + ".csv', 'partition_by': ['shop'], 'existing': 'replace'}"));
+    void leavesALaterInputThatIsNamedLikeAPart(ScriptTarget target) {
+        Sandbox sandbox = new Sandbox(folder).file("a.csv", "shop,note\nGraz,x\n");
+        String place = folder.toString().replace('\\', '/');
+        sandbox.project(Tables.json(
+                "{'type': 'read', 'path': '*.csv'}, {'type': 'cutout', 'fields': ['note']}, {'type': 'write', 'path': '"
+                        + place + "/o.csv', 'partition_by': ['shop'], 'existing': 'replace'}"));
         target.export(sandbox).succeeds();
         assertThat(target.run(sandbox.file("o-in.csv", "shop,note\nin,x\n")))
                 .containsAnyOf("would be an input", "o-in.csv");
         assertThat(sandbox.read("o-in.csv")).isEqualTo("shop,note\nin,x\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        s-in.csv  | 'partition_by': ['k'] | o.csv     | 's-in.csv' is named like one of the parts
+        in.csv    | 'partition_by': ['k'] | s-all.csv | 's-all.csv' is named like one of the parts
+        tmp_s.csv | 'note': 'one file'    | o.csv     | 'tmp_s.csv' would be lost
+        in.csv    | 'note': 'one file'    | tmp_s.csv | 'tmp_s.csv' would be lost
+        """)
+    void refusesNamesThatAScriptWouldOverwrite(String input, String option, String other, String message) {
+        Sandbox sandbox = new Sandbox(folder).file(input, "k,v\na,1\n");
+        sandbox.project(Tables.json("{'type': 'read', 'path': '" + input + "'}, {'type': 'write', 'path': 's.csv', "
+                + option + "}, {'type': 'write', 'path': '" + other + "'}"));
+        assertThat(sandbox.export().err()).contains(message);
+        assertThat(sandbox.path("test.sql")).doesNotExist();
     }
 }

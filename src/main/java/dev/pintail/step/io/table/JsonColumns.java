@@ -51,7 +51,11 @@ final class JsonColumns {
         row.drop(record);
         Expr own = row.block().let("keys", Op.JSON_KEYS.of(record.column()));
         // Most records have just these keys in this order, which is quicker to tell.
-        Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
+        Expr once = Op.EQUAL.of(Op.LENGTH.of(Op.LIST_DISTINCT.of(own)), Op.LENGTH.of(own));
+        // A run's own pass refuses a repeated key.
+        Expr fits = Exprs.and(
+                Op.LIST_HAS_ALL.of(Exprs.texts(keys), own), step.probe().isForExport() ? once : Exprs.TRUE);
+        Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, fits);
         row.replanIf(
                 Exprs.not(Exprs.and(known, Op.STARTS_WITH.of(Exprs.cast(record.column(), Type.TEXT), "{"))),
                 Exprs.concat(
