@@ -39,7 +39,7 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
 
     /** Looks at the start of the file. */
     static CsvDialect of(FileContent content, Encoding encoding, ReadSettings settings) {
-        String start = start(content, encoding, settings.skip().orElse(0L));
+        String start = start(content, encoding, settings.skip().orElse(0L), settings.quote());
         Matcher stated = SEP_LINE.matcher(start.lines().findFirst().orElse(""));
         Optional<Character> given = settings.delimiter()
                 .or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
@@ -112,7 +112,8 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
                 && rows.get().anyMatch(line -> line.contains(delimiter + " "));
     }
 
-    private static String start(FileContent content, Encoding encoding, long skip) {
+    /** Ends outside quotes, since the lines of a cell that is cut off would pass for records. */
+    private static String start(FileContent content, Encoding encoding, long skip, char quote) {
         try (RawRecord.Cursor lines = CsvInput.lines(content, encoding)) {
             StringBuilder start = new StringBuilder();
             String line = textOf(lines.next());
@@ -123,16 +124,36 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
                                 new Fix("Read it as UTF-16", "encoding", line.charAt(0) == 0 ? "utf-16be" : "utf-16le"))
                         .error();
             }
-            for (long seen = 0;
-                    line != null && (seen < skip + 10 || (start.length() < SAMPLE_CHARS && seen < skip + SAMPLE_LINES));
-                    seen++) {
+            boolean quoted = false;
+            for (long seen = 0; line != null; seen++) {
+                int mostChars = SAMPLE_CHARS + (quoted ? LenientParser.LONGEST_RECORD : 0);
+                int mostLines = SAMPLE_LINES + (quoted ? LenientParser.MOST_LINES_IN_CELL : 0);
+                if (seen >= skip + 10 && (start.length() >= mostChars || seen >= skip + mostLines)) {
+                    break;
+                }
                 if ((seen >= skip && !(start.isEmpty() && line.isEmpty())) || (seen == 0 && isSepLine(line))) {
                     start.append(line).append('\n');
+                    quoted = endsInQuotes(line, quoted, quote);
                 }
                 line = textOf(lines.next());
             }
             return start.toString();
         }
+    }
+
+    /** The delimiter is not known yet, so any quote opens a cell unless it follows a word, as an inch mark does. */
+    private static boolean endsInQuotes(String line, boolean startsInQuotes, char quote) {
+        boolean quoted = startsInQuotes;
+        for (int at = line.indexOf(quote); at >= 0; at = line.indexOf(quote, at + 1)) {
+            if (!quoted) {
+                quoted = at == 0 || !Character.isLetterOrDigit(line.charAt(at - 1));
+            } else if (at + 1 < line.length() && line.charAt(at + 1) == quote) {
+                at++;
+            } else {
+                quoted = false;
+            }
+        }
+        return quoted;
     }
 
     private static @Nullable String textOf(@Nullable RawRecord line) {

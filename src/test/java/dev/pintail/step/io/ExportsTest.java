@@ -12,6 +12,7 @@ import dev.pintail.workspace.run.RunReport;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +70,23 @@ class ExportsTest {
             })
     void anOrdinaryFileGivesWhatACleanOneDoes(String content) {
         assertThat(file(content).rows(read(""))).isEqualTo(CITIES);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '!', quoteCharacter = '`', textBlock = """
+            , ! long, "t"
+            , ! a;b;c
+            ; ! 1,2,3
+            ; ! a|b
+            """)
+    void theLinesOfALongCellDoNotDecideTheDialect(String delimiter, String line) {
+        String note = (line + "\n").repeat(500) + "end";
+        String rows = "id:name:note~1:27\" screen:\"" + note.replace("\"", "\"\"") + "\"~2: Bo:x~";
+        file(rows.replace(":", delimiter)).run(read("")).succeeds();
+        assertThat(sandbox.resultRecords())
+                .containsExactly(
+                        Map.of("id", "1", "name", "27\" screen", "note", note),
+                        Map.of("id", "2", "name", " Bo", "note", "x"));
     }
 
     @ParameterizedTest
