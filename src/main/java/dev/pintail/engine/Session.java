@@ -120,6 +120,7 @@ public final class Session implements AutoCloseable {
             configure(DuckDbFunctions.END_NO_WORKERS);
         }
     }
+
     /** Ignores the monitor, so that a setting is also restored after a cancel. */
     private void configure(String sql) {
         try (java.sql.Statement statement = connection.createStatement()) {

@@ -245,6 +245,7 @@ public sealed interface Rel {
         public boolean ranksByPackedKey() {
             return input instanceof Compute && Rels.calls(input, Set.of(Op.SORT_KEY));
         }
+
         /** Whether a measure rests on the order in which the rows arrive. */
         public boolean numbersRowsAsTheyCome() {
             return measures.stream()

@@ -60,6 +60,7 @@ public abstract class ScriptParts {
 
     /** SQL for a text with some characters as % and hex digits. The condition knows each as c, and its place from 1 as i. */
     protected abstract String percentEncoded(String text, String condition);
+
     /** The output without the texts of its keys. */
     protected final Output written() {
         return output.of(output.table().withFields(output.writtenFields()));

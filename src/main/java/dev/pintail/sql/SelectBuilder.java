@@ -99,6 +99,7 @@ final class SelectBuilder {
                 new PrintedRelation.Cte(name, step, select.sql(dialect, star) + select.fence(dialect), select);
         return PrintedRelation.after(List.of(merged.isPresent() ? input.withoutOwnSelect() : input), link, names, gate);
     }
+
     /** A new column may take the name of one that goes, since an input's column hides an alias. */
     private Map<Column, String> names() {
         if (added.isEmpty()) {

@@ -90,6 +90,7 @@ record EncodingSample(List<String> words) {
         }
         return !allKnown || (pairs & Memory.HIGH_BITS) != 0;
     }
+
     /** The detector has learnt from prose, and takes a bank's Latin capitals for Chinese. So these are in lower case. */
     byte[] bytes() {
         return words.stream()

@@ -97,7 +97,6 @@ public final class JsonLayout {
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
                 shapes.add(shape(parser));
             }
-
             parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
                 String problem = "has more than " + Wording.number(MOST_KEYS) + " different keys.";

@@ -41,6 +41,7 @@ final class Rescans {
     static boolean calls(Rel rel, Set<Op> ops) {
         return Rels.inputsFirst(List.of(rel)).stream().anyMatch(each -> Rels.calls(each, ops));
     }
+
     /** A copy of a node that has a {@link #source}. It reads the file again, and has only the checks that pass the test. */
     static Rel copy(Rel rel, Predicate<Rel.Check> kept) {
         if (rel instanceof Rel.Scan scan) {

@@ -336,6 +336,7 @@ public final class DuckDbFiles {
         fields.forEach(field -> columns.put(Quoting.identifier(field.name()), exprs.bare(value.apply(field))));
         return columns;
     }
+
     /** Whether DuckDB can have these as names: it renames one of two that differ only by case. */
     private static boolean hasPlainNames(List<Field> fields) {
         Set<String> seen = new HashSet<>();

@@ -35,6 +35,7 @@ class ReadableDuckDbDialect extends DuckDbDialect {
                         .map(parameter -> identifier(parameter.hint()))
                         .collect(Collectors.joining(", ", creating + " " + name + "(", ") AS")));
     }
+
     /** The finished SQL, as people would write it. */
     static String laidOut(String sql) {
         return ScriptLayout.of(sql, KEYWORDS);

@@ -73,6 +73,7 @@ final class SparkParts extends ScriptParts {
                 + " GROUP BY 1)\nWHERE size(spellings) > 1 OR exists(split(label, '/'), name -> octet_length(name) > "
                 + PartLabels.LONGEST_VALUE_BYTES + ")";
     }
+
     /** Spark fails at a pattern that matches nothing, so the pattern also matches a hidden folder, which is written first. */
     String guardEarlier() {
         String marker = "." + stem + extension + ".parts";

@@ -210,6 +210,7 @@ class RewritesTest {
                 .succeeds();
         assertThat(expected.equals(sandbox.read("o.csv"))).isTrue();
     }
+
     /** The operations of a run that keeps a costly value of a file of this size, whose sample has so many values. */
     private static Set<Op> operations(long bytes, Op costly, long distinct) {
         Field name = new Field("name", Column.root("name", Type.TEXT));

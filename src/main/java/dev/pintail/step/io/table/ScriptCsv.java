@@ -134,6 +134,7 @@ final class ScriptCsv {
         Column start = pairing.take(top.column());
         return data(pairing.lookup(List.of(new Rel.Join.Key(name.get(), name.get(), false))), start);
     }
+
     /** @param start the first line of each row's file */
     private Table data(Table all, Expr start) {
         Expr firstRow = Exprs.constant(start, Long.class).isPresent()
