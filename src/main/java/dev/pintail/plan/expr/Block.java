@@ -234,19 +234,20 @@ public final class Block {
         return expr.calls(Set.of(Op.INTERPRET));
     }
 
-    /** A use inside a lambda counts as many, since it is evaluated for each item; so does a routine's argument. */
     private static void countUses(Expr expr, int weight, Map<Column, Integer> uses) {
         if (expr instanceof Column column) {
             uses.merge(column, weight, Integer::sum);
         }
-        expr.children()
-                .forEach(child -> countUses(
-                        child,
-                        expr instanceof Expr.Lambda
-                                        || (expr instanceof Expr.Use use
-                                                && use.definition().repeatsAnArgument())
-                                ? 2
-                                : weight,
-                        uses));
+        expr.children().forEach(child -> countUses(child, needsNamedParts(expr) ? 2 : weight, uses));
+    }
+
+    /**
+     * A lambda or a routine may evaluate a part many times. The interpreter's results are never memoized, so its arguments can
+     * be only if they stand apart.
+     */
+    private static boolean needsNamedParts(Expr expr) {
+        return expr instanceof Expr.Lambda
+                || (expr instanceof Expr.Use use && use.definition().repeatsAnArgument())
+                || (expr instanceof Expr.Call call && call.op() == Op.INTERPRET);
     }
 }

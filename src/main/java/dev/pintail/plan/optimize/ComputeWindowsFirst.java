@@ -67,11 +67,13 @@ final class ComputeWindowsFirst {
                                 .toList()));
     }
 
+    /** Leaves alone an output whose rows are multiplied, since they must be sorted in any case. */
     private Output rewritten(Output output) {
         Deque<Rel.Unary> chain = new ArrayDeque<>();
         Rel base = output.table().rel();
         while (base instanceof Rel.Unary link
                 && !live.isShared(link)
+                && !(link instanceof Rel.Unnest)
                 && (Rels.isRowByRow(link) || link instanceof Rel.Window)) {
             chain.addFirst(link);
             base = link.input();

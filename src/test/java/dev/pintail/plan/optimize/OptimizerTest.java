@@ -93,6 +93,13 @@ class OptimizerTest {
     }
 
     @Test
+    void memoizesWhatTheInterpreterIsGiven() {
+        String step = "{'type': 'addfieldx', 'field': 'x', 'expression': '{name}%s.expandtabs()'}, ";
+        assertThat(fired("large", step.formatted(".title()"))).containsExactly(MemoizeExpressions.RULE);
+        assertThat(fired("large", step.formatted(""))).isEmpty();
+    }
+
+    @Test
     void looksUpOnlyWhereALargeFileKeepsItsOrder() {
         assertThat(fired("large", JOIN.formatted("left"))).containsExactly(ReplaceJoinWithLookup.RULE);
         assertThat(fired("large", JOIN.formatted("outer"))).doesNotContain(ReplaceJoinWithLookup.RULE);
@@ -182,6 +189,9 @@ class OptimizerTest {
                 .containsExactly(ReplaceJoinWithLookup.RULE, ComputeWindowsFirst.RULE);
         assertThat(fired("small", previous)).isEmpty();
         assertThat(fired("large", previous + COUNT.formatted("before"))).doesNotContain(ComputeWindowsFirst.RULE);
+        String multiplied = "{'type': 'addfieldx', 'field': 'parts', 'expression': '{name}.split()'}, "
+                + "{'type': 'unpacklist', 'field': 'parts'}, ";
+        assertThat(fired("large", previous + multiplied)).doesNotContain(ComputeWindowsFirst.RULE);
         assertThat(optimize("large", previous, "o.parquet", Optimizer.RULES).fired())
                 .isEmpty();
     }
