@@ -45,7 +45,7 @@ final class ApiFetch {
 
     private final ApiSource source;
     private final Pager pager;
-    private final Path recordsFile;
+    private final RecordsFile recordsFile;
     private final Path firstFile;
     private CompletableFuture<?> request = CompletableFuture.completedFuture(true);
     private Instant endedAt = Instant.MAX;
@@ -56,7 +56,7 @@ final class ApiFetch {
 
     ApiFetch(ApiSource source, Optional<SavedConnection> connection, Supplier<Path> temporary) {
         this.source = source;
-        this.recordsFile = temporary.get();
+        this.recordsFile = new RecordsFile(temporary.get(), source.shown());
         this.firstFile = temporary.get();
         this.activity = "Asking " + source.shown();
         this.pager = new Pager(
@@ -128,14 +128,14 @@ final class ApiFetch {
             activity = "Reading " + source.shown() + ": " + Wording.count(pager.pages(), "page") + ", "
                     + Wording.count(pager.records(), "record");
             if (pager.isDone()) {
-                all = fetched(recordsFile, false);
+                all = fetched(recordsFile.path, false);
             } else if (first == null && pager.records() > 0) {
-                first = fetched(Files.copy(recordsFile, firstFile, StandardCopyOption.REPLACE_EXISTING), true);
+                first = fetched(Files.copy(recordsFile.path, firstFile, StandardCopyOption.REPLACE_EXISTING), true);
             }
         } catch (CancellationException unwanted) {
             // Whoever waits next asks for this page again.
         } catch (IOException e) {
-            throw pager.unstored(e);
+            throw recordsFile.unstored(e);
         } finally {
             synchronized (this) {
                 endedAt = Instant.now();

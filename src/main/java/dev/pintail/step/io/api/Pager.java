@@ -2,24 +2,13 @@ package dev.pintail.step.io.api;
 
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.http.HttpSender;
-import dev.pintail.connector.http.Urls;
 import dev.pintail.connector.http.WebReply;
 import dev.pintail.connector.http.WebRequest;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.format.json.JsonReply;
-import dev.pintail.project.Json;
-import java.io.IOException;
-import java.io.Writer;
-import java.net.URI;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +20,6 @@ import java.util.function.Function;
 
 /** Fetches one page after another into a file of records, and fails unless it can tell that it has them all, once each. */
 final class Pager {
-
     private static final int MOST_PAGES = 100_000;
     private static final int MOST_EMPTY_PAGES = 200;
     private static final long MOST_BYTES = WebRequest.LARGEST_FILE;
@@ -45,8 +33,10 @@ final class Pager {
     private final Function<HttpSender.Timing, HttpSender> senders;
     private final HttpSender sender;
     private final Path pageFile;
-    private final Path recordsFile;
+    private final RecordsFile recordsFile;
     private final StatedTotal total;
+    private final NextPage nextPage;
+    private final LastPageCheck lastPage;
 
     /** Digests, so that memory does not grow with the size of a page or a cursor. */
     private final Set<UUID> seenRequests = new HashSet<>();
@@ -55,15 +45,13 @@ final class Pager {
     private Optional<WebRequest> next;
     private boolean looksAtPageZero;
     private boolean resumable = true;
-    private boolean hadLink;
     private PageSummary previous = new PageSummary();
     private Set<String> firstPaths = Set.of();
     private long pages;
     private long records;
-    private long bytes;
     private int emptyInARow;
 
-    Pager(ApiSource source, Function<HttpSender.Timing, HttpSender> senders, Path pageFile, Path recordsFile) {
+    Pager(ApiSource source, Function<HttpSender.Timing, HttpSender> senders, Path pageFile, RecordsFile recordsFile) {
         this.source = source;
         this.paging = source.paging();
         this.senders = senders;
@@ -71,6 +59,8 @@ final class Pager {
         this.pageFile = pageFile;
         this.recordsFile = recordsFile;
         this.total = new StatedTotal(paging);
+        this.nextPage = new NextPage(source, sender, total);
+        this.lastPage = new LastPageCheck(source, sender, total);
         this.next = Optional.of(paging.first(source.request()));
         isNew(next.orElseThrow());
     }
@@ -137,17 +127,17 @@ final class Pager {
 
     private void accept(Page page) {
         PageSummary summary = new PageSummary();
-        long before = bytes;
+        long before = recordsFile.bytes();
         // Stored columns or an earlier page show that 'records' is right.
         boolean known = pages == 0 ? source.hasColumns() : firstPaths.containsAll(page.paths());
         if (!known || !page.omitsEmptyList()) {
-            append(page, summary);
+            recordsFile.append(page, summary);
         } else if (pages == 0) {
-            truncate(0);
+            recordsFile.truncate(0);
         }
         Long earlier = summary.count() == 0 ? null : seenPages.putIfAbsent(summary.fingerprint(), pages + 1);
         if (earlier != null && paging.isNumbered() && total.mayBeMet(records)) {
-            truncate(before);
+            recordsFile.truncate(before);
             next = Optional.empty();
             return;
         } else if (earlier != null) {
@@ -173,11 +163,10 @@ final class Pager {
         emptyInARow = summary.count() == 0 ? emptyInARow + 1 : 0;
         // Solr ends with an empty page that repeats its cursor.
         boolean repeatsAtEnd = summary.count() == 0 && total.isMet(records);
-        next = following(page, summary.count())
+        next = nextPage.after(page, summary.count(), pages, records)
                 .filter(request -> !repeatsAtEnd || !seenRequests.contains(fingerprint(request)));
-        hadLink |= page.link().isPresent();
         if (next.isEmpty()) {
-            requireComplete(page);
+            lastPage.requireComplete(page, pages, records);
             looksAtPageZero =
                     paging.kind() == Paging.Kind.PAGE && paging.start().isEmpty() && !total.isMet(records);
         } else if (!isNew(next.get())) {
@@ -186,7 +175,7 @@ final class Pager {
                     .withHint(ignoredParameter())
                     .inOption(PAGING)
                     .error();
-        } else if (pages >= MOST_PAGES || bytes > MOST_BYTES) {
+        } else if (pages >= MOST_PAGES || recordsFile.bytes() > MOST_BYTES) {
             throw page.failure("is past the limit of " + Wording.count(MOST_PAGES, "page") + " and "
                             + (MOST_BYTES >> 30) + " GB.")
                     .withHint("Ask for larger pages, or for fewer records.")
@@ -205,209 +194,6 @@ final class Pager {
         }
         return "The service may ignore " + Wording.quote(paging.param()) + ". Check that name in its documentation"
                 + (source.request().body().isPresent() ? ", and whether 'in' must be body or query." : ".");
-    }
-
-    private void append(Page page, PageSummary summary) {
-        try {
-            try (Writer out =
-                    Files.newBufferedWriter(recordsFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-                page.records(record -> {
-                    summary.add(record);
-                    try {
-                        out.write(record);
-                        out.write('\n');
-                    } catch (IOException e) {
-                        throw unstored(e);
-                    }
-                });
-            }
-            bytes = Files.size(recordsFile);
-        } catch (IOException e) {
-            throw unstored(e);
-        }
-    }
-
-    private void truncate(long size) {
-        try (FileChannel file = FileChannel.open(recordsFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-            file.truncate(size);
-        } catch (IOException e) {
-            throw unstored(e);
-        }
-    }
-
-    DiagnosticException unstored(IOException e) {
-        return Diagnostic.failed("The records of " + source.shown() + " cannot be stored: " + Wording.cause(e) + ".")
-                .error();
-    }
-
-    /** The flag that the project names, or else one with a usual name. */
-    private Optional<Boolean> more(Page page) {
-        if (paging.more().isEmpty()) {
-            return page.more().map(Page.Found::value);
-        }
-        String path = paging.more().get();
-        if (path.equals(Paging.IGNORED)) {
-            return Optional.empty();
-        }
-        return Optional.of(page.at(path)
-                .flatMap(Page::flag)
-                .orElseThrow(() -> page.failure("has neither true nor false at " + Wording.quote(path) + ".")
-                        .inOption("paging.more")
-                        .error()));
-    }
-
-    private Optional<WebRequest> following(Page page, long onPage) {
-        Optional<Boolean> more = more(page);
-        boolean linked = paging.kind() == Paging.Kind.LINK || paging.kind() == Paging.Kind.NEXT_URL;
-        if (more.equals(Optional.of(false)) && (!linked || paging.more().isPresent())) {
-            return Optional.empty();
-        }
-        return switch (paging.kind()) {
-            case NONE, UNSET -> Optional.empty();
-            case LINK -> page.link().map(link -> linked(page, link));
-            case NEXT_URL ->
-                atPath(page).map(link -> {
-                    if (!(link instanceof String text) || !text.matches("(?s).*[/?].*")) {
-                        throw page.failure("has no address at " + Wording.quote(paging.path()) + ".")
-                                .withHint("If that is a token, use the paging 'cursor'.")
-                                .inOption(PAGING)
-                                .error();
-                    }
-                    return linked(page, text);
-                });
-            case CURSOR -> atPath(page).map(cursor -> paging.at(source.request(), cursor));
-            case PAGE, OFFSET -> {
-                if (!more.orElseGet(() -> goesOn(page, onPage))) {
-                    yield Optional.empty();
-                } else if (onPage == 0 && paging.kind() == Paging.Kind.OFFSET) {
-                    throw page.failure("is empty and says that there is more, but gives no offset to go on from.")
-                            .withHint("Follow its next address, if it has one.")
-                            .inOption(PAGING)
-                            .error();
-                }
-                yield Optional.of(paging.at(
-                        source.request(),
-                        paging.firstNumber() + (paging.kind() == Paging.Kind.PAGE ? pages : records)));
-            }
-        };
-    }
-
-    /** A short page is not the end, since a service may send fewer records than it is asked for. */
-    private boolean goesOn(Page page, long onPage) {
-        if (page.link().isPresent() || page.next().isPresent()) {
-            return onPage > 0 || !total.isMet(records);
-        } else if (onPage == 0) {
-            // A page that a filter has emptied may stand before others.
-            return paging.kind() == Paging.Kind.PAGE && total.hasPagesAfter(pages);
-        }
-        return !hadLink && !page.hasNextField() && !total.isMet(records) && !total.isLastPage(pages, records);
-    }
-
-    private Optional<Object> atPath(Page page) {
-        Optional<Object> value = page.at(paging.path()).filter(Page::isSet);
-        if (value.filter(own -> own instanceof JsonReply.Container || own instanceof Boolean)
-                .isPresent()) {
-            throw page.failure("has no text or number at " + Wording.quote(paging.path()) + ".")
-                    .inOption("paging.path")
-                    .error();
-        }
-        return value;
-    }
-
-    private WebRequest linked(Page page, String link) {
-        URI address = sender.follow(page.address(), link);
-        if (!sender.trusts(address)
-                && Urls.server(address).equals(Urls.server(source.request().address()))) {
-            // Without the login, the same server might answer with only what is public.
-            throw Diagnostic.invalid(sender.subject(page.address()) + " has its next page at " + Urls.shown(address)
-                            + ", which the connection does not cover.")
-                    .withHint("Shorten the connection's address to " + Urls.server(address) + ".")
-                    .inOption(ReadApi.CONNECTION.name())
-                    .error();
-        }
-        return source.request().withAddress(address);
-    }
-
-    private void requireComplete(Page page) {
-        if (paging.kind() == Paging.Kind.NONE) {
-            return;
-        }
-        Optional<String> sign = page.signOfMore();
-        if (paging.more().isPresent()) {
-            sign = more(page)
-                    .filter(more -> more)
-                    .map(more -> "says so at " + Wording.quote(paging.more().get()));
-        } else if (paging.kind() != Paging.Kind.UNSET && total.isMet(records)) {
-            sign = Optional.empty();
-        }
-        Optional<String> shortfall = total.shortfall(pages, records);
-        if (paging.kind() == Paging.Kind.UNSET) {
-            sign.or(() -> shortfall)
-                    .or(() -> total.isMet(records) ? Optional.empty() : page.hintOfMore())
-                    .ifPresent(reason -> {
-                        throw proposing(
-                                        page,
-                                        "has more than the " + Wording.count(records, "record")
-                                                + " of its first page: it " + reason + ".")
-                                .withFix(new Fix("The first reply is all that I want", PAGING, Map.of("type", "none")))
-                                .error();
-                    });
-            return;
-        }
-        sign.ifPresent(reason -> {
-            throw proposing(page, "is not the last page, since it " + reason + ", but the paging finds no next one.")
-                    .error();
-        });
-        String came = ", but " + Wording.count(records, "record") + " came, on " + Wording.count(pages, "page") + ".";
-        if (total.hasChanged() && (paging.isNumbered() || shortfall.isPresent())) {
-            throw Diagnostic.of(
-                            Severity.UNREACHABLE,
-                            "The total of " + sender.subject(source.request().address())
-                                    + " changed while its pages were read, so records may be missing or doubled.")
-                    .withHint(
-                            "Try again, or ask for a period that has ended. If that number is no count of the records, set 'total' in the paging to none.")
-                    .error();
-        }
-        shortfall.or(() -> total.excess(pages, records)).ifPresent(reason -> {
-            throw Diagnostic.failed(sender.subject(source.request().address()) + " " + reason + came)
-                    .withHint(
-                            "Check the paging and its first page, and whether the service limits how far a list can be read. "
-                                    + "If that number is no count of the records, set 'total' in the paging to none.")
-                    .inOption(PAGING)
-                    .error();
-        });
-        boolean byPath = paging.kind() == Paging.Kind.CURSOR || paging.kind() == Paging.Kind.NEXT_URL;
-        if (byPath
-                && pages == 1
-                && page.at(paging.path()).isEmpty()
-                && page.more().isEmpty()
-                && !page.hasNextField()
-                && !total.isMet(records)) {
-            requireSpeltRight(page);
-        }
-    }
-
-    /** A last page may lack the path. One that has nearly that path shows a typing mistake, which would hide all later pages. */
-    private void requireSpeltRight(Page page) {
-        NameSuggestions.to(paging.path(), page.paths())
-                .filter(near -> Page.isSet(page.at(near).orElse(null)))
-                .ifPresent(near -> {
-                    throw page.failure("has nothing at " + Wording.quote(paging.path()) + ".")
-                            .withHint("Did you mean " + Wording.quote(near) + "?")
-                            .inOption("paging.path")
-                            .error();
-                });
-    }
-
-    private Diagnostic proposing(Page page, String predicate) {
-        Map<String, Object> proposed = new PagingProposal(
-                        page, source.request(), source.settings().records().orElse(""))
-                .paging();
-        return page.failure(predicate)
-                .withHint("Set 'paging', probably to " + Json.oneLine(proposed)
-                        + ". For the first reply alone, set it to {\"type\": \"none\"}.")
-                .inOption(PAGING)
-                .withFix(new Fix(PagingProposal.describe(proposed), PAGING, proposed));
     }
 
     /** Some services count pages from 0, and nothing else would show that the first is missing. */

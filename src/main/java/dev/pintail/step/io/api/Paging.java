@@ -230,4 +230,20 @@ record Paging(
                 keys[0],
                 keys.length == 1 ? value : withMember(Json.members(object).get(keys[0]), keys[1], value));
     }
+
+    /** The flag that the project names, or else one with a usual name. */
+    Optional<Boolean> saysMore(Page page) {
+        if (more.isEmpty()) {
+            return page.more().map(Page.Found::value);
+        }
+        String flag = more.get();
+        if (flag.equals(IGNORED)) {
+            return Optional.empty();
+        }
+        return Optional.of(page.at(flag)
+                .flatMap(Page::flag)
+                .orElseThrow(() -> page.failure("has neither true nor false at " + Wording.quote(flag) + ".")
+                        .inOption("paging.more")
+                        .error()));
+    }
 }
