@@ -79,9 +79,9 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
         boolean remarkable = !messages.isEmpty();
         for (Target target : Target.all(document.project(), reads)) {
             TargetUpdate update = new TargetUpdate(target, taken, files, document, messages::add);
-            remarkable |= update.refreshVersions();
+            remarkable |= update.files.refreshVersions();
             updates.add(update);
-            selected.addAll(update.due());
+            selected.addAll(update.files.due);
         }
         this.dueCount = selected.size();
         if (selected.isEmpty() && remarkable) {
@@ -138,10 +138,10 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
         Project project = document.project();
         Set<String> busy = new HashSet<>();
         updates.stream()
-                .filter(update -> !update.due().isEmpty())
+                .filter(update -> !update.files.due.isEmpty())
                 .forEach(update -> busy.addAll(update.target.reads()));
         Set<String> idleOutputs = updates.stream()
-                .filter(update -> update.due().isEmpty())
+                .filter(update -> update.files.due.isEmpty())
                 .map(update -> update.target.step().id())
                 .collect(Collectors.toSet());
         Set<String> needed = new HashSet<>();
@@ -177,7 +177,7 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
     }
 
     private List<TargetUpdate> busyUpdates() {
-        return updates.stream().filter(update -> !update.due().isEmpty()).toList();
+        return updates.stream().filter(update -> !update.files.due.isEmpty()).toList();
     }
 
     private Optional<TargetUpdate> updateOf(Output output) {
