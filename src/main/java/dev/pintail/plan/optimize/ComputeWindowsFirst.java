@@ -73,8 +73,7 @@ final class ComputeWindowsFirst {
         Rel base = output.table().rel();
         while (base instanceof Rel.Unary link
                 && !live.isShared(link)
-                && !(link instanceof Rel.Unnest)
-                && (Rels.isRowByRow(link) || link instanceof Rel.Window)) {
+                && (Rescans.keepsPositions(link) || link instanceof Rel.Window)) {
             chain.addFirst(link);
             base = link.input();
         }

@@ -21,10 +21,15 @@ final class Rescans {
 
     private Rescans() {}
 
+    /** Whether the node works on single rows and multiplies none, so that a row's position in its file still identifies it. */
+    static boolean keepsPositions(Rel rel) {
+        return Rels.isRowByRow(rel) && !(rel instanceof Rel.Unnest);
+    }
+
     /** The scan of a delimited file that has a row for each of the node's, with only work on single rows between. */
     static Optional<Rel.Scan> source(Rel rel) {
         Rel link = rel;
-        while (Rels.isRowByRow(link) && !(link instanceof Rel.Unnest)) {
+        while (keepsPositions(link)) {
             link = link.inputs().get(0);
         }
         return link instanceof Rel.Scan scan && scan.source() instanceof Source.Delimited
