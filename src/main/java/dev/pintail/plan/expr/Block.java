@@ -238,12 +238,13 @@ public final class Block {
         if (expr instanceof Column column) {
             uses.merge(column, weight, Integer::sum);
         }
-        expr.children().forEach(child -> countUses(child, needsNamedParts(expr) ? 2 : weight, uses));
+        int inner = needsNamedParts(expr) ? 2 : weight;
+        expr.children().forEach(child -> countUses(child, inner, uses));
     }
 
     /**
-     * A lambda or a routine may evaluate a part many times. The interpreter's results are never memoized, so its arguments can
-     * be only if they stand apart.
+     * A lambda or a routine may evaluate a part many times. A call of the interpreter is never memoized, and that would
+     * include any argument that was inlined into it.
      */
     private static boolean needsNamedParts(Expr expr) {
         return expr instanceof Expr.Lambda
