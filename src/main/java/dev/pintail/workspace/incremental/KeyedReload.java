@@ -55,9 +55,10 @@ final class KeyedReload {
     }
 
     private void requireNoCopy(String name, Delivery planned, KeyIndex index) {
-        for (InputFile twin : files.listed.containsKey(name) && !files.due.contains(name)
-                ? files.twins(name)
-                : List.<InputFile>of()) {
+        if (!files.listed.containsKey(name) || files.due.contains(name)) {
+            return;
+        }
+        for (InputFile twin : files.twins(name)) {
             String shared = KeyIndexSql.sharingKey(
                     index.current(target, Set.of(twin.name())), index.earlier(target, Set.of(name)));
             for (KeyIndex.FileKeys keys : index.byFile(shared)) {
