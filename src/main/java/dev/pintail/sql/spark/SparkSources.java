@@ -4,6 +4,7 @@ import static dev.pintail.sql.spark.SparkCode.text;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPrinter;
@@ -27,6 +28,9 @@ record SparkSources(SparkExport script, String step) {
 
     private static final String FILE_NAME =
             "url_decode(replace(substring_index(input_file_name(), '/', -1), '+', '%2B'))";
+
+    /** A run reads files whose names start with an underscore. Older Sparks ignore this option, and hide them. */
+    private static final String WITH_UNDERSCORES = ", ignoredPathSegmentRegex '^[.]'";
 
     StatementContext.Rows rows(Source source, int width) {
         List<String> cells = DuckDbSql.loadedColumns(width);
@@ -62,10 +66,14 @@ record SparkSources(SparkExport script, String step) {
         return text(SparkCode.exactly(script.folderOf(shown) + shown));
     }
 
-    private String open(Source.Direct source, String columns, String format, String options) {
-        if (source.file().shown().matches("(?s)(?:.*/)?[._][^/]*")) {
+    private static void requireVisible(SourceFile file) {
+        if (file.shown().matches("(?s)(?:.*/)?[._][^/]*")) {
             throw SparkLimitation.HIDDEN_FILE.refusal();
         }
+    }
+
+    private String open(Source.Direct source, String columns, String format, String options) {
+        requireVisible(source.file());
         String view = name("_file");
         createView(view + columns + "\nUSING " + format + " OPTIONS (path "
                 + path(source.file().shown()) + options + ")");
@@ -135,9 +143,11 @@ record SparkSources(SparkExport script, String step) {
 
     /** A view of all the files in a pattern's folder itself. */
     private String openFolder(Source.FileSet pattern, String columns, String format, String options) {
+        pattern.files().forEach(SparkSources::requireVisible);
         String folder = name("_folder");
         String root = pattern.prefix().isEmpty() ? "./" : pattern.prefix();
-        createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + options + ")");
+        createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + WITH_UNDERSCORES + options
+                + ")");
         return folder;
     }
 
@@ -245,7 +255,8 @@ record SparkSources(SparkExport script, String step) {
     private String listing(Source.Listing listing) {
         String folder = name("_folder");
         String root = listing.prefix().isEmpty() ? "./" : listing.prefix();
-        createView(folder + "\nUSING binaryFile OPTIONS (path " + path(root) + ", recursiveFileLookup true)");
+        createView(folder + "\nUSING binaryFile OPTIONS (path " + path(root) + WITH_UNDERSCORES
+                + ", recursiveFileLookup true)");
         String known = listing.known().stream().map(SparkCode::text).collect(Collectors.joining(", "));
         return "SELECT substr(path, 1 + min(array_min(transform(array(" + known
                 + "),\n  known -> if(endswith(path, '/' || known), length(path) - length(known), NULL)))) OVER ()) AS c0, 0L AS place FROM "

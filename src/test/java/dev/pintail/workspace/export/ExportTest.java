@@ -492,6 +492,36 @@ class ExportTest {
         assertThat(run(engine, "o.csv")).contains("m/c.ndjson", "Export the project again");
     }
 
+    @Test
+    void refusesAPatternWithAFileThatAnOlderSparkWouldHide() {
+        sandbox.file("m/_a.csv", "k,v\na,1\n")
+                .file("m/b.csv", "k,v\nb,2\n")
+                .project(Tables.json("{'type': 'read', 'path': 'm/*.csv'}, {'type': 'write', 'path': 'o.csv'}"));
+        assertThat(export("spark").err()).contains("underscore", "--to duckdb");
+        assertThat(sandbox.path("spark.sql")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void seesALaterFileWhoseNameStartsWithAnUnderscore(ScriptTarget engine) throws IOException {
+        String steps = "{'type': 'read', 'path': 'm'}, {'type': 'write', 'path': 'o.csv'}";
+        sandbox.file("m/b.csv", "k,v\nb,2\n");
+        export(engine, steps);
+        sandbox.file("m/_late.csv", "k,v\na,1\n")
+                .file("m/.hidden.csv", "k,v\nx,9\n")
+                .file("m/_SUCCESS", "");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv")).isEqualTo("k,v\na,1\nb,2\n");
+
+        // Files of different forms are named one by one, so a new one stops the script.
+        Files.delete(sandbox.path("m/_late.csv"));
+        sandbox.file("m/c.csv", "k;w\nc;3\n");
+        export(engine, steps);
+        assertThat(run(engine, "o.csv")).isEmpty();
+        sandbox.file("m/_late.csv", "k,v\na,1\n");
+        assertThat(run(engine, "o.csv")).contains("new file '_late.csv'");
+    }
+
     @ParameterizedTest
     @MethodSource(ScriptTarget.AVAILABLE)
     void takesAPatternsLaterParquetFilesUnlessItIsSpark(ScriptTarget engine) throws IOException {
