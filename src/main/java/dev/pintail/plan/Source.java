@@ -109,9 +109,11 @@ public sealed interface Source {
      *
      * @param files today's
      * @param prefix the folder as the project gives it, with its last slash
+     * @param glob the pattern from the prefix on
      * @param takes the condition that a file's name meets
      */
-    record FileSet(Direct form, List<SourceFile> files, String prefix, int depth, UnaryOperator<Expr> takes)
+    record FileSet(
+            Direct form, List<SourceFile> files, String prefix, String glob, int depth, UnaryOperator<Expr> takes)
             implements Direct {
         @Override
         public SourceFile file() {
@@ -160,7 +162,7 @@ public sealed interface Source {
      *
      * @param prefix the folder as the project gives it, with its last slash
      */
-    record Listing(String prefix, int depth, List<String> known) implements Source {
+    record Listing(String prefix, String glob, int depth, List<String> known) implements Source {
         @Override
         public String key() {
             return toString();

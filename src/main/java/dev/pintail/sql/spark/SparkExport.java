@@ -114,7 +114,7 @@ public final class SparkExport extends ExportPrinter {
         return ScriptParts.refusal(output);
     }
 
-    private String path(Output output) {
+    String path(Output output) {
         return trial.map(places -> places.outputs().apply(output).toString())
                 .orElse(folderOf(output.shown()) + output.shown());
     }

@@ -29,9 +29,6 @@ record SparkSources(SparkExport script, String step) {
     private static final String FILE_NAME =
             "url_decode(replace(substring_index(input_file_name(), '/', -1), '+', '%2B'))";
 
-    /** A run reads files whose names start with an underscore. Older Sparks ignore this option, and hide them. */
-    private static final String WITH_UNDERSCORES = ", ignoredPathSegmentRegex '^[.]'";
-
     StatementContext.Rows rows(Source source, int width) {
         List<String> cells = DuckDbSql.loadedColumns(width);
         String select;
@@ -144,10 +141,10 @@ record SparkSources(SparkExport script, String step) {
     /** A view of all the files in a pattern's folder itself. */
     private String openFolder(Source.FileSet pattern, String columns, String format, String options) {
         pattern.files().forEach(SparkSources::requireVisible);
+        new SparkHiddenFiles(script, step).guard(pattern.prefix(), pattern.glob(), List.of());
         String folder = name("_folder");
         String root = pattern.prefix().isEmpty() ? "./" : pattern.prefix();
-        createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + WITH_UNDERSCORES + options
-                + ")");
+        createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + options + ")");
         return folder;
     }
 
@@ -253,10 +250,10 @@ record SparkSources(SparkExport script, String step) {
 
     /** Spark gives whole addresses. Where the folder's own ends is found from the files that are known. */
     private String listing(Source.Listing listing) {
+        new SparkHiddenFiles(script, step).guard(listing.prefix(), listing.glob(), listing.known());
         String folder = name("_folder");
         String root = listing.prefix().isEmpty() ? "./" : listing.prefix();
-        createView(folder + "\nUSING binaryFile OPTIONS (path " + path(root) + WITH_UNDERSCORES
-                + ", recursiveFileLookup true)");
+        createView(folder + "\nUSING binaryFile OPTIONS (path " + path(root) + ", recursiveFileLookup true)");
         String known = listing.known().stream().map(SparkCode::text).collect(Collectors.joining(", "));
         return "SELECT substr(path, 1 + min(array_min(transform(array(" + known
                 + "),\n  known -> if(endswith(path, '/' || known), length(path) - length(known), NULL)))) OVER ()) AS c0, 0L AS place FROM "

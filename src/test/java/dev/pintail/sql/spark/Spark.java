@@ -77,7 +77,8 @@ public final class Spark {
     public static synchronized String runAgain(Sandbox sandbox) {
         // Spark cannot change its folder, so the script's relative paths are made absolute.
         String script = sandbox.read("spark.sql")
-                .replaceAll("(path|DIRECTORY) '(?!/)", "$1 '" + Matcher.quoteReplacement(sandbox.path("") + "/"));
+                .replaceAll(
+                        "(path|basePath|DIRECTORY) '(?!/)", "$1 '" + Matcher.quoteReplacement(sandbox.path("") + "/"));
         try {
             host = host == null ? start() : host;
             host.outputWriter(StandardCharsets.UTF_8)

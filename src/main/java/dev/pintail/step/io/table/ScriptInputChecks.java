@@ -35,7 +35,8 @@ public final class ScriptInputChecks {
     }
 
     static Source.FileSet fileSet(Source.Direct form, List<SourceFile> files, FilePattern.Search search) {
-        return new Source.FileSet(form, files, search.prefix(), search.depth(), name -> takes(search, name));
+        return new Source.FileSet(
+                form, files, search.prefix(), search.glob(), search.depth(), name -> takes(search, name));
     }
 
     /** The rows of all the JSON or Parquet files that a search finds, in the order of their names. */
@@ -79,7 +80,7 @@ public final class ScriptInputChecks {
                 .map(file -> file.shown().substring(search.prefix().length()))
                 .toList();
         Column name = Column.root("file", Type.TEXT);
-        Source source = new Source.Listing(search.prefix(), search.depth(), known);
+        Source source = new Source.Listing(search.prefix(), search.glob(), search.depth(), known);
         Table listing = Table.scan(step.id(), source, List.of(new Field("file", name)), List.of());
         Expr isNew = Exprs.and(takes(search, name), Exprs.not(Op.CONTAINS.of(Exprs.texts(known), name)));
         Expr reason = Exprs.concat(
