@@ -32,6 +32,9 @@ import java.util.stream.Stream;
 
 /** A script for stock DuckDB. */
 public final class DuckDbExport extends ExportPrinter {
+    /** For a parameter's value with more slashes than today's, such as 2026/03/01. */
+    private static final int SPARE_FOLDERS = 4;
+
     private final DuckDbScriptDialect dialect;
     private final IdentityHashMap<Output, DuckDbParts> prepared = new IdentityHashMap<>();
     private final Set<String> guarded = new HashSet<>();
@@ -213,26 +216,35 @@ public final class DuckDbExport extends ExportPrinter {
         }
     }
 
+    private void makeFolders(String step, String shown, String path) {
+        Deque<String> folders = new ArrayDeque<>();
+        for (Path folder = Path.of(shown).getParent();
+                folder != null && folder.getFileName() != null;
+                folder = folder.getParent()) {
+            folders.addFirst(Quoting.text(folderOf(shown) + folder));
+        }
+        if (!export.paths().containsKey(shown)) {
+            folders.stream()
+                    .filter(guarded::add)
+                    .forEach(folder -> add(step, "Makes the folder.", DuckDbFiles.makeFolder(folder)));
+            return;
+        }
+        String statement = dialect.identifier(relations.fresh("make_folder"));
+        String first = "array_to_string(string_split(" + path + ", '/')[:-2][:$1], '/')";
+        add(
+                step,
+                "Makes the folders, a level at a time.",
+                "PREPARE " + statement + " AS " + DuckDbFiles.makeFolder("(coalesce(nullif(" + first + ", ''), '.'))")
+                        + ";\n" + DuckDbParts.executions(statement, folders.size() + SPARE_FOLDERS));
+    }
+
     @Override
     protected void write(Output output, PrintedRelation relation) {
         String shown = output.shown();
         String path = path(output);
         if (trial.isEmpty()) {
             guardPath(output.step(), shown, path, inputs);
-            Deque<String> folders = new ArrayDeque<>();
-            String parent = path;
-            for (Path folder = Path.of(shown).getParent();
-                    folder != null && folder.getFileName() != null;
-                    folder = folder.getParent()) {
-                parent = "parse_dirpath(" + parent + ")";
-                folders.addFirst(
-                        export.paths().containsKey(shown)
-                                ? "(coalesce(nullif(" + parent + ", ''), '.'))"
-                                : Quoting.text(folderOf(shown) + folder));
-            }
-            folders.stream()
-                    .filter(guarded::add)
-                    .forEach(folder -> add(output.step(), "Makes the folder.", DuckDbFiles.makeFolder(folder)));
+            makeFolders(output.step(), shown, path);
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
         }

@@ -139,7 +139,7 @@ final class DuckDbParts extends ScriptParts {
                 + DuckDbFiles.compression(output) + ", WRITE_EMPTY_FILE false);\n" + executions(statement, slots);
     }
 
-    private static String executions(String statement, long count) {
+    static String executions(String statement, long count) {
         return repeated(count, SLOTS_A_LINE, slot -> "EXECUTE " + statement + "(" + slot + ")");
     }
 }

@@ -312,6 +312,17 @@ class ExportTest {
 
     @ParameterizedTest
     @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
+    void aParameterMayAddFoldersToAnOutput(ScriptTarget engine) {
+        sandbox.settings("\"parameters\": "
+                + Json.oneLine(Map.of("data", sandbox.path("").toString(), "day", "today")));
+        export(engine, "{'type': 'read', 'path': 'a.csv'}, {'type': 'write', 'path': '${data}/out/${day}.csv'}");
+        sandbox.file("test.sql", sandbox.read("test.sql").replace("'today'", "'2026/03/01'"));
+        assertThat(engine.run(sandbox)).isEmpty();
+        assertThat(sandbox.read("out/2026/03/01.csv")).isEqualTo(sandbox.read("a.csv"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
     void parametersAreVariablesAtTheTop(ScriptTarget engine) throws IOException {
         sandbox.file("ads-03.csv", "Day,n\n2026-03-01,1\n")
                 .file("ads-04.csv", "Day,n\n2026-04-01,1\n2026-04-09,5\n2026-04-10,7\n");
