@@ -148,7 +148,7 @@ final class RunCommand implements Callable<Integer> {
             code = terminal.report(errors);
         }
         Duration time = Duration.ofNanos(System.nanoTime() - start);
-        if (reportFile != null) {
+        if (reportFile != null && errors.stream().noneMatch(error -> error.cause() == Diagnostic.Cause.FILE_IN_USE)) {
             RunReport.Call call = new RunReport.Call(run, document, trial != null, time, code);
             String text = report == null
                     ? RunReport.jsonOfFailure(

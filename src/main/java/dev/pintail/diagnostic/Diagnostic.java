@@ -23,6 +23,12 @@ public record Diagnostic(
         NOT_SET,
         /** A folder or a pattern has no file. */
         NO_FILES,
+        /** Just one of two options must have a value. */
+        EITHER_OR,
+        /** The place for a report or an export is one of the project's own files. */
+        FILE_IN_USE,
+        /** A merge has been given several rows with one key. */
+        REPEATED_KEY,
         SCRIPT_LIMIT,
         INTERPRETED
     }

@@ -112,8 +112,8 @@ public abstract class ScriptParts {
     }
 
     protected final String tooMany() {
-        return "This script writes from 1 to " + slots
-                + " parts. If there are more, export the project again with this data.";
+        return "There are no rows, or more than the " + slots
+                + " parts that this script writes. For more, export the project again with this data.";
     }
 
     /** A test that there is no room for so many parts, or that there are none. */

@@ -28,9 +28,9 @@ public abstract class ScriptPrinter implements StatementContext {
 
     protected abstract void write(Output output, PrintedRelation relation);
 
-    /** The SQL that precedes a query to store its rows under a name. */
-    protected String keeping(String table) {
-        return "CREATE TEMP TABLE " + table + " AS";
+    /** The SQL that stores a query's rows under a name. */
+    protected String keeping(String table, String query) {
+        return "CREATE TEMP TABLE " + table + " AS\n" + query;
     }
 
     public final void print(Job job, List<ScriptSection> sections) {
@@ -95,7 +95,7 @@ public abstract class ScriptPrinter implements StatementContext {
                         + (columns.isEmpty()
                                 ? SqlDialect.NO_COLUMNS
                                 : relation.exprs(dialect()).list(columns)) + "\n" + relation.checkedFrom(dialect());
-        add(step, keeping(table) + "\n" + query, true, null);
+        add(step, keeping(table, query), true, null);
         return PrintedRelation.table(table, names);
     }
 }

@@ -82,8 +82,10 @@ final class ProjectRun {
                 attempt = attempt(remaining.get(), QueryRunner.Sampling.EXACT);
                 requireValid(attempt);
             } while (!incremental.accepts(attempt.planner()));
-            RunReport report =
-                    with(execute(remaining.get(), attempt, List.of(recorder, incremental)), incremental.finish());
+            Workspace.Attempt planned = attempt;
+            RunReport executed = DiagnosticException.placing(
+                    incremental::namingFiles, () -> execute(remaining.get(), planned, List.of(recorder, incremental)));
+            RunReport report = with(executed, incremental.finish());
             return with(report, recorder.succeeded(report));
         }
     }

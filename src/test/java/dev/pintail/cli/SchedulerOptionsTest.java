@@ -188,5 +188,6 @@ class SchedulerOptionsTest {
         assertThat(own.call("run", "--report", own.path("o.json").toString()).err())
                 .contains("Give --report another file.");
         assertThat(own.path("o.csv")).doesNotExist();
+        assertThat(own.path("o.json")).doesNotExist();
     }
 }

@@ -57,6 +57,11 @@ public final class FilePattern {
             return "(?is)" + FilePattern.regex(glob);
         }
 
+        /** Tests a name below the root. */
+        public Predicate<String> takes() {
+            return matcher(glob).and(name -> isData(name, namesExtension()));
+        }
+
         /** Whether it takes a name whatever its extension. */
         public boolean namesExtension() {
             return !glob.endsWith("*");
@@ -88,11 +93,11 @@ public final class FilePattern {
 
     private static List<DataFile> find(DataFile path, Search search) {
         Path root = search.root;
-        Predicate<String> wanted = matcher(search.glob);
+        Predicate<String> wanted = search.takes();
         try (Stream<Path> files = Files.find(
                 root, search.depth(), (file, attributes) -> attributes.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
             List<DataFile> found = files.map(file -> StoredPaths.text(root.relativize(file)))
-                    .filter(name -> wanted.test(name) && isData(name, search.namesExtension()))
+                    .filter(wanted)
                     .limit(MOST_FILES + 1L)
                     .sorted()
                     .map(name -> new DataFile(root.resolve(name), search.prefix + name))

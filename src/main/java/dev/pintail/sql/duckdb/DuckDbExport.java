@@ -18,7 +18,6 @@ import dev.pintail.sql.SqlDialect;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -39,12 +38,12 @@ public final class DuckDbExport extends ExportPrinter {
     private final IdentityHashMap<Output, DuckDbParts> prepared = new IdentityHashMap<>();
     private final Set<String> guarded = new HashSet<>();
     private final Set<String> pathsUsed = new LinkedHashSet<>();
-    private final Set<String> inputs = new LinkedHashSet<>();
-    private final List<String> inputLists = new ArrayList<>();
+    private final DuckDbPathChecks pathChecks;
 
     public DuckDbExport(ExportPlan export, Optional<ExportPlan.Trial> trial) {
         super("DuckDB", export, trial);
         this.dialect = new DuckDbScriptDialect(export.parameters(), trial.isPresent(), this::path);
+        this.pathChecks = new DuckDbPathChecks(this);
     }
 
     public String text() {
@@ -99,27 +98,13 @@ public final class DuckDbExport extends ExportPrinter {
 
     private String path(String folder, String shown) {
         Expr path = export.paths().get(shown);
-        if (path != null) {
-            pathsUsed.add(shown);
+        ExprPrinter exprs = new ExprPrinter(dialect, Map.of());
+        if (path == null) {
+            return exprs.bare(Exprs.concat(folder, shown));
         }
-        Expr whole = folder.isEmpty() && path != null ? path : Exprs.concat(folder, path == null ? shown : path);
-        return new ExprPrinter(dialect, Map.of()).bare(whole);
-    }
-
-    /** Another value of a parameter must not make a pattern of a path, change its format, or lead an output to an input. */
-    private void guardPath(String step, String shown, String path, Collection<String> others) {
-        if (pathsUsed.contains(shown)) {
-            String extension = shown.replaceFirst("(?is).*?((?:\\.[^./]*)?(?:\\.gz)?)$", "$1");
-            add(
-                    step,
-                    "Whatever the parameters are, this must be one file of the same format"
-                            + (others.isEmpty() ? "." : ", and no input."),
-                    "SELECT error(" + Quoting.text(inStep(step, "This path cannot be used: "))
-                            + " || path)\nFROM (SELECT " + path
-                            + " AS path)\nWHERE path IS NULL OR regexp_matches(parse_filename(path), '[*?\\[]') OR NOT ends_with(path, "
-                            + Quoting.text(extension) + ")"
-                            + (others.isEmpty() ? "" : " OR path IN (" + String.join(", ", others) + ")"));
-        }
+        pathsUsed.add(shown);
+        // A backslash parts folders on every system.
+        return "replace(" + exprs.bare(folder.isEmpty() ? path : Exprs.concat(folder, path)) + ", '\\', '/')";
     }
 
     @Override
@@ -134,10 +119,11 @@ public final class DuckDbExport extends ExportPrinter {
         }
         Source.Direct source = (Source.Direct) scan.source();
         String path = path(source);
-        inputs.add(path);
+        pathChecks.addInput(path);
         if (guarded.add(source.key())) {
-            guardPath(scan.step(), source.file().shown(), path, List.of());
-
+            if (pathsUsed.contains(source.file().shown())) {
+                pathChecks.checkForm(scan.step(), source.file().shown(), path);
+            }
             guardColumns(scan.step(), source, path, source.file().shown());
         }
         return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
@@ -165,7 +151,7 @@ public final class DuckDbExport extends ExportPrinter {
                 false,
                 null);
         String files = "getvariable(" + Quoting.text(variable) + ")";
-        inputLists.add(files);
+        pathChecks.addInputs(files);
         String rows = DuckDbFiles.read(pattern, names, files, root);
         guardColumns(step, pattern.form(), files, pattern.prefix().isEmpty() ? "./" : pattern.prefix());
         if (pattern.form() instanceof Source.Parquet) {
@@ -201,18 +187,24 @@ public final class DuckDbExport extends ExportPrinter {
 
     @Override
     protected void prepare(Output output, PrintedRelation relation) {
+        String path = path(output);
+        pathChecks.addOutput(path);
+        if (trial.isEmpty() && pathsUsed.contains(output.shown())) {
+            pathChecks.checkForm(output.step(), output.shown(), path);
+        }
         if (!output.parts().keys().isEmpty()) {
-            DuckDbParts parts = new DuckDbParts(output, path(output), relations, dialect);
+            DuckDbParts parts = new DuckDbParts(output, path, relations, dialect);
+            pathChecks.addOutputs(parts.files());
             add(output.step(), parts.store(relation, dialect.macros), true, null);
             add(output.step(), parts.listFiles(), false, null);
             add(output.step(), parts.guardCount(), false, null);
-            add(
-                    output.step(),
-                    "Each value needs a file of its own.",
-                    parts.guardNames(Stream.concat(inputs.stream().map(path -> "[" + path + "]"), inputLists.stream())
-                            .toList()));
+            add(output.step(), "Each value needs a file of its own.", parts.guardNames(pathChecks.inputs()));
             add(output.step(), "Rows of an earlier run must not be lost, nor counted twice.", parts.guardEarlier());
             prepared.put(output, parts);
+        }
+        List<Output> all = export.job().outputs();
+        if (trial.isEmpty() && !pathsUsed.isEmpty() && output.equals(all.get(all.size() - 1))) {
+            pathChecks.checkApart(output.step());
         }
     }
 
@@ -243,7 +235,6 @@ public final class DuckDbExport extends ExportPrinter {
         String shown = output.shown();
         String path = path(output);
         if (trial.isEmpty()) {
-            guardPath(output.step(), shown, path, inputs);
             makeFolders(output.step(), shown, path);
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);

@@ -114,7 +114,7 @@ public final class DuckDbFiles {
 
     /** The list of the files below a folder that are not empty, and whose name from there on meets a condition. */
     static String files(String folder, int depth, String condition, String ifNone) {
-        return "(\n  SELECT coalesce(list(regexp_replace(filename, '[*?[]', '[\\0]', 'g') ORDER BY \"name\"), error("
+        return "(\n  SELECT coalesce(list(" + escaping("filename") + " ORDER BY \"name\"), error("
                 + Quoting.text(ifNone) + "))\n  FROM (SELECT filename, size, "
                 + below(folder, "filename") + " AS \"name\" FROM read_blob(" + everything(folder, depth)
                 + "))\n  WHERE size > 0 AND "
@@ -178,6 +178,16 @@ public final class DuckDbFiles {
     /** DuckDB takes every path as a pattern. */
     static String escaped(String path) {
         return path.replace("[", "[[]").replace("*", "[*]").replace("?", "[?]");
+    }
+
+    /** SQL that does the same to a path that is given as SQL. */
+    static String escaping(String path) {
+        return "regexp_replace(" + path + ", '[*?[]', '[\\0]', 'g')";
+    }
+
+    /** SQL for a path without doubled slashes and "./". */
+    static String plain(String path) {
+        return "regexp_replace(" + path + ", '(^|/)(?:[.]?/)+', '\\1', 'g')";
     }
 
     static String exactly(String path) {

@@ -10,7 +10,6 @@ import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.ScriptParts;
 import dev.pintail.sql.SqlDialect;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -69,28 +68,22 @@ final class DuckDbParts extends ScriptParts {
                 + "), []) FROM " + table + ")";
     }
 
-    private String files() {
+    String files() {
         return "getvariable(" + Quoting.text(variable) + ")";
     }
 
     /**
      * Stops before a part would take the place of another, or of an input.
      *
-     * @param inputs the SQL for lists of their paths
+     * @param inputs the SQL for the list of their paths
      */
-    String guardNames(Collection<String> inputs) {
-        String input = inputs.stream()
-                .map(list -> "\n  OR bool_or(list_contains([" + plain("f") + " FOR f IN " + list + "], " + plain(FILE)
-                        + "))")
-                .collect(Collectors.joining());
+    String guardNames(String inputs) {
+        String input = "\n  OR bool_or(list_contains([" + DuckDbFiles.plain("f") + " FOR f IN " + inputs + "], "
+                + DuckDbFiles.plain(FILE) + "))";
         return "SELECT " + error(NAME_CLASH) + " || list(DISTINCT " + VALUES + ")::VARCHAR)\nFROM " + table
                 + " GROUP BY lower(nfc_normalize(" + FILE + "))\nHAVING count(DISTINCT " + VALUES
                 + ") > 1 OR max(list_max([strlen(name) FOR name IN parse_path(" + FILE + ")])) > "
                 + PartLabels.LONGEST_VALUE_BYTES + input;
-    }
-
-    private static String plain(String path) {
-        return "regexp_replace(" + path + ", '(^|/)(?:[.]?/)+', '\\1', 'g')";
     }
 
     String guardCount() {
@@ -99,13 +92,13 @@ final class DuckDbParts extends ScriptParts {
 
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */
     String guardEarlier() {
-        String stem = "regexp_replace(" + stem() + ", '[*?\\[]', '[\\0]', 'g')";
+        String stem = DuckDbFiles.escaping(stem());
         String found = "[" + stem + " || " + Quoting.text(extension) + ",\n  " + stem + " || "
                 + Quoting.text("-*" + extension) + ",\n  regexp_replace(" + stem + ", '[^/]*$', '*=*/**/\\0') || "
                 + Quoting.text("*" + extension) + "]";
         String leftOver = replaces()
-                ? "\nWHERE NOT list_contains([" + plain("f") + " FOR f IN " + files() + "],\n  "
-                        + plain("replace(file, '\\', '/')") + ")"
+                ? "\nWHERE NOT list_contains([" + DuckDbFiles.plain("f") + " FOR f IN " + files() + "],\n  "
+                        + DuckDbFiles.plain("replace(file, '\\', '/')") + ")"
                 : "";
         return "SELECT " + error(EARLIER_FILE) + " || file)\nFROM glob(" + found + ")" + leftOver;
     }

@@ -148,14 +148,15 @@ public final class PostgresExport extends ExportPrinter {
                         .replaceFirst("^ ", "\n");
         add(
                 output.step(),
-                keeping(rows) + "\n" + relation.with() + "SELECT " + PostgresWrite.columns(output, exprs, true) + from,
+                keeping(rows, relation.with() + "SELECT " + PostgresWrite.columns(output, exprs, true) + from),
                 true,
                 null);
         if (trial.isPresent()) {
             add(
                     output.step(),
-                    keeping(trialTable(writes.size())) + "\n" + relation.with() + "SELECT "
-                            + exprs.print(record(output)) + from,
+                    keeping(
+                            trialTable(writes.size()),
+                            relation.with() + "SELECT " + exprs.print(record(output)) + from),
                     true,
                     null);
         }

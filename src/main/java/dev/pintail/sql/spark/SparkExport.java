@@ -91,9 +91,10 @@ public final class SparkExport extends ExportPrinter {
                 : Optional.of(dialect.macros.passes(check, exprs));
     }
 
+    /** From Spark 4.1, CACHE TABLE AS gives the WITH queries of all such tables the same ids, so a join reads the wrong one. */
     @Override
-    protected String keeping(String table) {
-        return "CACHE TABLE " + table + " AS";
+    protected String keeping(String table, String query) {
+        return naming(table) + "\n" + query + ";\nCACHE TABLE " + table;
     }
 
     @Override

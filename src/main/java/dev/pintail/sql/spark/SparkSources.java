@@ -47,6 +47,9 @@ record SparkSources(SparkExport script, String step) {
         }
         String view = name("_records");
         createView(view + " AS\n" + select);
+        if (source instanceof Source.FileSet pattern && pattern.form() instanceof Source.Csv) {
+            requireFiles(view);
+        }
         return new StatementContext.Rows(view, cells, Optional.of("place"));
     }
 
@@ -77,9 +80,12 @@ record SparkSources(SparkExport script, String step) {
         return view;
     }
 
+    private String stop(String message) {
+        return "raise_error(" + text(ExportPrinter.inStep(step, message)) + ")";
+    }
+
     private String fail(Source.Direct source, String predicate) {
-        return "raise_error("
-                + text(ExportPrinter.inStep(step, Wording.quote(source.file().shown()) + " " + predicate)) + ")";
+        return stop(Wording.quote(source.file().shown()) + " " + predicate);
     }
 
     private static String delimiter(Source.Csv csv) {
@@ -119,7 +125,11 @@ record SparkSources(SparkExport script, String step) {
                 + ") THEN "
                 + fail.apply("has a row with another number of cells, or an open quote.")
                 + "\n  WHEN contains(concat(" + String.join(", ", cells) + "), " + text("\ufffd") + ") THEN "
-                + fail.apply("is not UTF-8.") + "\n  ELSE true END";
+                + fail.apply("is not UTF-8.")
+                // A run takes such a cell as quoted.
+                + "\n  WHEN rlike(concat_ws('\\n', '', " + String.join(", ", cells) + "), "
+                + text("\\n +" + Pattern.quote(String.valueOf(csv.quote()))) + ") THEN "
+                + fail.apply("has a space before a quote.") + "\n  ELSE true END";
     }
 
     private String csv(Source.Csv csv, List<String> cells) {
@@ -139,13 +149,28 @@ record SparkSources(SparkExport script, String step) {
     }
 
     /** A view of all the files in a pattern's folder itself. */
-    private String openFolder(Source.FileSet pattern, String columns, String format, String options) {
+    private String openFolder(Source.FileSet pattern, String columns, int width, String format, String options) {
         pattern.files().forEach(SparkSources::requireVisible);
         new SparkHiddenFiles(script, step).guard(pattern.prefix(), pattern.glob(), List.of());
         String folder = name("_folder");
         String root = pattern.prefix().isEmpty() ? "./" : pattern.prefix();
         createView(folder + columns + "\nUSING " + format + " OPTIONS (path " + path(root) + options + ")");
+        script.add(
+                step,
+                "Spark would make a column of a subfolder such as day=1, and read only that folder.",
+                "SELECT " + stop(Wording.quote(root) + " has a subfolder with = in its name. Move it away.")
+                        + "\nFROM (SELECT first(cells) AS cells FROM (SELECT struct(*) AS cells FROM " + folder
+                        + " LIMIT 0))\nWHERE size(split(typeof(cells), ',')) > " + width);
         return folder;
+    }
+
+    private void requireFiles(String rows) {
+        script.add(
+                step,
+                "SELECT " + stop("No file matches.") + "\nFROM (SELECT count(*) AS found FROM (SELECT 1 FROM " + rows
+                        + " LIMIT 1)) WHERE found = 0",
+                false,
+                null);
     }
 
     private String takes(Source.FileSet pattern, String name) {
@@ -164,7 +189,7 @@ record SparkSources(SparkExport script, String step) {
         List<String> cells = columns.subList(0, columns.size() - 1);
         String name = columns.get(cells.size());
         String named = records(
-                openFolder(pattern, columns(cells), "csv", options(form)),
+                openFolder(pattern, columns(cells), cells.size() + 1, "csv", options(form)),
                 cells,
                 FILE_NAME + " AS " + name + ", " + PLACE);
         UnaryOperator<String> fail = failIn(name);
@@ -188,9 +213,11 @@ record SparkSources(SparkExport script, String step) {
     }
 
     private String jsonFiles(Source.FileSet pattern, Source.JsonRecords form) {
-        String folder = openFolder(pattern, "", "text", textOptions(form));
-        String taken = "(SELECT * FROM (SELECT value, " + FILE_NAME + " AS c1 FROM " + folder + ")\n  WHERE "
-                + takes(pattern, "c1") + " AND value <> '')";
+        String folder = openFolder(pattern, "", 1, "text", textOptions(form));
+        String taken = name("_texts");
+        createView(taken + " AS\nSELECT * FROM (SELECT value, " + FILE_NAME + " AS c1 FROM " + folder + ")\nWHERE "
+                + takes(pattern, "c1") + " AND value <> ''");
+        requireFiles(taken);
         return json(form, taken, "c1, ", failIn("c1"));
     }
 

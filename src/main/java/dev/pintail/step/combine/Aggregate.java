@@ -163,7 +163,7 @@ public final class Aggregate {
     /** @param ordered takes the columns whose values the rule puts in order */
     private static Function<RowBuilder, Expr> result(Options rule, Schema input, Rows rows, List<Field> ordered) {
         if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
-            throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
+            throw rule.refuseEitherOr(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.");
         }
         String function = rule.find(RULE_FUNCTION).orElse("An expression");
         rule.refuseUnused(function, WEIGHT, SEPARATOR);

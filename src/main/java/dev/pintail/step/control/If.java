@@ -76,7 +76,8 @@ public final class If {
     private static Table lower(LoweringContext step) {
         boolean branches = step.options().has(THEN) || step.options().has(ELSE);
         if (branches == step.options().has(ACTION)) {
-            throw step.refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
+            throw step.options()
+                    .refuseEitherOr(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.");
         }
         step.options().refuseUnused(step.find(ACTION).orElse("An if with steps"), MESSAGE);
         ConstantEvaluator condition = new ConstantEvaluator(step, row -> row.truth(step.get(CONDITION)));

@@ -58,7 +58,7 @@ public record Lookup(Table table, Field key) {
                         ENTRY.options(), Json.members(stored), planning, () -> Table.single(""), tables, holder)
                 .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {
-            throw entry.refuse(PATH, "A lookup needs either a 'path' or an 'input'.", null);
+            throw entry.refuseEitherOr(PATH, "A lookup needs either a 'path' or an 'input'.");
         }
         return entry;
     }

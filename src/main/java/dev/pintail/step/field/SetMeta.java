@@ -46,7 +46,7 @@ public final class SetMeta {
 
     private static Table lower(LoweringContext step) {
         if (step.find(VALUE).isPresent() == step.find(EXPRESSION).isPresent()) {
-            throw step.refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
+            throw step.options().refuseEitherOr(VALUE, "It needs either a 'value' or an 'expression'.");
         } else if (step.find(VALUE).isPresent()) {
             return with(step, step.input(), step.get(VALUE));
         }

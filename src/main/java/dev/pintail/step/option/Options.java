@@ -171,6 +171,14 @@ public final class Options {
                 .error();
     }
 
+    /** For where both or neither of two options are set. */
+    public DiagnosticException refuseEitherOr(Option<?> first, String message) {
+        return Diagnostic.invalid(message)
+                .inOption(path(first.name()))
+                .because(Diagnostic.Cause.EITHER_OR)
+                .error();
+    }
+
     /** Refuses those of the options that are set, though the {@link Option#relevant} choice is not made. */
     public void refuseUnused(String choice, Option<?>... options) {
         for (Option<?> option : options) {

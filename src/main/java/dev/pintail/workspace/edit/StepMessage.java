@@ -75,8 +75,7 @@ public record StepMessage(
                 .replaceAll(key -> Matcher.quoteReplacement(withLabel(key, advice, own, mentioned, recommended)));
         boolean isPrompt = diagnostic.severity() == Severity.INVALID
                 && type.isPresent()
-                && (isNew(step.orElseThrow(), type.get())
-                        || diagnostic.message().contains(" needs either "));
+                && (isNew(step.orElseThrow(), type.get()) || diagnostic.cause() == Diagnostic.Cause.EITHER_OR);
         return new StepMessage(
                 diagnostic,
                 isPrompt,

@@ -76,6 +76,7 @@ final class ScriptExporter extends Exporter {
                 refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(target)) : refusal, () -> {
                     ScriptNameClashes.refuse(run.job(), target);
                     ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, target, run).plan();
+                    ScriptNameClashes.refuseOutputsAmongInputs(planned.export().job());
                     String text = target.printer().print(planned.export(), trial);
                     return new Shown(trial.isEmpty() ? withoutSecrets(text) : text, planned.warnings());
                 });

@@ -83,6 +83,12 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
             updates.add(update);
             selected.addAll(update.files.due);
         }
+        files.stream()
+                .filter(file -> file.isEmpty() && updates.stream().anyMatch(update -> update.files.hasChanged(file)))
+                .forEach(file -> messages.add(Diagnostic.warning(Wording.quote(file.name())
+                                + " has been emptied since it was taken, and counts as a file with no rows.")
+                        .withHint("If its upload has failed, send it again, and the next run takes it.")
+                        .inStep(file.read().id())));
         this.dueCount = selected.size();
         if (selected.isEmpty() && remarkable) {
             taken.save();
@@ -230,6 +236,15 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
         if (!selected.isEmpty()) {
             taken.prepare();
         }
+    }
+
+    /** A repeated key may be in a file that was taken long ago, and is read again for a correction. */
+    public Diagnostic namingFiles(Diagnostic problem) {
+        return problem.cause() == Diagnostic.Cause.REPEATED_KEY && selected.size() > 1
+                ? problem.withHint(
+                        "This run read " + InputFile.list(selected)
+                                + ". If the last file's row is the right one, add a distinct step on these keys that keeps the last.")
+                : problem;
     }
 
     /** Called once the outputs are committed, or if there was nothing to do. Returns what there is to say. */

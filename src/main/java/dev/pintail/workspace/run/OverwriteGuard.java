@@ -124,6 +124,7 @@ public final class OverwriteGuard {
         if (use != null) {
             throw Diagnostic.invalid(Wording.quote(file.toString()) + " " + use + ".")
                     .withHint(hint)
+                    .because(Diagnostic.Cause.FILE_IN_USE)
                     .error();
         }
     }

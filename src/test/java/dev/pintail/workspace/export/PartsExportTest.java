@@ -122,17 +122,17 @@ class PartsExportTest {
         assertThat(target.run(sandbox.file("in.csv", "shop,day,note\n" + "語".repeat(70) + ",1,x\n")))
                 .contains("too long");
         assertThat(target.run(sandbox.lines("in.csv", "shop,day,note", 25, i -> "a," + i + ",x")))
-                .contains("1 to 24 parts");
+                .contains("more than the 24 parts");
         assertThat(sandbox.path("out")).doesNotExist();
     }
 
     @ParameterizedTest
     @MethodSource(ScriptTarget.AVAILABLE)
     void leavesALaterInputThatIsNamedLikeAPart(ScriptTarget target) {
-        Sandbox sandbox = new Sandbox(folder).file("a.csv", "shop,note\nGraz,x\n");
+        Sandbox sandbox = new Sandbox(folder).file("in.csv", "shop,note\nGraz,x\n");
         String place = folder.toString().replace('\\', '/');
         sandbox.project(Tables.json(
-                "{'type': 'read', 'path': '*.csv'}, {'type': 'cutout', 'fields': ['note']}, {'type': 'write', 'path': '"
+                "{'type': 'read', 'path': '*in.csv'}, {'type': 'cutout', 'fields': ['note']}, {'type': 'write', 'path': '"
                         + place + "/o.csv', 'partition_by': ['shop'], 'existing': 'replace'}"));
         target.export(sandbox).succeeds();
         assertThat(target.run(sandbox.file("o-in.csv", "shop,note\nin,x\n")))

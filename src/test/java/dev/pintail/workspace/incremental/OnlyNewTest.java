@@ -191,6 +191,35 @@ class OnlyNewTest {
     }
 
     @Test
+    void warnsOfATakenFileThatHasBeenEmptied() {
+        project(", 'changed_files': 'replace'", UPSERT);
+        file("a", "1,1,10");
+        file("b", "2,2,20");
+        run();
+        box.file("in/b.csv", "");
+        assertThat(run("--quiet")).contains("'in/b.csv' has been emptied");
+        expect("1,1,10");
+        file("b", "2,2,20");
+        assertThat(run("--quiet")).isEmpty();
+        expect("1,1,10", "2,2,20");
+    }
+
+    @Test
+    void namesTheFilesInWhichAMergesKeyMayStandTwice() {
+        String merge = ", {'type': 'write', 'path': 'o.csv', 'existing': 'merge', 'keys': ['order']}";
+        project("", merge);
+        file("a", "1,1,10", "1,2,20");
+        run();
+        file("b", "2,1,15");
+        run();
+        file("a", "1,1,10", "1,2,21");
+        assertThat(question()).contains("Several rows have '1'", "'in/a.csv', 'in/b.csv'", "keeps the last");
+        project("", ", {'type': 'distinct', 'keys': ['order'], 'keep': 'last'}" + merge);
+        run();
+        assertThat(box.read("o.csv")).isEqualTo("day,order,units\n2026-03-02,1,15\n2026-03-01,2,21\n");
+    }
+
+    @Test
     void anOldFilesCorrectionDoesNotUndoALaterUpdate() {
         project("", UPSERT);
         file("a", "1,1,10", "1,2,20");

@@ -153,6 +153,7 @@ final class PartMerger {
                     .withHint(
                             "Add the columns that tell them apart to 'keys', those of 'partition_by' too, or remove the duplicates.")
                     .inOption("keys")
+                    .because(table.equals(fresh) ? Diagnostic.Cause.REPEATED_KEY : Diagnostic.Cause.OTHER)
                     .error();
         }
     }

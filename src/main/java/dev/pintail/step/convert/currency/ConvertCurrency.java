@@ -92,7 +92,7 @@ public final class ConvertCurrency {
                     "The " + amount.type().label() + " column " + Wording.quote(amount.name()) + " holds no amounts.",
                     "Convert it with a convertnumbers step first.");
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
-            throw step.refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
+            throw step.options().refuseEitherOr(SOURCE, "It needs either 'source' or 'currency_field'.");
         }
         RateHistory history = RateHistory.configured();
         Optional<String> offline =

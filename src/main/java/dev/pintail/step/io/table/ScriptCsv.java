@@ -2,6 +2,7 @@ package dev.pintail.step.io.table;
 
 import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvFile;
 import dev.pintail.format.layout.TotalLabels;
@@ -57,6 +58,9 @@ final class ScriptCsv {
     private final Expr file;
     private final Optional<TotalRow> total;
 
+    /** What else all of today's totals have in common: their empty cells, and further words among the first. */
+    private final List<Expr> totalCells;
+
     /** A total that stands before or after all rows, and is known by the text in one of its first cells. */
     private record TotalRow(int cell, String label, boolean last) {}
 
@@ -80,6 +84,7 @@ final class ScriptCsv {
                 .toList();
         this.name = pattern.map(unused -> Column.root("file", Type.TEXT));
         this.cells = CellCoercion.columns(fields);
+        this.totalCells = total.map(known -> commonCells(files, known, cells)).orElse(List.of());
         this.lines = Table.scan(step.id(), source, fields, name.stream().toList(), sources)
                 .withFields(fields.subList(first.table().from(), first.table().to()));
         this.line = lines.order().keys().get(0).column();
@@ -119,8 +124,34 @@ final class ScriptCsv {
                                 cell, row.text(cell), row.line() > file.table().lastLine())));
     }
 
+    private static List<Expr> commonCells(List<CsvFile> files, TotalRow total, List<Column> cells) {
+        List<RawRecord> rows =
+                files.stream().flatMap(file -> file.loneTotal().stream()).toList();
+        List<Expr> tests = new ArrayList<>();
+        List<Column> empty = new ArrayList<>();
+        for (int i = 0; i < cells.size(); i++) {
+            int cell = i;
+            List<String> texts = rows.stream()
+                    .map(row -> cell < row.size() ? row.text(cell) : "")
+                    .distinct()
+                    .toList();
+            if (texts.equals(List.of(""))) {
+                empty.add(cells.get(i));
+            } else if (i != total.cell
+                    && i < LABELLED_CELLS
+                    && texts.size() == 1
+                    && texts.get(0).matches("\\D+")) {
+                tests.add(Op.EQUAL.of(cells.get(i), texts.get(0)));
+            }
+        }
+        if (!empty.isEmpty()) {
+            tests.add(Op.EQUAL.of(Exprs.concat(empty.toArray()), ""));
+        }
+        return tests;
+    }
+
     private Expr isTotal() {
-        return total.map(known -> Op.EQUAL.of(cells.get(known.cell), known.label))
+        return total.map(known -> Exprs.and(Op.EQUAL.of(cells.get(known.cell), known.label), Exprs.and(totalCells)))
                 .orElse(Exprs.FALSE);
     }
 
