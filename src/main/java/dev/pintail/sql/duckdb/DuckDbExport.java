@@ -221,7 +221,7 @@ public final class DuckDbExport extends ExportPrinter {
                     .forEach(folder -> add(step, "Makes the folder.", DuckDbFiles.makeFolder(folder)));
             return;
         }
-        String statement = dialect.identifier(relations.fresh("make_folder"));
+        String statement = dialect.identifier(relations.fresh("folder"));
         String first = "array_to_string(string_split(" + path + ", '/')[:-2][:$1], '/')";
         add(
                 step,
