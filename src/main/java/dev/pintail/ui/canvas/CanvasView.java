@@ -39,6 +39,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 public final class CanvasView extends Viewport {
     private static final double WIRE_GAP = 16;
     private static final double LANE = 7;
+    private static final double LEGIBLE_ZOOM = 0.3;
+    private static final int MANY_STEPS = 100;
     private static final Bounds NOTHING = new BoundingBox(0, 0, -1, -1);
 
     public final CanvasCommands commands;
@@ -173,9 +175,20 @@ public final class CanvasView extends Viewport {
 
     private void furnish() {
         Bounds seen = inView();
-        nodes.values().stream().filter(node -> seen.intersects(node.place())).forEach(NodeView::furnish);
         wires.values().forEach(wire -> wire.furnishIfIn(seen));
-        rowCounts.furnish(seen);
+        // Each frame would otherwise draw hundreds of captions that nobody can read.
+        boolean blank = camera.getMxx() < LEGIBLE_ZOOM && nodes.size() > MANY_STEPS;
+        for (NodeView node : nodes.values()) {
+            if (blank && !node.isHover()) {
+                node.unfurnish();
+            } else if (seen.intersects(node.place())) {
+                node.furnish();
+            }
+        }
+        rowCounts.setVisible(!blank);
+        if (!blank) {
+            rowCounts.furnish(seen);
+        }
     }
 
     /** Says whether a card or a wire has come or gone. */
@@ -243,6 +256,7 @@ public final class CanvasView extends Viewport {
     private NodeView node(Step step) {
         NodeView node = new NodeView(step);
         gestures.attach(node);
+        node.hoverProperty().addListener((property, old, hovered) -> furnish());
         nodeLayer.getChildren().add(node);
         showStatus(node);
         return node;

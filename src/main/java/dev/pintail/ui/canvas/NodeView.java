@@ -159,12 +159,21 @@ public final class NodeView extends Group {
             getChildren().addAll(furniture);
             Optional<StepType> type = Steps.named(step.type());
             icon.setIconLiteral(type.map(StepType::icon).orElse("mdi2h-help-circle-outline"));
-            type.map(NodeView::familyStyle).ifPresent(icon.getStyleClass()::add);
+            type.map(NodeView::familyStyle)
+                    .filter(style -> !icon.getStyleClass().contains(style))
+                    .ifPresent(icon.getStyleClass()::add);
             card.getChildren()
                     .addAll(
                             Controls.styled(new VBox(icon, mark), "icons"),
                             Controls.styled(new VBox(caption, summary), "texts"));
             describe();
+        }
+    }
+
+    void unfurnish() {
+        if (!card.getChildren().isEmpty()) {
+            card.getChildren().clear();
+            getChildren().removeAll(furniture);
         }
     }
 

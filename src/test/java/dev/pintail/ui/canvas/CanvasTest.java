@@ -46,6 +46,21 @@ class CanvasTest extends WindowTest {
     }
 
     @Test
+    void manyCardsThatAreTooSmallToReadAreBlankUntilOneIsPointedAtOrTheyAreEnlarged() {
+        open(afterReading("ads.csv", CHAIN + ", {\"type\": \"head\", \"rows\": 5}".repeat(100)));
+        CanvasView canvas = node("#canvas");
+        interact(() -> {
+            canvas.zoom(0.1);
+            canvas.centreOn(canvas.nodeOf("s").localToParent(Point2D.ZERO));
+        });
+        moveTo("#step-c .card");
+        eventually(() -> assertThat(lookup("#canvas .caption").queryAll()).containsExactly(node("#step-c .caption")));
+        interact(() -> canvas.zoom(4));
+        expectText("#tally-s", "2");
+        assertThat(lookup("#step-s .caption").tryQuery()).isPresent();
+    }
+
+    @Test
     void aStepDroppedOnAWireIsInsertedAndDeletingItHealsTheChain() {
         open(afterReading("ads.csv", CHAIN));
         Point2D socket = point("#step-s .output-main").query();

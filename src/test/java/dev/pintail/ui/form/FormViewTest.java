@@ -46,6 +46,8 @@ class FormViewTest extends WindowTest {
                 .isEmpty();
         clickOn("#runButton").clickOn("#tab-messages");
         expectText("#messages", "Convert Campaign to numbers – ");
+        // The list is drawn anew when the run and the preview end.
+        settle();
         hit("Go to “When a row fails”");
         eventually(() -> assertThat(node("#option-errors").isFocused()).isTrue());
     }
