@@ -4,6 +4,7 @@ import dev.pintail.plan.Rel.Join.JoinType;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.SortKey;
 import java.util.ArrayList;
@@ -55,9 +56,14 @@ public final class JoinBuilder {
         RowOrigin ours = left.origin();
         RowOrigin theirs = right.origin().carried(this::take);
         Block merging = new Block();
+        // A variable stands for an index that a script cannot have.
+        Expr record = Stream.of(ours.record(), theirs.record())
+                .filter(Expr.Variable.class::isInstance)
+                .findFirst()
+                .orElseGet(() -> merging.define("row", Exprs.when(hasLeft, ours.record(), theirs.record())));
         RowOrigin origin = new RowOrigin(
                 merging.define("file", Exprs.when(hasLeft, ours.file(), theirs.file())),
-                merging.define("row", Exprs.when(hasLeft, ours.record(), theirs.record())),
+                record,
                 Stream.concat(ours.files().stream(), theirs.files().stream())
                         .distinct()
                         .toList(),

@@ -16,6 +16,7 @@ import java.util.function.Function;
  * @param parameters today's value of each
  * @param fixed the parameters for whose values the steps were planned, so that a script cannot take others
  * @param paths those that are made of parameters, by their text of today
+ * @param copied the files of which the script has copies, such as mapping tables
  * @param joinsBothWays whether a step also looks up its right rows among its left ones, as compare does
  */
 public record ExportPlan(
@@ -26,10 +27,11 @@ public record ExportPlan(
         Map<String, Expr> parameters,
         Set<String> fixed,
         Map<String, Expr> paths,
+        List<String> copied,
         boolean joinsBothWays) {
 
     public ExportPlan of(Job changed) {
-        return new ExportPlan(title, changed, sections, headings, parameters, fixed, paths, joinsBothWays);
+        return new ExportPlan(title, changed, sections, headings, parameters, fixed, paths, copied, joinsBothWays);
     }
 
     /** Settings for a verification run: read from the project's folder, write elsewhere, and keep the run's id and time. */

@@ -73,7 +73,7 @@ public final class Macros {
     public String passes(Rel.Check check, ExprPrinter exprs) {
         String name = define(
                 "passes",
-                "Stops the script if there is a reason.",
+                "Stops if there is a reason.",
                 List.of(STEP, REASON),
                 Type.BOOLEAN,
                 own -> "CASE WHEN " + own.print(REASON) + " IS NULL THEN " + dialect.passed() + " ELSE "

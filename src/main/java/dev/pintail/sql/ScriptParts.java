@@ -112,13 +112,7 @@ public abstract class ScriptParts {
     }
 
     protected final String tooMany() {
-        return "There are no rows, or more than the " + slots
-                + " parts that this script writes. For more, export the project again with this data.";
-    }
-
-    /** A test that there is no room for so many parts, or that there are none. */
-    protected final String isOutOfRange(String count) {
-        return count + " NOT BETWEEN " + (output.parts().allowEmpty() ? 0 : 1) + " AND " + slots;
+        return "This script writes at most " + slots + " parts. For more, export the project again with this data.";
     }
 
     /** Statements for the numbers from 1, several to a line. */

@@ -20,7 +20,7 @@ public final class Exprs {
     private static final int LONGEST_SHOWN = 200;
     private static final Routine SHOWN = Routine.of(
             "shown",
-            "A cell, as a message shows it.",
+            "A cell in a message.",
             text -> coalesce(concat("'", Op.SLICE.of(text, 1, LONGEST_SHOWN), "'"), "None"));
 
     private Exprs() {}

@@ -60,7 +60,7 @@ public final class DuckDbExport extends ExportPrinter {
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.addAll(dialect.parameters(fixed));
-        parts.add(Quoting.comment("These optimizers would misjudge a join's sides, or lose the row order.")
+        parts.add(Quoting.comment("These would misjudge a join, or lose the row order.")
                 + "\nSET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET preserve_insertion_order = true;\n"
                 + DuckDbSql.disabling(DuckDbSql.REORDERING_RULES) + ";\nBEGIN;");
         parts.addAll(dialect.declarations(fixed));
@@ -191,6 +191,8 @@ public final class DuckDbExport extends ExportPrinter {
         pathChecks.addOutput(path);
         if (trial.isEmpty() && pathsUsed.contains(output.shown())) {
             pathChecks.checkForm(output.step(), output.shown(), path);
+            // Before the checks, for which a path such as out/../in leads nowhere until out is there.
+            makeFoldersOfAnyPath(output.step(), output.shown(), path);
         }
         if (!output.parts().keys().isEmpty()) {
             DuckDbParts parts = new DuckDbParts(output, path, relations, dialect);
@@ -203,41 +205,47 @@ public final class DuckDbExport extends ExportPrinter {
             prepared.put(output, parts);
         }
         List<Output> all = export.job().outputs();
-        if (trial.isEmpty() && !pathsUsed.isEmpty() && output.equals(all.get(all.size() - 1))) {
-            pathChecks.checkApart(output.step());
+        if (trial.isEmpty() && output.equals(all.get(all.size() - 1))) {
+            if (!pathsUsed.isEmpty()) {
+                export.copied().forEach(shown -> pathChecks.addInput(DuckDbFiles.exactly(folderOf(shown) + shown)));
+                pathChecks.checkApart(output.step());
+            }
+            pathChecks.checkStagingNames(output.step(), pathsUsed.isEmpty() && prepared.isEmpty() ? all : List.of());
         }
     }
 
-    private void makeFolders(String step, String shown, String path) {
+    /** The folders of a path as SQL, the outermost first. */
+    private Deque<String> folders(String shown) {
         Deque<String> folders = new ArrayDeque<>();
         for (Path folder = Path.of(shown).getParent();
                 folder != null && folder.getFileName() != null;
                 folder = folder.getParent()) {
             folders.addFirst(Quoting.text(folderOf(shown) + folder));
         }
-        if (!export.paths().containsKey(shown)) {
-            folders.stream()
-                    .filter(guarded::add)
-                    .forEach(folder -> add(step, "Makes the folder.", DuckDbFiles.makeFolder(folder)));
-            return;
-        }
+        return folders;
+    }
+
+    private void makeFoldersOfAnyPath(String step, String shown, String path) {
         String statement = dialect.identifier(relations.fresh("folder"));
         String first = "array_to_string(string_split(" + path + ", '/')[:-2][:$1], '/')";
         add(
                 step,
                 "Makes the folders, a level at a time.",
                 "PREPARE " + statement + " AS " + DuckDbFiles.makeFolder("(coalesce(nullif(" + first + ", ''), '.'))")
-                        + ";\n" + DuckDbParts.executions(statement, folders.size() + SPARE_FOLDERS));
+                        + ";\n"
+                        + DuckDbParts.executions(statement, folders(shown).size() + SPARE_FOLDERS));
     }
 
     @Override
     protected void write(Output output, PrintedRelation relation) {
         String shown = output.shown();
         String path = path(output);
-        if (trial.isEmpty()) {
-            makeFolders(output.step(), shown, path);
-        } else if (export.paths().containsKey(shown)) {
+        if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
+        } else if (trial.isEmpty()) {
+            folders(shown).stream()
+                    .filter(guarded::add)
+                    .forEach(folder -> add(output.step(), "Makes the folder.", DuckDbFiles.makeFolder(folder)));
         }
         DuckDbParts parts = prepared.get(output);
         if (parts != null) {

@@ -87,7 +87,7 @@ final class DuckDbParts extends ScriptParts {
     }
 
     String guardCount() {
-        return "SELECT " + error(tooMany()) + ")\nWHERE " + isOutOfRange("len(" + files() + ")");
+        return "SELECT " + error(tooMany()) + ")\nWHERE " + "len(" + files() + ") > " + slots;
     }
 
     /** A script cannot delete a file, nor tell whether replacing one would lose rows. */

@@ -1,5 +1,6 @@
 package dev.pintail.sql.duckdb;
 
+import dev.pintail.plan.Output;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.Quoting;
 import java.util.ArrayList;
@@ -9,9 +10,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The checks of a script whose paths have parameters, which its user may change. All paths are given as SQL. */
+/** The checks that keep a script from replacing any file but its outputs, whatever its parameters are. Paths are SQL. */
 final class DuckDbPathChecks {
     private static final String IDENTITY = "(lower(parse_filename(filename)), size, last_modified)";
+
+    /** DuckDB writes the file f under this name first. */
+    private static final String STAGED = "regexp_replace(f, '[^/]*$', 'tmp_\\0')";
 
     private final ExportPrinter script;
     private final Set<String> inputs = new LinkedHashSet<>();
@@ -80,9 +84,27 @@ final class DuckDbPathChecks {
             script.add(
                     step,
                     "SELECT error('With these parameters two steps would write ' || min(f))\nFROM unnest(" + files
+                            + " || [" + STAGED + " FOR f IN " + files + "]"
                             + ") AS files(f) GROUP BY lower(" + DuckDbFiles.plain("f") + ") HAVING count(*) > 1",
                     false,
                     null);
         }
+    }
+
+    /** @param known all outputs if their paths are constants, for a shorter statement; else none */
+    void checkStagingNames(String step, List<Output> known) {
+        List<String> staged = known.stream()
+                .map(output -> DuckDbFiles.exactly(
+                        (script.folderOf(output.shown()) + output.shown()).replaceFirst("[^/]*$", "tmp_$0")))
+                .toList();
+        String paths = staged.size() == 1 ? staged.get(0) : all(staged, List.of());
+        if (known.isEmpty()) {
+            paths = "[" + DuckDbFiles.escaping(STAGED) + "\n  FOR f IN " + all(outputs, outputLists) + "]";
+        }
+        script.add(
+                step,
+                "SELECT error('DuckDB would replace ' || filename) FROM read_blob(" + paths + ") WHERE size > 0",
+                false,
+                null);
     }
 }

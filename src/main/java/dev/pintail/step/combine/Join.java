@@ -77,7 +77,9 @@ public final class Join {
             .onlyWith(HOW, PAIRING)
             .shownFirst();
     private static final Option<Boolean> DISTINCT = Option.flag(
-                    "distinct", "Take the first match", "A left row with several matches takes the first.")
+                    "distinct",
+                    "Take the first match",
+                    "A left row with several matches takes the first. The others go to the port unused, also in a right or outer join.")
             .onlyWith(HOW, PAIRING);
     private static final Option<Boolean> MULTIPLE = Option.flag(
                     "multiple", "Take all matches", "A left row with several matches is repeated for each.")

@@ -52,8 +52,26 @@ final class ScriptNameClashes {
                 if (others.contains(staged) || staged.toFile().length() > 0) {
                     throw clash(output, staged, "would be lost, since DuckDB first writes the output under that name");
                 }
+            } else {
+                Stream.concat(others.stream().filter(other -> other.startsWith(path)), foreignFiles(path))
+                        .findFirst()
+                        .ifPresent(lost -> {
+                            throw clash(
+                                    output,
+                                    lost,
+                                    "would be lost, since Spark empties the folder " + Wording.quote(output.shown()));
+                        });
             }
         }
+    }
+
+    /** What a folder holds that is no earlier output of Spark's. */
+    private static Stream<Path> foreignFiles(Path folder) {
+        return Stream.ofNullable(folder.toFile().list())
+                .flatMap(Stream::of)
+                .filter(name -> !name.matches("(?s)part-.*|[._].*"))
+                .sorted()
+                .map(folder::resolve);
     }
 
     /** A script takes a pattern's later files, so its next run would read this one's output. */

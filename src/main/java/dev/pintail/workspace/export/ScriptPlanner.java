@@ -163,6 +163,10 @@ final class ScriptPlanner {
                         today,
                         open.fixed(),
                         open.paths(),
+                        planner.files().stream()
+                                .map(use -> use.file().shown())
+                                .distinct()
+                                .toList(),
                         joinsBothWays()),
                 planner.diagnostics(),
                 Set.copyOf(pinned));

@@ -122,7 +122,7 @@ class PartsExportTest {
         assertThat(target.run(sandbox.file("in.csv", "shop,day,note\n" + "語".repeat(70) + ",1,x\n")))
                 .contains("too long");
         assertThat(target.run(sandbox.lines("in.csv", "shop,day,note", 25, i -> "a," + i + ",x")))
-                .contains("more than the 24 parts");
+                .contains("at most 24 parts");
         assertThat(sandbox.path("out")).doesNotExist();
     }
 

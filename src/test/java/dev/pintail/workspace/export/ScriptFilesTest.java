@@ -54,11 +54,12 @@ class ScriptFilesTest {
     @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
     void stopsBeforeAParameterLeadsToAnInputOrAnotherOutput(ScriptTarget engine) throws IOException {
         Files.createSymbolicLink(sandbox.path("link"), sandbox.path("in"));
-        String root = sandbox.path("").toString();
+        String root = sandbox.file("m.csv", "match,value\na,a\n").path("").toString();
         sandbox.settings("\"parameters\": " + Json.oneLine(Map.of("to", "out", "name", "b")));
         for (String input : new String[] {root + "/in/a.csv", "in/*.csv"}) {
             export(engine, """
                             {'type': 'read', 'path': 'INPUT'}, {'type': 'head', 'rows': 1},
+                            {'type': 'map', 'source': 'k', 'field': 'k', 'table': 'ROOT/m.csv'},
                             {'type': 'write', 'path': 'ROOT/${to}/a.csv'}, {'type': 'write', 'path': 'ROOT/out/${name}.csv'}""".replace("ROOT", root).replace("INPUT", input)).succeeds();
             String script = sandbox.read("test.sql");
             sandbox.file("out/a.csv", "earlier");
@@ -66,6 +67,9 @@ class ScriptFilesTest {
                             "\"to\" = 'in'", "overwrite its input",
                             "\"to\" = './in'", "overwrite its input",
                             "\"to\" = 'out\\..\\in'", "overwrite its input",
+                            "\"to\" = 'new/../in'", "overwrite its input",
+                            "\"name\" = '../m'", "overwrite its input",
+                            "\"name\" = 'tmp_a'", "two steps would write",
                             "\"to\" = 'link'", "overwrite its input",
                             "\"name\" = './a'", "two steps would write",
                             "\"name\" = 'a[1]'", "its name has * ? or [")
@@ -131,5 +135,51 @@ class ScriptFilesTest {
             assertThat(engine.run(sandbox)).isEmpty();
             assertThat(engine.read(sandbox, "o.csv")).isEqualTo(ROWS);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
+    void leavesAFileThatHasTheNameUnderWhichDuckDbWrites(ScriptTarget engine) {
+        export(engine, "{'type': 'read', 'path': 'in'}, {'type': 'write', 'path': 'o.csv'}")
+                .succeeds();
+        sandbox.file("in/b.csv", "v,k\n1,a\n");
+        assertThat(engine.run(sandbox)).contains("header has changed");
+        assertThat(engine.run(sandbox.file("in/b.csv", ROWS))).isEmpty();
+        assertThat(engine.run(sandbox.file("tmp_o.csv", "mine"))).contains("would replace", "tmp_o.csv");
+        assertThat(sandbox.read("tmp_o.csv")).isEqualTo("mine");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"o.csv/a.csv, a.csv", "in/a.csv, notes.md"})
+    void refusesToLetSparkEmptyAFolderOfOtherFiles(String input, String lost) {
+        sandbox.file("o.csv/" + lost, ROWS).file("o.csv/part-0.txt", ROWS).file("o.csv/_SUCCESS", "");
+        assertThat(export(
+                                ScriptTarget.SPARK,
+                                "{'type': 'read', 'path': '" + input + "'}, {'type': 'write', 'path': 'o.csv'}")
+                        .err())
+                .contains("'" + lost + "' would be lost");
+    }
+
+    @ParameterizedTest
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void writesNoPartsOfNoRowsUnlessEarlierOnesAreThere(ScriptTarget engine) throws IOException {
+        export(engine, """
+                {'type': 'read', 'path': 'in'}, {'type': 'write', 'path': 'all.csv'}, {'type': 'selecteq', 'field': 'k', 'value': 'z'},
+                {'type': 'write', 'path': '%s', 'partition_by': ['k'], 'existing': 'replace'}""".formatted(sandbox.path("z.csv"))).succeeds();
+        assertThat(engine.run(sandbox)).isEmpty();
+        assertThat(engine.read(sandbox, "all.csv")).isEqualTo(ROWS);
+        assertThat(engine.run(sandbox.file("z-z.csv", ROWS))).contains("of an earlier run", "z-z.csv");
+    }
+
+    @ParameterizedTest
+    @MethodSource(ScriptTarget.AVAILABLE)
+    void joinsJsonBothWays(ScriptTarget engine) throws IOException {
+        sandbox.file("b.ndjson", "{\"k\": \"c\", \"w\": 5}\n{\"k\": \"a\", \"w\": 7}\n");
+        export(engine, """
+                {'id': 'b', 'type': 'read', 'path': 'b.ndjson'}, {'type': 'read', 'path': 'in/a.csv'},
+                {'type': 'join', 'right': 'b', 'keys': ['k'], 'how': 'outer'}, {'type': 'convertnumbers', 'fields': ['v']},
+                {'type': 'write', 'path': 'o.csv'}""").succeeds();
+        assertThat(engine.run(sandbox)).isEmpty();
+        assertThat(engine.read(sandbox, "o.csv")).isEqualTo("k,v,w\na,1,7\nb,2,\nc,,5\n");
     }
 }

@@ -299,7 +299,7 @@ final class ScriptCsv {
         }
         Expr reason = new Routine(
                         "why_no_data",
-                        "Judges a row by its first three cells and the rest.",
+                        "Judges a row by three cells and the rest.",
                         parameters,
                         Exprs.cases(kinds, Exprs.NONE))
                 .of(arguments);
