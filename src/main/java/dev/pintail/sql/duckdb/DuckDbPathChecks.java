@@ -75,7 +75,7 @@ final class DuckDbPathChecks {
         String files = "getvariable(" + Quoting.text(name) + ")";
         script.add(
                 step,
-                "Nor may they lead to an input. However its path is spelt, that has the same name, size and time.",
+                "No output may be an input. However a path is spelt, the file has the same name, size and time.",
                 "SET VARIABLE " + script.dialect().identifier(name) + " = " + all(outputs, outputLists)
                         + ";\nSELECT error('With these parameters the script would overwrite its input ' || filename)"
                         + "\nFROM read_blob(" + inputs() + ")\nWHERE " + IDENTITY + " IN (SELECT " + IDENTITY
