@@ -40,7 +40,7 @@ final class SparkParts extends ScriptParts {
                 + relation.checkedFrom(dialect));
         add("DECLARE OR REPLACE VARIABLE " + labels + " ARRAY<STRING>");
         add("SET VARIABLE " + labels + " = (SELECT array_sort(collect_set(" + FILE + ")) FROM " + view + ")");
-        add("SELECT " + error(tooMany()) + ")\nWHERE " + "size(" + labels + ") > " + slots);
+        add("SELECT " + error(tooMany()) + ")\nWHERE size(" + labels + ") > " + slots);
     }
 
     private String name(String ending) {

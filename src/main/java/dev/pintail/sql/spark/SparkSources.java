@@ -127,8 +127,8 @@ record SparkSources(SparkExport script, String step) {
                 + "\n  WHEN contains(concat(" + String.join(", ", cells) + "), " + text("\ufffd") + ") THEN "
                 + fail.apply("is not UTF-8.")
                 // A run takes such a cell as quoted.
-                + "\n  WHEN rlike(concat_ws('\\n', '', " + String.join(", ", cells) + "), "
-                + text("\\n +" + Pattern.quote(String.valueOf(csv.quote()))) + ") THEN "
+                + "\n  WHEN rlike(concat_ws(chr(31), '', " + String.join(", ", cells) + "), "
+                + text("\\x1f +" + Pattern.quote(String.valueOf(csv.quote()))) + ") THEN "
                 + fail.apply("has a space before a quote.") + "\n  ELSE true END";
     }
 

@@ -128,6 +128,10 @@ class ScriptFilesTest {
     void neverKeepsTheQuotesThatFollowASpace(ScriptTarget engine) throws IOException {
         export(engine, "{'type': 'read', 'path': 'in'}, {'type': 'write', 'path': 'o.csv'}")
                 .succeeds();
+        String indented = "k,v\na,\"[\n  \"\"x\"\"]\"\n";
+        assertThat(engine.run(sandbox.file("in/a.csv", indented))).isEmpty();
+        assertThat(engine.read(sandbox, "o.csv")).isEqualTo(indented);
+
         sandbox.file("in/a.csv", "k,v\na, \"1\"\nb,2\n");
         if (engine == ScriptTarget.SPARK) {
             assertThat(engine.run(sandbox)).contains("a.csv has a space before a quote");
