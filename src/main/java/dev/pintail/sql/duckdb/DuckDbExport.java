@@ -240,9 +240,7 @@ public final class DuckDbExport extends ExportPrinter {
     protected void write(Output output, PrintedRelation relation) {
         String shown = output.shown();
         String path = path(output);
-        if (export.paths().containsKey(shown)) {
-            pathsUsed.add(shown);
-        } else if (trial.isEmpty()) {
+        if (trial.isEmpty() && !export.paths().containsKey(shown)) {
             folders(shown).stream()
                     .filter(guarded::add)
                     .forEach(folder -> add(output.step(), "Makes the folder.", DuckDbFiles.makeFolder(folder)));
