@@ -83,12 +83,6 @@ public final class IncrementalRun implements RunHook, AutoCloseable {
             updates.add(update);
             selected.addAll(update.files.due);
         }
-        files.stream()
-                .filter(file -> file.isEmpty() && updates.stream().anyMatch(update -> update.files.hasChanged(file)))
-                .forEach(file -> messages.add(Diagnostic.warning(Wording.quote(file.name())
-                                + " has been emptied since it was taken, and counts as a file with no rows.")
-                        .withHint("If its upload has failed, send it again, and the next run takes it.")
-                        .inStep(file.read().id())));
         this.dueCount = selected.size();
         if (selected.isEmpty() && remarkable) {
             taken.save();

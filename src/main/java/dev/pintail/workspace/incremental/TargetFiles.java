@@ -48,6 +48,13 @@ final class TargetFiles {
                         .withFix(new Fix("Leave it out", OnlyNew.ANY_PARAMETERS.name(), true))
                         .error();
             }
+            if (entry != null && entry.hasRows() && file.isEmpty() && isSet(file, OnlyNew.CHANGED_FILES, "replace")) {
+                throw question(
+                                file.read(),
+                                Wording.quote(file.name()) + " has been emptied since it was taken.",
+                                "If its upload has failed, send it again. To remove its rows, leave its header in it. To keep them, move it away.")
+                        .error();
+            }
             if (entry == null
                     ? !file.isEmpty() || taken.interrupted
                     : !entry.hash().equals(file.hash())) {

@@ -191,13 +191,16 @@ class OnlyNewTest {
     }
 
     @Test
-    void warnsOfATakenFileThatHasBeenEmptied() {
+    void stopsAtATakenFileThatHasBeenEmptied() {
         project(", 'changed_files': 'replace'", UPSERT);
         file("a", "1,1,10");
         file("b", "2,2,20");
         run();
         box.file("in/b.csv", "");
-        assertThat(run("--quiet")).contains("'in/b.csv' has been emptied");
+        assertThat(question()).contains("'in/b.csv' has been emptied");
+        expect("1,1,10", "2,2,20");
+        file("b");
+        run();
         expect("1,1,10");
         file("b", "2,2,20");
         assertThat(run("--quiet")).isEmpty();
